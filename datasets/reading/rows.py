@@ -1,0 +1,82 @@
+"""What the reader hands to the rest of CapBench, whatever the file looked like."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import Any
+
+from capbench_site.errors import UserError
+
+PROBLEMS_SHOWN = 50
+
+
+class Purpose(StrEnum):
+    TASKS = "tasks"  # a question and a reference in every row
+    RUN = "run"  # those, and a response
+    RESPONSES = "responses"  # a response, and an id or a question: the dataset exists
+    DECISIONS = "decisions"
+
+
+@dataclass(frozen=True, slots=True)
+class ReadOptions:
+    mapping: Mapping[str, str] = field(default_factory=dict)  # field -> column
+    sheet: str | None = None
+    key_base: int | None = None  # whether a numeric key counts options from 0 or from 1
+    encoding: str | None = None
+    skip_bad_rows: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class InputRow:
+    """A task, and in a run's file one answer to it."""
+
+    row: int  # as the user's editor counts it
+    task_id: str  # made from the question and options where the file has none
+    id_given: bool = True
+    input_text: str = ""
+    expected_output: str = ""  # with choices: the key's letter, or its own text if it is no option
+    references: tuple[str, ...] = ()
+    incorrect_references: tuple[str, ...] = ()
+    choices: tuple[str, ...] = ()
+    facts: str = ""  # <OR> separates variants, <AND> facts
+    context: str = ""
+    category: str = ""
+    subcategory: str = ""
+    capability: str = ""
+    metadata: Mapping[str, Any] = field(default_factory=dict)
+    extra: Mapping[str, Any] = field(default_factory=dict)  # columns that no field claims
+    response: str | None = None  # "" is an empty answer; None is no answer at all
+    status: str = "ok"  # or failed, truncated, filtered
+    run: str = ""  # which run, in a file that holds several
+
+
+@dataclass(frozen=True, slots=True)
+class DecisionRow:
+    row: int
+    task_id: str
+    decision: str  # correct, incorrect, bad_task or unsure
+    note: str = ""
+    critical: bool = False
+    extra: Mapping[str, Any] = field(default_factory=dict)
+
+
+@dataclass(frozen=True, slots=True)
+class Problem:
+    file: str
+    row: int | None
+    cause: str
+
+    def __str__(self) -> str:
+        place = self.file if self.row is None else f"{self.file}, row {self.row}"
+        return f"{place}: {self.cause}"
+
+
+class InputError(UserError):
+    """A file that cannot be taken, with every reason found."""
+
+    def __init__(self, problems: Sequence[Problem]) -> None:
+        self.problems = tuple(problems)
+        lines = [str(problem) for problem in self.problems[:PROBLEMS_SHOWN]]
+        if len(self.problems) > PROBLEMS_SHOWN:
+            lines.append(f"...and {len(self.problems) - PROBLEMS_SHOWN} more.")
+        super().__init__("\n".join(lines))

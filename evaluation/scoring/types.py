@@ -1,0 +1,38 @@
+"""What goes into scoring, and what comes out."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+from typing import Any
+
+DOUBTFUL = 0.2  # the priority from which a result deserves a person's attention
+
+
+class ScoringError(ValueError):
+    """Scoring cannot go on; the message says how to mend it."""
+
+
+@dataclass(frozen=True, slots=True)
+class Case:
+    """One answer to one task."""
+
+    input_text: str
+    response: str | None  # None is a failed call: unscored, not wrong
+    expected_output: str = ""  # with choices: the key, as a letter or the option's text
+    references: tuple[str, ...] = ()  # further accepted answers; with choices, further keys
+    incorrect_references: tuple[str, ...] = ()
+    choices: tuple[str, ...] = ()
+    facts: str = ""
+    profile: str = ""  # the task's own `metadata.scoring_profile`
+
+
+@dataclass(frozen=True, slots=True)
+class Score:
+    profile: str
+    score: float | None
+    passed: bool | None  # None: unscored
+    p_correct: float | None
+    priority: float
+    metrics: Mapping[str, float | None] = field(default_factory=dict)
+    option: str | None = None
+    flags: tuple[str, ...] = ()
+    explanation: Mapping[str, Any] = field(default_factory=dict)  # plain JSON
