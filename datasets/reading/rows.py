@@ -26,6 +26,9 @@ class ReadOptions:
     skip_bad_rows: bool = False
 
 
+DEFAULT_OPTIONS = ReadOptions()
+
+
 @dataclass(frozen=True, slots=True)
 class InputRow:
     """A task, and in a run's file one answer to it."""

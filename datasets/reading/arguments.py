@@ -1,0 +1,48 @@
+"""The options that every command which reads a file takes."""
+
+from argparse import ArgumentParser
+from collections.abc import Mapping
+from typing import Any
+
+from capbench_site.errors import UserError
+
+from .rows import ReadOptions
+
+
+def add_read_arguments(parser: ArgumentParser) -> None:
+    group = parser.add_argument_group("reading the file")
+    group.add_argument(
+        "--map",
+        action="append",
+        metavar="FIELD=COLUMN",
+        help="take a field from this column, as in --map response=reply; may be repeated",
+    )
+    group.add_argument("--sheet", help="the sheet of a workbook, by name or number")
+    group.add_argument(
+        "--key-base",
+        type=int,
+        choices=(0, 1),
+        help="whether a numeric key counts the options from 0 or from 1",
+    )
+    group.add_argument("--encoding", help="the text encoding, such as cp1252 (default: detected)")
+    group.add_argument(
+        "--skip-bad-rows", action="store_true", help="leave out bad rows and take the rest"
+    )
+
+
+def read_options(parsed: Mapping[str, Any]) -> ReadOptions:
+    mapping: dict[str, str] = {}
+    for pair in parsed.get("map") or ():
+        field, equals, column = pair.partition("=")
+        field = field.strip()
+        if not equals or not field:
+            raise UserError(f"--map takes FIELD=COLUMN, as in --map response=reply, not {pair!r}.")
+        # A field given twice takes both columns: several options, or a run for each model.
+        mapping[field] = f"{mapping[field]},{column}" if field in mapping else column
+    return ReadOptions(
+        mapping=mapping,
+        sheet=parsed.get("sheet"),
+        key_base=parsed.get("key_base"),
+        encoding=parsed.get("encoding"),
+        skip_bad_rows=bool(parsed.get("skip_bad_rows")),
+    )
