@@ -1,0 +1,23 @@
+"""Scores answers against references. Plain Python: no Django and no database."""
+
+from .config import ScoringConfig
+from .flags import FLAGS
+from .metrics import METRICS
+from .profiles import PROFILES
+from .rows import result_fields, score
+from .scorer import Scorer
+from .types import DOUBTFUL, Case, Score, ScoringError
+
+__all__ = [
+    "DOUBTFUL",
+    "FLAGS",
+    "METRICS",
+    "PROFILES",
+    "Case",
+    "Score",
+    "Scorer",
+    "ScoringConfig",
+    "ScoringError",
+    "result_fields",
+    "score",
+]

@@ -1,0 +1,92 @@
+"""Takes markup and typography out of a text. Case and punctuation stay."""
+
+import html
+import re
+import unicodedata
+
+_TAG = r"(?:think|thinking|thought|reasoning)"
+_OPENS = re.compile(rf"<{_TAG}>", re.I)
+_CLOSES = re.compile(rf"</{_TAG}>", re.I)
+
+_RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ"
+_POWER = re.compile(f"[{_RAISED}]+")
+_LOWERED = str.maketrans(_RAISED, "0123456789+-n")
+_MIXED_FRACTION = re.compile(r"(?<=\d)(?=[¼-¾⅐-⅞])")
+_TYPOGRAPHY = str.maketrans(
+    {
+        **dict.fromkeys("−‐‑‒–﹣", "-"),
+        **dict.fromkeys("’‘ʼ´ʻ", "'"),
+        **dict.fromkeys("“”„«»", '"'),
+        **dict.fromkeys("\u200b\u200c\u200d\u200e\u200f\u2060\ufeff\u00ad\ufe0f™®", ""),
+        "—": " — ",
+        "º": "°",
+        "˚": "°",
+        "♯": "#",
+    }
+)
+_FOREIGN_DIGIT = re.compile(r"(?![0-9])\d")
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+_MATH = re.compile(r"\$+([^$\s](?:[^$\n]{0,200}[^$\s])?)\$+(?!\d)")
+_FRACTION = re.compile(r"\\[dt]?frac\{([^{}]{1,40})\}\{([^{}]{1,40})\}")
+_BRACED_POWER = re.compile(r"\^\{([^{}]{1,20})\}")
+_COMMANDS = {"times": "×", "cdot": "×", "pi": "π", "sqrt": "√", "circ": "°", "infty": "∞"}
+_COMMAND = re.compile(
+    r"\^?\\(circ)\b|\\(times|cdot|pi|sqrt|infty)\b"
+    r"|\\(?:text\w*|math\w+|left|right|displaystyle|approx)\b|\\[,;!()\[\]]|\\(?=[%$ ])"
+)
+_BOXED = re.compile(r"\\boxed\b")
+_CITATION = re.compile(r"(?<=[^\s\[])[ ]?(?:\[\^?\d{1,2}\^?\])+")
+_HTML = re.compile(r"</?(?:b|i|em|strong|p|br|span|div|u|li|ul|ol|code|answer)\s?/?>", re.I)
+
+
+def without_reasoning(response: str) -> str:
+    """The answer proper. A block that never closes, or that opened in the prompt, counts too."""
+    start, end = answer_bounds(response)
+    return response[start:end]
+
+
+def answer_bounds(response: str) -> tuple[int, int]:
+    if "<" not in response:
+        return 0, len(response)
+    start = max((close.end() for close in _CLOSES.finditer(response)), default=0)
+    unclosed = _OPENS.search(response, start)
+    end = unclosed.start() if unclosed else len(response)
+    if start and not response[start:end].strip() and (first := _OPENS.search(response, 0, start)):
+        return 0, first.start()  # the answer came before the reasoning
+    return start, end
+
+
+def encodable(text: str) -> str:
+    """JSON can carry half of a surrogate pair, which no tokenizer or hash accepts."""
+    return text if text.isascii() else _SURROGATE.sub("\ufffd", text)
+
+
+def clean(text: str) -> str:
+    if "&" in text and ";" in text:
+        text = html.unescape(text)
+    if not text.isascii():
+        text = _unify(text)
+    if "$" in text:
+        text = _MATH.sub(r"\1", text)
+    if "\\" in text or "{" in text:
+        text = _without_latex(text)
+    if "[" in text:
+        text = _CITATION.sub("", text)
+    if "<" in text:
+        text = _HTML.sub(" ", text)
+    return text.strip()
+
+
+def _unify(text: str) -> str:
+    # NFKC alone would read 2⁵ as 25, and 1½ as 11/2.
+    text = _POWER.sub(lambda power: "^" + power[0].translate(_LOWERED), encodable(text))
+    text = _MIXED_FRACTION.sub(" ", text).translate(_TYPOGRAPHY)
+    text = unicodedata.normalize("NFKC", text).replace("⁄", "/")
+    return _FOREIGN_DIGIT.sub(lambda digit: str(int(digit[0])), text)
+
+
+def _without_latex(text: str) -> str:
+    text = _FRACTION.sub(r"\1/\2", text.replace("{,}", ","))
+    text = _COMMAND.sub(lambda found: _COMMANDS.get(found[1] or found[2], ""), text)
+    return _BOXED.sub(" ", _BRACED_POWER.sub(r"^\1", text))

@@ -1,0 +1,1 @@
+"""Similarity back ends. Each is imported only when it is chosen."""

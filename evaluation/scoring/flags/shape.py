@@ -1,0 +1,36 @@
+"""Flags on a task or an answer that does not fit its profile."""
+
+import re
+
+from .. import facts
+from .base import Outcome, flag
+
+_SHORT_NUMBER = re.compile(r"-?\d{1,3}(\.\d)?")
+
+
+@flag("reference_shape_warning", "The reference does not fit the profile.")
+def reference_shape_warning(outcome: Outcome) -> str | None:
+    comparison, case = outcome.comparison, outcome.comparison.case
+    if outcome.profile == "multiple_choice":
+        if not case.choices:
+            return "The task has no options."
+        return None if comparison.keys else "The key is none of the options."
+    if outcome.profile in ("short_answer_qa", "calibrated_qa") and comparison.is_passage:
+        return "The reference is a passage, and this profile is for short answers."
+    if outcome.profile == "factual_knowledge":
+        for variants in facts.parse(case.facts or case.expected_output):
+            if bare := next(filter(_SHORT_NUMBER.fullmatch, variants), None):
+                return f"The fact “{bare}” is a bare short number, which can match by accident."
+    return None
+
+
+@flag("ambiguous_choice", "No single option could be read from the answer.")
+def ambiguous_choice(outcome: Outcome) -> str | None:
+    comparison = outcome.comparison
+    if outcome.profile != "multiple_choice" or not comparison.case.choices:
+        return None
+    if comparison.pick.option:
+        return None
+    if len(comparison.pick.candidates) > 1:
+        return f"The answer could mean {' or '.join(comparison.pick.candidates)}."
+    return "The answer commits to no option."
