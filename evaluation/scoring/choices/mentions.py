@@ -1,0 +1,164 @@
+"""Every place where an answer names options, by label, by text or by both."""
+
+from dataclasses import dataclass
+
+from . import vocabulary as v
+from .labels import is_marked, label_matches, numbered_label
+from .option_texts import text_matches
+from .pick import LETTERS
+from .tokens import Tokens, is_number
+
+CLAUSE_END = frozenset({"", "\n", "because", "since", *".,;:!?()]-|"})
+_BETWEEN = frozenset(".:-,(=")
+_GLOSS = (" , which is ", " , i . e . ", " , i . e . , ", " , that is , ", " , namely ", " , or ")
+
+
+@dataclass(slots=True)
+class Mention:
+    start: int  # token indices, brackets included
+    stop: int
+    letters: str
+    label: bool = False
+    text: bool = False
+    marked: bool = False  # beyond doubt a label
+    loose: bool = False  # a short form, or a small letter: it counts only with a cue
+    conflict: bool = False  # the label is one option's and the text another's
+
+
+def find_mentions(tokens: Tokens, choices: tuple[str, ...], asked: frozenset[str]) -> list[Mention]:
+    found: list[Mention] = []
+    for mention in _singles(tokens, choices):
+        if not (found and _absorb(tokens, found[-1], mention, asked)):
+            found.append(mention)
+    return found
+
+
+def _singles(tokens: Tokens, choices: tuple[str, ...]) -> list[Mention]:
+    in_range = LETTERS[: len(choices)]
+    labels = {start: (stop, x) for start, stop, x in label_matches(tokens, len(choices))}
+    found = []
+    for start, stop, letters, whole in text_matches(tokens, choices):
+        inside = [index for index in range(start, stop) if index in labels]
+        if len(tokens.words[start]) == 1 and stop - start == 1 and tokens.raw(start).isalpha():
+            # An option that is itself a letter: a label comes first, and "a" or "I" is a word.
+            if inside and labels[start][1] in in_range:
+                continue
+            if not inside and tokens.words[start] in "ai" and tokens.words[stop].isalpha():
+                continue
+        for index in inside:
+            del labels[index]
+        loose = not whole and is_number(tokens.words[start])
+        found.append(_widened(tokens, Mention(start, stop, letters, text=True, loose=loose)))
+    for start, (stop, letter) in labels.items():
+        marked = stop - start > 1 or is_marked(tokens, start)
+        loose = letter not in in_range or (tokens.raw(start).islower() and not marked)
+        mention = Mention(start, stop, letter, label=True, marked=marked, loose=loose)
+        found.append(_widened(tokens, mention))
+    if not found:
+        numbered = ((i, numbered_label(tokens, i, len(choices))) for i in range(tokens.count))
+        found = [Mention(i - 1, i + 1, letter, label=True) for i, letter in numbered if letter]
+    return sorted(found, key=lambda mention: mention.start)
+
+
+def _widened(tokens: Tokens, mention: Mention) -> Mention:
+    words = tokens.words
+    if words[mention.stop] in (")", "]"):
+        if words[mention.start - 1] in ("(", "["):
+            mention.start -= 1
+            mention.stop += 1
+        elif mention.label:
+            mention.stop += 1
+    if mention.label and words[mention.start - 1] in v.LABEL_NOUN:
+        chosen = words[mention.start - 2] in v.RIGHT
+        mention.start -= not chosen
+    return mention
+
+
+def _absorb(tokens: Tokens, first: Mention, second: Mention, asked: frozenset[str]) -> bool:
+    """Make one mention of "B. Jupiter" or "Jupiter (B)"."""
+    if first.label == second.label or (first.label and first.text):
+        return False
+    between = tokens.words[first.stop : min(second.start, first.stop + 7)]
+    label, text = (first, second) if first.label else (second, first)
+    adjacent = len(between) <= 2 and _BETWEEN.issuperset(between)
+    if label.letters in text.letters:
+        if not adjacent and between != ["\n"] and f" {' '.join(between)} " not in _GLOSS:
+            return False
+        first.letters = label.letters
+    elif adjacent and _clash(tokens, first, second, asked):
+        first.letters, first.conflict = label.letters + text.letters, True
+    else:
+        return False
+    first.stop = second.stop + ("(" in between and tokens.words[second.stop] == ")")
+    first.label = first.text = first.marked = True
+    first.loose = False
+    return True
+
+
+def _clash(tokens: Tokens, first: Mention, second: Mention, asked: frozenset[str]) -> bool:
+    between = tokens.words[first.stop : second.start]
+    if second.label:  # "Sydney (C)", but not "Sydney. (C) is..." nor "Not Sydney, C"
+        ends = tokens.words[second.stop] in CLAUSE_END or not between
+        return second.marked and not second.loose and "." not in between and ends
+    if second.loose or (first.loose and not between):
+        return False
+    if "," in between and tokens.words[first.start - 1] in v.NEGATION:
+        return False
+    after = tokens.words[second.stop]
+    if after == "?" or v.REJECTED.match(tokens.phrase(second.stop, second.stop + 8)):
+        return False
+    if after in CLAUSE_END or (not between and first.marked):
+        return True
+    # "C. Sydney is the capital" clashes; "C. Sydney is only the largest city" does not.
+    for word in tokens.words[second.stop : second.stop + 15]:
+        if word in CLAUSE_END:
+            return True
+        if word not in asked and word not in v.STOP:
+            break
+    return False
+
+
+def join_lists(tokens: Tokens, mentions: list[Mention]) -> list[Mention]:
+    """Make one mention of "B or C", and of "A, B and D"."""
+    joined: list[Mention] = []
+    closed = False  # a conjunction has been passed, so a comma starts something new
+    for mention in mentions:
+        link = _link(tokens, joined[-1], mention) if joined else None
+        if link is None or (closed and link == ","):
+            joined.append(mention)
+            closed = False
+            continue
+        last = joined[-1]
+        last.letters += "".join(x for x in mention.letters if x not in last.letters)
+        last.stop, closed = mention.stop, link != ","
+        last.loose &= mention.loose
+    return joined
+
+
+def _link(tokens: Tokens, first: Mention, second: Mention) -> str | None:
+    if second.start - first.stop > 7:
+        return None
+    found = v.JOINER.fullmatch(tokens.phrase(first.stop, second.start).replace("  ", " "))
+    if found is None or (second.loose and second.label and not first.loose):
+        return None
+    between = tokens.words[first.stop : second.start]
+    after = tokens.words[second.stop]
+    if found["word"] not in (None, "and") or found["hedge"]:
+        return "or"
+    if not found["word"] and between not in ([], [","]):
+        return None
+    if not between and not (first.label and second.label):
+        return None
+    # "B, and C is wrong": the second starts a clause of its own.
+    own_clause = after.replace("'", "").isalpha() and after not in CLAUSE_END | _PLURAL
+    if own_clause and between and ("," in between or after in _SINGULAR):
+        return None
+    if found["word"]:
+        return "and"
+    if tokens.words[first.start - 1] in v.NEGATION and after in ("", ".", "!", "\n"):
+        return None  # "Not A, B."
+    return ","
+
+
+_PLURAL = v.words("are were both all and or nor can seem do don't aren't have")
+_SINGULAR = v.words("is was isn't has does doesn't")
