@@ -2,6 +2,7 @@
 
 from dataclasses import dataclass
 from enum import IntEnum
+from itertools import pairwise
 
 from . import vocabulary as v
 from .mentions import CLAUSE_END, Mention
@@ -11,6 +12,8 @@ SENTENCE_END = frozenset({"", "\n", ".", "!", "?", ";"})
 _BULLETS = frozenset("-•>|+")
 _REACH = 30  # tokens of context on either side, which keeps the whole reading linear
 _PLAIN_CHOOSE = v.CHOOSE - {"go", "going", "say"}
+_ANYTHING = v.words("anything any all everything")
+_MOVES_ON = v.words("so therefore correct final and ,")
 _SPEAKER = v.words("i i'd i'll i'm we we'll let's my je ich")
 
 
@@ -64,8 +67,10 @@ class Grader:
 
     def _cue(self, mention: Mention) -> Force:
         """What the words before a mention make of it."""
-        if unspaced := self._unspaced_cue(mention):
-            return unspaced[0]
+        if (unspaced := self._unspaced_cue(mention)) is not None:
+            return unspaced
+        if self.words[mention.start - 1] == "but" and self.words[mention.start - 2] in _ANYTHING:
+            return Force.REJECTED
         passed: list[str] = []
         for index in range(mention.start - 1, max(mention.start - 14, -1), -1):
             word = self.words[index]
@@ -73,7 +78,7 @@ class Grader:
                 return Force.STATED
             if word == "<answer>":
                 return Force.FINAL
-            if word in v.NEGATION and not {",", ":", "-", ".", "\n"}.intersection(passed):
+            if self._negates(index) and not {",", ":", "-", ".", "\n"}.intersection(passed):
                 return Force.REJECTED
             if word in v.ANSWER or self._is_choice_noun(index, passed):
                 return self._answer_cue(mention, index, passed)
@@ -87,14 +92,22 @@ class Grader:
             passed.append(word)
         return self._weak_cue(mention, passed)
 
-    def _unspaced_cue(self, mention: Mention) -> tuple[Force] | None:
+    def _negates(self, index: int) -> bool:
+        word, before = self.words[index], self.words[index - 1]
+        if word == "out":
+            return before.startswith(("rul", "cross", "strik"))
+        if word == "than":
+            return before not in ("worse", "other") or self.words[index - 2] == "anything"
+        return word in v.NEGATION
+
+    def _unspaced_cue(self, mention: Mention) -> Force | None:
         start = self.tokens.starts[mention.start]
         before = self.tokens.text[max(start - 24, 0) : start]
         if before.isascii():
             return None
         if v.UNSPACED_NEGATION.search(before):
-            return (Force.REJECTED,)
-        return (Force.STATED,) if v.UNSPACED_CUE.search(before) else None
+            return Force.REJECTED
+        return Force.STATED if v.UNSPACED_CUE.search(before) else None
 
     def _is_choice_noun(self, index: int, passed: list[str]) -> bool:
         word, before = self.words[index], self.words[index - 1]
@@ -116,11 +129,16 @@ class Grader:
         if self.words[index - 1] in v.NEGATION:  # "I can't answer A or B"
             return Force.NAMED
         after = self.words[mention.stop]
+        if "also" in passed:
+            return Force.ENDORSED
         if not passed and after in ("is", "was", "says") and v.RIGHT.isdisjoint(around):
             return Force.NAMED  # "Answer A is about..."
         if "," in passed and v.COPULA.isdisjoint(passed):
             return Force.NAMED  # "To answer this, Mars..."
-        return Force.STATED if v.FINAL.isdisjoint(around) else Force.FINAL
+        if self.words[index] in v.LOOSE_ANSWER and not (mention.label and after in CLAUSE_END):
+            return Force.NAMED
+        beside = (self.words[index - 1], self.words[index + 1])
+        return Force.STATED if v.FINAL.isdisjoint(beside) else Force.FINAL
 
     def _choice_cue(self, index: int, passed: list[str]) -> Force | None:
         before = self.words[max(index - 4, 0) : index]
@@ -142,10 +160,14 @@ class Grader:
             return Force.NAMED
         if not v.CONCLUSION.isdisjoint(passed) and (after in CLAUSE_END or mention.marked):
             return Force.CONCLUDED
+        if passed[:1] == ["="] and mention.text and self._is_last(mention):
+            return Force.CONCLUDED
         return Force.NAMED
 
     def _verdict(self, after: str) -> Force:
         found = v.ENDORSED.match(after)
+        if found is None and v.PREFERRED.match(after):
+            return Force.CONCLUDED
         if found is None or (after[1] == "." and " this is " not in found[0]):
             return Force.NAMED
         if v.QUALIFIED.match(after, found.end()):
@@ -169,26 +191,30 @@ class Grader:
 
     def _is_aside(self, mention: Mention, sentence: str, after: str, force: Force) -> bool:
         if self.words[mention.stop] == "?" and mention.stop < self.tokens.count - 1:
-            return True
+            return self.words[mention.stop + 1] != "yes"
         if v.ASIDE_AFTER.match(after) or v.CONCESSION.search(sentence):
-            return force < Force.STATED or " , but " in after
+            return force < Force.STATED or " but " in after
         aside = v.ASIDE.search(sentence)
         if aside and force >= Force.CONCLUDED:  # "B is tempting, so the answer is C"
             rest = sentence[aside.end() - 1 :]
-            return not any(f" {word} " in rest for word in ("so", "therefore", "correct", "final"))
+            return not any(f" {word} " in rest for word in _MOVES_ON)
         return aside is not None
 
     def _is_result(self, mention: Mention) -> bool:
-        last = mention.stop >= self.tokens.count - 2
-        return mention.text and last and self.words[mention.start - 1] in v.COPULA
+        before = self.words[mention.start - 1]
+        led = before in v.FILLER and before not in v.STOP - v.COPULA
+        return led and self._is_last(mention) and (mention.text or self.tokens.count < 8)
+
+    def _is_last(self, mention: Mention) -> bool:
+        rest = self.words[mention.stop : mention.stop + 3]
+        return not rest[-1] and not any(word.isalnum() for word in rest)
 
     def _position(self, mention: Mention) -> Force:
         """An option that opens or closes the answer, with no sentence round it."""
         if not self._opens(mention):
             return Force.NAMED
         after = self.words[mention.stop]
-        rest = self.words[mention.stop : mention.stop + 3]
-        if all(word in SENTENCE_END or not word.isalnum() for word in rest) and not rest[-1]:
+        if self._is_last(mention):
             return Force.ALONE
         if mention.start > 3 or any(word.isalnum() for word in self.words[: mention.start][:-2]):
             whole_line = after == "\n" and self.words[mention.start - 1] == "\n"
@@ -197,8 +223,11 @@ class Grader:
             return Force.PASSING  # step 1 of several
         if after in CLAUSE_END or after == "as":
             return Force.ALONE
-        if mention.marked and (mention.text or self.tokens.raw(mention.stop).istitle()):
+        if mention.marked and mention.text:
             return Force.CONCLUDED
+        if mention.marked and self.tokens.raw(mention.stop).istitle():
+            part = self.tokens.raw(mention.stop - 2).islower()  # "(a) First find the mass"
+            return Force.PASSING if part and self.tokens.count > 2 * _REACH else Force.CONCLUDED
         return Force.NAMED
 
     def _ahead(self) -> str:
@@ -215,7 +244,7 @@ class Grader:
         """The starts of mentions that head the items of a walk through the options."""
         heads = [m for m in mentions if len(m.letters) == 1 and self._heads_an_item(m)]
         listed: set[int] = set()
-        for first, second in zip(heads, heads[1:], strict=False):
+        for first, second in pairwise(heads):
             if ord(second.letters) != ord(first.letters) + 1 or first.label != second.label:
                 continue
             bare_pair = second.start - first.stop <= 2 and self._ends_line(second)

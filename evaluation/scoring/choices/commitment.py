@@ -43,7 +43,7 @@ def _taken(claim: Claim, at_most: float = 1.0, *, revised: bool = False) -> Comm
 def _next(tokens: Tokens, held: Commitment, claim: Claim) -> Commitment | None:
     mention, old = claim.mention, held.claim
     between = tokens.phrase(max(old.mention.stop, mention.start - 40), mention.start)
-    revised = v.REVISION.search(between) is not None
+    revised = v.REVISION.search(between) is not None or _turns_to(tokens, between, claim)
     if claim.force is Force.REJECTED:
         withdrawn = mention.letters == held.letters and (revised or old.force < Force.ALONE)
         return None if withdrawn else held
@@ -71,10 +71,22 @@ def _next(tokens: Tokens, held: Commitment, claim: Claim) -> Commitment | None:
     return replace(held, confidence=min(held.confidence, 0.9 if mention.label else 0.97))
 
 
+def _turns_to(tokens: Tokens, between: str, claim: Claim) -> bool:
+    """As in "However, silver is better, so B.", at the very end."""
+    if claim.force is not Force.CONCLUDED or claim.mention.stop < tokens.count - 1:
+        return False
+    turns = " . however " in between or " . but " in between
+    return turns and claim.mention.label and not v.CONDITION.search(between)
+
+
 def _can_revise(tokens: Tokens, claim: Claim) -> bool:
     if claim.force is not Force.NAMED:
         return claim.force > Force.NAMED
-    return claim.echo > 0 or tokens.words[claim.mention.stop] in SENTENCE_END
+    mention = claim.mention
+    just_before = tokens.phrase(mention.start - 4, mention.start)
+    prompt = any(found.end() >= len(just_before) - 2 for found in v.REVISION.finditer(just_before))
+    prompt |= tokens.words[mention.start - 1] in (",", ":", "be")
+    return claim.echo > 0 or (prompt and tokens.words[mention.stop] in SENTENCE_END)
 
 
 def _adds_another(tokens: Tokens, old: Claim, new: Claim) -> bool:
@@ -99,7 +111,8 @@ def only_named(tokens: Tokens, claims: list[Claim]) -> Commitment | None:
     if not named:
         return None
     if len(letters := _letters(named, rejected)) == 1:
-        return Commitment(named[0], letters, 0.97 if short else 0.75)
+        plain = tokens.count < 10 or any(claim.echo or claim.mention.marked for claim in named)
+        return Commitment(named[0], letters, (0.97 if plain else 0.9) if short else 0.75)
     for narrowed in (_echoing(named), [claim for claim in named if claim.mention.marked]):
         if len(letter := _letters(narrowed, rejected)) == 1:
             return Commitment(narrowed[0], letter, 0.78 if short else 0.65)
@@ -122,10 +135,10 @@ def _may_be_the_answer(tokens: Tokens, claim: Claim, short: bool) -> bool:
         return short or mention.text or _in_last_sentence(tokens, mention.stop)
     if mention.label:
         return short
-    if is_number(tokens.words[mention.start]):
+    if is_number(tokens.words[mention.start]) or is_number(tokens.words[mention.stop - 1]):
         operand = tokens.words[mention.stop] in ("=", "/") or is_number(tokens.words[mention.stop])
         return not operand and (short or _in_last_sentence(tokens, mention.stop))
-    return True
+    return short or _in_last_sentence(tokens, tokens.count - 2)  # unless it was cut off
 
 
 def _in_last_sentence(tokens: Tokens, index: int) -> bool:

@@ -6,8 +6,9 @@ from collections.abc import Sequence
 
 from .pick import LETTERS
 
+_NARROW = {code: code - 0xFEE0 for code in range(0xFF01, 0xFF5F)}  # full-width forms
 _LABEL = re.compile(
-    r"(?:(?:option|choice|answer)\s*:?\s+)?[(\[]?([a-z])(?:[)\].:]+|$|(?=\s+[-–—]\s))"
+    r"(?:(?:option|choice|answer)\s*:?\s+)?[(\[]?([a-z])(?:[)\].:]+|$|(?=\s))"
     r"(?:\s*[-–—]\s)?\s*(.*)",
     re.IGNORECASE | re.DOTALL | re.ASCII,
 )
@@ -26,7 +27,7 @@ def key_letter(key: str, choices: Sequence[str]) -> str | None:
         return None
     if named := _by_text(key, choices):
         return named[0]
-    label = _LABEL.fullmatch(unicodedata.normalize("NFKC", key))
+    label = _LABEL.fullmatch(key.translate(_NARROW))
     if label is None or (letter := label[1].upper()) not in letters:
         return None
     return letter if not label[2] or letter in _by_text(label[2], choices) else None
@@ -44,4 +45,4 @@ def _by_text(text: str, choices: Sequence[str]) -> list[str]:
 
 def _spaced(text: str) -> str:
     # NFKC would turn 2⁵ into 25.
-    return " ".join(unicodedata.normalize("NFC", text).split()).rstrip(".")
+    return " ".join(unicodedata.normalize("NFC", text).translate(_NARROW).split()).rstrip(".")

@@ -30,12 +30,16 @@ def label_matches(tokens: Tokens, size: int) -> Iterator[tuple[int, int, str]]:
             yield index, index + 2, LETTERS[size - 1]
 
 
-def numbered_label(tokens: Tokens, index: int, size: int) -> str:
-    """The letter that "option 2" means."""
-    word = tokens.words[index]
-    if tokens.words[index - 1] in ("option", "choice") and word.isdecimal() and len(word) < 3:
-        return LETTERS[:size][int(word) - 1 : int(word)] if int(word) else ""
-    return ""
+def unusual_labels(tokens: Tokens, size: int) -> Iterator[tuple[int, int, str]]:
+    """Forms that count only where nothing else names an option: "option 2", and "BC"."""
+    for index, word in enumerate(tokens.words):
+        if word.isdecimal() and tokens.words[index - 1] in ("option", "choice"):
+            if len(word) < 3 and 0 < int(word) <= size:
+                yield index - 1, index + 1, LETTERS[int(word) - 1]
+        elif 1 < len(word) <= size and (raw := tokens.raw(index)).isupper():
+            in_order = "".join(letter for letter in LETTERS[:size] if letter in raw)
+            if raw == in_order:
+                yield index, index + 1, raw
 
 
 def is_marked(tokens: Tokens, index: int) -> bool:
@@ -52,9 +56,11 @@ def _is_label(tokens: Tokens, index: int) -> bool:
     if _is_content(tokens, index):
         return False
     word, before, after = tokens.words[index], tokens.words[index - 1], tokens.words[index + 1]
+    if word == "i" and after == "," and tokens.words[index + 2] in ("for", "however", "too"):
+        return False
     if not _is_spaced_word(after) or after in v.FOLLOWS_A_LABEL:
         return not (word == "i" and before in ("do", "am", "can", "should"))
-    if word not in _ALSO_WORDS:
+    if word not in _ALSO_WORDS or tokens.phrase(index, index + 3) == " a b c ":
         return True
     if tokens.gap(index + 1).strip(" "):  # markup closes on it
         return True
@@ -74,12 +80,13 @@ def _is_content(tokens: Tokens, index: int) -> bool:
         return True
     if after in v.LETTER_TAKES and not (after == "=" and before in v.COPULA - {"is", "="}):
         return True
-    if is_number(before) or (is_number(after) and tokens.touches(index + 1)):
+    unit = is_number(before) and words[index - 2] not in ("question", "q", "step")
+    if unit or (is_number(after) and tokens.touches(index + 1)):
         return True
     if tokens.gap(index) in ("_", "_{", "'") and _is_spaced_word(before):
         return True
     if tokens.gap(index + 1) in ("_", "_{", "'") and after.isalnum():
-        return True
+        return after not in ("dir", "dır", "dur")  # Turkish: B'dir, "it is B"
     if before == "(" and tokens.touches(index - 1):  # a function's argument
         name = words[index - 2]
         return _is_spaced_word(name) and len(name) < 4 and name not in v.COPULA
@@ -99,13 +106,16 @@ def _joins_a_word(tokens: Tokens, link: int, other: int) -> bool:
         return len(word) == 1
     if mark == "-":
         return tokens.raw(other).islower() and word not in _NAMES_A_LABEL | v.COPULA
-    return mark != "—" and (len(word) > 1 or tokens.raw(other).islower())
+    return mark != "—" and (len(word) > 1 or word == "n" or tokens.raw(other).islower())
 
 
 def _is_initial(tokens: Tokens, index: int) -> bool:
     words = tokens.words
     if words[index + 2] in ("coli", "elegans", "difficile"):
         return True
+    second = tokens.raw(index + 2).isupper() and len(words[index + 2]) == 1
+    if second and words[index + 3] == "." and words[index + 2] not in "abcd":
+        return tokens.raw(index + 4).istitle()
     if words[index - 1] in _NAMES_A_LABEL | v.COPULA | {"\n", "", "not"}:
         return False
     named_before = tokens.raw(index - 1).istitle() and words[index - 1] not in v.FILLER

@@ -1,9 +1,10 @@
 """Every place where an answer names options, by label, by text or by both."""
 
 from dataclasses import dataclass
+from operator import attrgetter
 
 from . import vocabulary as v
-from .labels import is_marked, label_matches, numbered_label
+from .labels import is_marked, label_matches, unusual_labels
 from .option_texts import text_matches
 from .pick import LETTERS
 from .tokens import Tokens, is_number
@@ -38,26 +39,34 @@ def _singles(tokens: Tokens, choices: tuple[str, ...]) -> list[Mention]:
     labels = {start: (stop, x) for start, stop, x in label_matches(tokens, len(choices))}
     found = []
     for start, stop, letters, whole in text_matches(tokens, choices):
-        inside = [index for index in range(start, stop) if index in labels]
-        if len(tokens.words[start]) == 1 and stop - start == 1 and tokens.raw(start).isalpha():
-            # An option that is itself a letter: a label comes first, and "a" or "I" is a word.
-            if inside and labels[start][1] in in_range:
-                continue
-            if not inside and tokens.words[start] in "ai" and tokens.words[stop].isalpha():
-                continue
-        for index in inside:
-            del labels[index]
+        if stop - start == 1 and not _letter_is_text(tokens, start, letters, labels, in_range):
+            continue
+        for index in range(start, stop):
+            labels.pop(index, None)
         loose = not whole and is_number(tokens.words[start])
-        found.append(_widened(tokens, Mention(start, stop, letters, text=True, loose=loose)))
+        found.append(Mention(start, stop, letters, text=True, loose=loose))
     for start, (stop, letter) in labels.items():
         marked = stop - start > 1 or is_marked(tokens, start)
-        loose = letter not in in_range or (tokens.raw(start).islower() and not marked)
-        mention = Mention(start, stop, letter, label=True, marked=marked, loose=loose)
-        found.append(_widened(tokens, mention))
+        unsure = tokens.raw(start).islower() or tokens.gap(start).endswith("$")
+        loose = letter not in in_range or (unsure and not marked)
+        found.append(Mention(start, stop, letter, label=True, marked=marked, loose=loose))
     if not found:
-        numbered = ((i, numbered_label(tokens, i, len(choices))) for i in range(tokens.count))
-        found = [Mention(i - 1, i + 1, letter, label=True) for i, letter in numbered if letter]
-    return sorted(found, key=lambda mention: mention.start)
+        unusual = unusual_labels(tokens, len(choices))
+        found = [Mention(*place, label=True, loose=len(place[2]) > 1) for place in unusual]
+    return sorted((_widened(tokens, mention) for mention in found), key=attrgetter("start"))
+
+
+def _letter_is_text(
+    tokens: Tokens, index: int, letters: str, labels: dict[int, tuple[int, str]], in_range: str
+) -> bool:
+    """Where an option is itself a letter (blood group B), a label comes first."""
+    word = tokens.words[index]
+    if len(word) > 1 or not tokens.raw(index).isalpha():
+        return True
+    if index not in labels:
+        return word not in "ai" or not tokens.words[index + 1].isalpha()
+    own_label = labels.get(index - 2, (0, "?"))[1] in letters
+    return labels[index][1] not in in_range or (own_label and tokens.words[index - 1] in ".:()-")
 
 
 def _widened(tokens: Tokens, mention: Mention) -> Mention:
@@ -157,6 +166,11 @@ def _link(tokens: Tokens, first: Mention, second: Mention) -> str | None:
         return "and"
     if tokens.words[first.start - 1] in v.NEGATION and after in ("", ".", "!", "\n"):
         return None  # "Not A, B."
+    if (
+        tokens.words[first.start - 1] == "is"
+        and "are" in tokens.words[second.stop : second.stop + 6]
+    ):
+        return None  # "It is B, A and C are wrong."
     return ","
 
 

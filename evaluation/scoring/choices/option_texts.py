@@ -8,11 +8,12 @@ from functools import lru_cache
 
 from .pick import LETTERS
 from .tokens import Tokens, is_number
-from .vocabulary import STOP, words
+from .vocabulary import ANSWER, CONCLUSION, FILLER, NEGATION, STOP, words
 
 _SOFT = frozenset(",-")  # writers differ in these, inside one name
 _OPERATORS = frozenset("+×^/√−")
 _MAKES_ANOTHER = words("new north south east west non anti")
+_NO_NAME = STOP | FILLER | NEGATION | CONCLUSION | ANSWER
 _LONGEST = 60  # tokens; a longer option is known by its start
 
 
@@ -37,7 +38,7 @@ def text_matches(tokens: Tokens, choices: tuple[str, ...]) -> Iterator[tuple[int
         if node.whole:
             stop = end
             yield start, end, _as_written(tokens, start, end, node.whole, choices), True
-        elif len(node.short) == 1 and _stands_for_the_whole(tokens, start, end):
+        elif len(node.short) == 1 and _is_short_for(tokens, start, end, node.short, choices):
             stop = end
             yield start, end, node.short, False
 
@@ -64,6 +65,8 @@ def _is_part_of_more(tokens: Tokens, start: int, stop: int) -> bool:
         return True
     if before == "-" and tokens.touches(start) and tokens.touches(start - 1):
         return len(tokens.words[start - 2]) > 1 and tokens.raw(start - 1) == "-"
+    if is_number(after) and tokens.touches(stop):  # vitamin B12
+        return True
     if not is_number(tokens.words[start]) or stop - start > 1:
         return False
     if tokens.raw(start).lower() == "one":  # as in "a hard one"
@@ -72,12 +75,17 @@ def _is_part_of_more(tokens: Tokens, start: int, stop: int) -> bool:
     return glued or after in ("hundred", "thousand", "million", "billion")
 
 
-def _stands_for_the_whole(tokens: Tokens, start: int, stop: int) -> bool:
+def _is_short_for(
+    tokens: Tokens, start: int, stop: int, letter: str, choices: tuple[str, ...]
+) -> bool:
     """A short form must not come with another unit, or another first name."""
     if is_number(tokens.words[start]):
         return tokens.words[stop] in ("", ".", "\n", ")", "!", "because")
+    first_name = choices[LETTERS.index(letter)].partition(" ")[0]
+    if first_name in (tokens.raw(start - 2), tokens.raw(start - 3)):  # round a middle name
+        return True
     return not any(
-        tokens.raw(index).istitle() and len(word) > 1 and word not in STOP and "'" not in word
+        tokens.raw(index).istitle() and len(word) > 1 and word not in _NO_NAME and "'" not in word
         for index, word in ((start - 1, tokens.words[start - 1]), (stop, tokens.words[stop]))
     )
 

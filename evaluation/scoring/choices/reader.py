@@ -6,25 +6,19 @@ from . import vocabulary as v
 from .claims import Claim, Force, Grader
 from .commitment import Commitment, commitment, only_named
 from .mentions import find_mentions, join_lists
+from .near_texts import nearest_option
 from .pick import LETTERS, Pick
 from .reasoning import next_questions, without_reasoning
+from .shortcuts import STATED, read_quickly
 from .tokens import Tokens
 
 _MOST_MENTIONS = 1000  # of more, the first and the last half are weighed
-_ALONE = "The answer is the option alone."
-_BARE = {
-    before + shown + after: Pick(letter, (), (len(before), len(before) + 1), _ALONE, 0.999)
-    for letter in LETTERS
-    for shown in (letter, letter.lower())
-    for before, closing in (("", ""), (" ", ""), ("(", ")"), ("**", "**"), ("", "."), ("", ")"))
-    for after in (closing, closing + "\n")
-}
 _HOW = {
     Force.NAMED: "The answer states no choice, but points to this option.",
     Force.CONCLUDED: "The answer concludes with this option.",
     Force.ENDORSED: "The answer calls this option correct.",
     Force.ALONE: "The option stands by itself, at the start or the end of the answer.",
-    Force.STATED: "The answer states this option as its choice.",
+    Force.STATED: STATED,
     Force.FINAL: "The answer gives this option as its final choice.",
 }
 
@@ -34,9 +28,10 @@ def read_option(response: str, choices: Sequence[str], question: str = "") -> Pi
 
     Options are lettered A to Z in order. The question helps with answers that state no choice.
     """
-    bare = _BARE.get(response) if len(response) < 7 else None
-    if bare is not None and bare.option and ord(bare.option) - 65 < len(choices):
-        return bare
+    return read_quickly(response, len(choices)) or read_fully(response, choices, question)
+
+
+def read_fully(response: str, choices: Sequence[str], question: str = "") -> Pick:
     if not response.strip():
         return Pick(None, how="The answer is empty.", confidence=0.999)
     if not choices:
@@ -67,6 +62,13 @@ def _read(tokens: Tokens, choices: tuple[str, ...], question: str) -> Pick:
         return Pick(None, how=reason, confidence=0.85 if held else 0.98)
     if held is not None:
         return _pick(tokens, held, choices)
+    return _unread(tokens, claims, choices)
+
+
+def _unread(tokens: Tokens, claims: list[Claim], choices: tuple[str, ...]) -> Pick:
+    if letter := nearest_option(tokens, choices):
+        span = (tokens.starts[0], tokens.ends[-1])
+        return Pick(letter, (), span, "The answer is nearly this option's text.", 0.78)
     if any(claim.force is Force.REJECTED for claim in claims):
         return Pick(None, how="The answer rejects options, but chooses none.", confidence=0.75)
     # It may still describe one in words of its own.
@@ -76,7 +78,7 @@ def _read(tokens: Tokens, choices: tuple[str, ...], question: str) -> Pick:
 def _is_a_stray_pick(tokens: Tokens, claim: Claim) -> bool:
     """A letter past the last option matters only where it is plainly given as the answer."""
     if tokens.count <= 3:
-        return True
+        return claim.force >= Force.ALONE
     letter = tokens.text[tokens.starts[claim.mention.start] : tokens.ends[claim.mention.stop - 1]]
     ends = tokens.words[claim.mention.stop] in ("", ".", "\n")
     return claim.force >= Force.STATED and ends and letter.isupper() and "X" not in letter
@@ -98,12 +100,17 @@ def _declines(tokens: Tokens, held: Commitment | None) -> str:
     if held is not None:  # "I can't be sure, but Jupiter" does choose
         mention = held.claim.mention
         turns = (i for i in range(mention.start, -1, -1) if tokens.words[i] in v.TURN)
-        start = mention.stop if held.claim.force is Force.CONCLUDED else next(turns, 0)
+        answers = held.claim.force is Force.CONCLUDED or (
+            held.claim.echo > 0 and tokens.words[mention.start - 1] == "."
+        )
+        start = mention.stop if answers else next(turns, 0)
         if v.NONE_FITS.match(tokens.phrase(mention.start, mention.stop)):
             return ""
     rest = tokens.phrase(start, tokens.count)
     if v.DECLINES.search(rest):
         return "The answer declines to choose."
+    if held and v.OWN_RESULT.search(tokens.phrase(held.claim.mention.stop, tokens.count)):
+        return "The answer ends on a result that is no option."
     none_fits = v.NONE_FITS.search(rest)
     if none_fits and not rest.startswith(("other", "rest"), none_fits.end()):
         return "The answer says that no option is right."

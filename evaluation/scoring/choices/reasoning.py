@@ -9,6 +9,8 @@ _TAG = re.compile(
     r"|<\|channel\|>(?:analysis|(?P<final>final))<\|message\|>",
     re.IGNORECASE,
 )
+_STRUCK = re.compile(r"~~[^~\n]{1,200}~~")
+_ANSWER_FOLLOWS = re.compile(r"[:*\s]{0,6}(?:the )?answer\b", re.IGNORECASE)
 _NEXT_QUESTION = re.compile(
     r"\n[ \t#*]{0,8}(?:(?:next |new )?(?:question|problem|q|frage|pregunta|问题|human|user)"
     r" ?\d{0,3}[*]{0,2} ?[:：]|(?:question |q)\d{1,3}\b|the following are multiple.choice)"
@@ -19,7 +21,9 @@ _NEXT_QUESTION = re.compile(
 
 
 def without_reasoning(response: str) -> str:
-    """The response with its reasoning blanked, so that offsets stay those of the raw text."""
+    """The response with reasoning and struck-out text blanked, so that offsets still hold."""
+    if "~~" in response:
+        response = _STRUCK.sub(lambda struck: " " * len(struck[0]), response)
     hidden: list[tuple[int, int]] = []
     opened: int | None = None
     for tag in _TAG.finditer(response):
@@ -40,4 +44,8 @@ def without_reasoning(response: str) -> str:
 
 def next_questions(text: str) -> list[int]:
     """Where the model may have gone on to a question of its own."""
-    return [found.start() for found in _NEXT_QUESTION.finditer(text)]
+    found = list(_NEXT_QUESTION.finditer(text))
+    # "Question 2: The answer is..." goes through the prompt's examples, and ends on the real one.
+    if any(mark[0][0] == "\n" and _ANSWER_FOLLOWS.match(text, mark.end()) for mark in found):
+        return []
+    return [mark.start() for mark in found]

@@ -57,6 +57,8 @@ class Tokens:
         for found in _TOKEN.finditer(self.text):
             if found.lastgroup:
                 self._add(found.lastgroup, found[0], *found.span())
+        if self.words[-1:] == ["\n"]:
+            self._drop_last()
         self.count = len(self.words)
         self.words += [""] * 4
 
@@ -73,11 +75,14 @@ class Tokens:
         else:
             word = _read(kind, raw)
         if word == "°" and words and words[-1] == "^":
-            del words[-1], self.starts[-1], self.ends[-1]
+            self._drop_last()
         if word and not (word == "\n" and (not words or words[-1] == "\n")):
             words.append(word)
             self.starts.append(start)
             self.ends.append(end)
+
+    def _drop_last(self) -> None:
+        del self.words[-1], self.starts[-1], self.ends[-1]
 
     def _joins_tens(self, word: str) -> bool:
         tens = len(self.words) - (2 if self.words[-1:] == ["-"] else 1)
@@ -87,7 +92,7 @@ class Tokens:
 
     def _merge_tens(self, word: str, end: int) -> None:
         if self.words[-1] == "-":
-            del self.words[-1], self.starts[-1], self.ends[-1]
+            self._drop_last()
         self.words[-1] = self.words[-1][:-1] + word
         self.ends[-1] = end
 

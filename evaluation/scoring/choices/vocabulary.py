@@ -16,6 +16,8 @@ ANSWER = words("""
     jawabannya jawapan jibu sagot đáp ответ відповідь отговор одговор απάντηση
     الإجابة الاجابة الجواب إجابة پاسخ جواب תשובה התשובה उत्तर जवाब উত্তর பதில் విడై సమాధానం
 """)
+# These also have everyday uses, as in "the solution is 5 M".
+LOOSE_ANSWER = words("solution conclusion response prediction lösung solución")
 LABEL_NOUN = words("""
     option options choice choices letter alternative opción opção opzione alternativa optie
     choix lettre letra lettera buchstabe opcja seçenek pilihan вариант варіант विकल्प الخيار گزینه
@@ -31,7 +33,8 @@ FINAL = words("final finale endgültige definitiva окончательный и
 WRONG = words("wrong incorrect false falsch falsche mauvaise incorrecta errada неверный")
 CHOOSE = words("""
     choose chose choosing pick picked picking select selected selecting go going stick sticking
-    say guess vote opt settle lean leaning wähle choisis elijo escolho scelgo kies выбираю chọn
+    prefer say guess vote opt settle lean leaning wähle choisis elijo escolho scelgo kies
+    выбираю chọn
 """)
 COPULA = words("""
     is be was are remains becomes it's that's : = ist lautet wäre est serait es sería é seria è
@@ -39,7 +42,7 @@ COPULA = words("""
 """)
 # What may stand between a cue and its option.
 FILLER = (COPULA | LABEL_NOUN | RIGHT) | words("""
-    the a an ( [ < > - , . | would must should will has have had seems appears looks like with
+    the a an ( [ < > - , . | would could must should will has have had seems appears looks like with
     for on towards toward clearly definitely certainly probably likely most obviously surely
     simply just indeed actually really still therefore thus then hence here now again of course
     it that this question i think believe i'd i'll i'm am we in fact undoubtedly as follows
@@ -48,7 +51,7 @@ FILLER = (COPULA | LABEL_NOUN | RIGHT) | words("""
 """)
 NEGATION = words("""
     not isn't wasn't aren't can't cannot couldn't wouldn't won't don't never neither nor than
-    except unlike instead out eliminate eliminates eliminated eliminating exclude excludes
+    except unlike instead eliminate eliminates eliminated eliminating exclude excludes
     excluding reject rejecting discard ≠ nicht kein keine pas no não non niet inte nie не bukan
 """)
 CONCLUSION = words("""
@@ -81,61 +84,71 @@ JOINER = re.compile(
 )
 ENDORSED = re.compile(
     r" (?:(?:, )?(?:which |this |that )?(?:is|are|seems|appears|looks|(?:would|must|should) be"
-    r"|ist|est|es|é|e|[-:(=.]) )"
+    r"|ist|est|es|é|e|[-:(=.?]) )"
     r"(?:(?:the|my|a|to be|also|both|clearly|definitely|therefore|thus|indeed|probably|only|most"
     r"|likely|this is|die|la) ){0,4}"
     r"(?:(?:(?:correct|right|best|final|closest|appropriate|accurate|richtige|bonne) )?"
     r"(?P<answer>answer|antwort|reponse|respuesta|resposta|risposta) "
     r"|(?:correct|right|best|closest|appropriate|accurate) (?:option|choice|1|fit|match|statement) "
+    r"|(?<=the )1 (?:[.!\n]|$)"
     r"|(?:correct|richtig|korrekt|correcte|correct[ao]|corret[ao]|corrett[ao]) "
     r"|(?:right|best|yes|my (?:pick|choice)) (?![a-z]{1,2} (?!\.)|known|next))"
     r"| (?:[-:(] )?[✓✔✅☑]| (?:fits|matches|works) best | (?:. ){0,3}(?:正 确|正 解|정 답)"
 )
+PREFERRED = re.compile(r" (?:is (?:the )?better|wins|stands|it is) (?:[.,!\n]|$)")
+OWN_RESULT = re.compile(r" (?:\\boxed|answer (?:is|:)) -?\d")
 QUALIFIED = re.compile(r"(?:, )?(?:but|only|if|when|in that|about|for|insofar) ")
 REJECTED = re.compile(
     r" (?:[-:(?.] )?(?:(?:this|that|it|is|are|was|that's|seems|would be|can be|must be|both|all"
     r"|also|clearly|definitely|a|the|ist|est|es) ){0,4}"
-    r"(?:wrong|incorrect|false|ruled out|eliminated|excluded|distractor|trap|mistake|falsch"
+    r"(?:wrong|incorrect|false|ruled out|eliminated|excluded|unlikely|(?:far "
+    r"|much )?worse|distractor|trap(?! question)|mistake|falsch"
     r"|faux|fausse|incorrect[ao]|[✗✘❌]|错|不 (?:对|正 确)"
     r"|(?P<plainly>(?:not|isn't|can't be|cannot be) (?:the )?(?:correct |right )?answer)"
     r"|(?:not|isn't|aren't|can't be|cannot be) (?:correct|right|true|it)) "
-    r"| [-:?] (?:no|nope) (?:[.,!\n-]|$)"
+    r"| out (?:[.,!\n]|$)| [-:?] (?:no|nope) (?:[.,!\n-]|$)"
 )
 DENIED = re.compile(r" (?:(?:is|are|does|do|was) not|isn't|aren't|doesn't|cannot|can't|is too) ")
 ASKS_FOR_THE_FALSE = re.compile(r"\b(?:not|except|false|incorrect|wrong|least|never)\b|n't", re.I)
 DISBELIEF = re.compile(
     r" (?:(?:not|don't|can't|cannot|doesn't|wouldn't) (?:think|believe|mean|say|confirm)"
-    r"|doubt|(?:wrong|mistake) to (?:say|think)) (?!.* [,:] )"
+    r"|(?<!no )(?<!a )(?<!without )doubt|(?:wrong|mistake) to (?:say|think)) (?!(?:.* )?[,:] )"
 )
 # Other people's views, first impressions and comparisons.
 ASIDE = re.compile(
     r" (?:(?:many|some|people|students|others|you|1|they) (?:\S+ ){0,2}"
     r"(?:think|assume|guess|believe|say|said|pick|choose|expect|argue|answer|confuse)"
-    r"|tempt\w+|at first|initially|(?:first|initial|previous|earlier|original|common|popular"
+    r"|tempt\w+|almost|nearly (?:chose|picked)|at first|initially|(?:first|initial"
+    r"|previous|earlier|original|common|popular"
     r"|obvious|naive) (?:answer|guess|thought|instinct|mistake|choice)|misconception|whether"
     r"|runner - up|(?:second|next) (?:- )?(?:best|\w+est|most|choice|is|comes)|followed by"
     r"|compared (?:to|with)|e \. g \.|for example|format|i thought) "
 )
 ASIDE_AFTER = re.compile(
     r" (?:is|comes|would be|might be|may be|seems) (?:(?:a|the|only|close|just) ){0,3}"
-    r"(?:second|next|runner|tempting|common (?:mistake|guess|misconception))"
+    r"(?:second|next|runner|tempting|common (?:mistake|guess|misconception))| at first "
 )
 CONCESSION = re.compile(r" (?:although|though|while|whereas|despite) (?!.* , )")
 CONDITION = re.compile(r" (?:if|unless|had|were|suppose|otherwise) (?!i (?:had|must|have) )")
 TURN = words("but however yet aber mais pero mas")
 REVISION = re.compile(
-    r" (?:wait|actually|correction|oops|sorry|hmm+|reconsider\w*|rethink\w*|on reflection"
-    r"|second thoughts?|scratch that|i (?:mean|meant)|make that|or rather|no [,.!-]|mistake"
-    r"|chang\w+ (?:my|that|it|to)|switch\w* to|(?:i was|that's|that is) wrong|revis\w+"
+    r" (?:wait|actually|correction|oops|sorry(?! for)|hmm+|reconsider\w*|rethink\w*|on reflection"
+    r"|second thoughts?|scratch that|i (?:mean|meant)|make that|or rather|no [,.!-]|(?:my"
+    r"|made a) mistake"
+    r"|kidding|edit :|update :|double - check\w*|re (?:- )?check\w*|recheck\w*|redo"
+    r"|correct myself|chang\w+ (?:my|that|it|to)|switch\w* to|(?:i was|that's"
+    r"|that is) wrong|revis\w+"
     r"|warte|moment|attendez|espera|等 等|不 对|更 正) "
 )
 DECLINES = re.compile(
     r" (?:(?:cannot|can't|unable to|not able to|won't|impossible to|not possible to) (?:be )?"
-    r"(?:\w+ly )?(?:answer|provide|give|help|assist|determine|tell|say|choose|decide|solve|pick)"
+    r"(?:\w+ly )?(?:answer|calculate|provide|give|help|assist|determine|tell|say|choose"
+    r"|decide|solve|pick)"
     r"\w*|(?:don't|do not) know|no idea|(?:not enough|insufficient) information) "
 )
 NONE_FITS = re.compile(
-    r" (?:(?:none|neither) of (?:the|these|them|those)|(?:not|isn't) (?:listed|among|an option"
+    r" (?:(?:none|neither) of (?:the|these|them|those)|(?:not|isn't) (?:listed|given"
+    r"|among|an option"
     r"|(?:in|1 of) the (?:\w+ )?(?:options|choices))) "
 )
 # Scripts without spaces have no word tokens, so these match the text itself.
