@@ -2,10 +2,10 @@
 
 from .arguments import add_read_arguments, read_options
 from .fields import FIELDS, Field, fields_for
-from .previews import Preview, Question, preview
+from .previews import Preview, preview
 from .reader import decisions_from_records, read_decisions, read_rows, rows_from_records
 from .readings import Reading
-from .rows import DecisionRow, InputError, InputRow, Problem, Purpose, ReadOptions
+from .rows import DecisionRow, InputError, InputRow, Problem, Purpose, Question, ReadOptions
 
 __all__ = [
     "FIELDS",

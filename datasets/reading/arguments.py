@@ -20,9 +20,9 @@ def add_read_arguments(parser: ArgumentParser) -> None:
     group.add_argument("--sheet", help="the sheet of a workbook, by name or number")
     group.add_argument(
         "--key-base",
-        type=int,
-        choices=(0, 1),
-        help="whether a numeric key counts the options from 0 or from 1",
+        type=lambda given: int(given) if given in ("0", "1") else given,
+        choices=(0, 1, "text"),
+        help="whether a numeric key counts the options from 0 or from 1, or is an option's text",
     )
     group.add_argument("--encoding", help="the text encoding, such as cp1252 (default: detected)")
     group.add_argument(
@@ -39,10 +39,12 @@ def read_options(parsed: Mapping[str, Any]) -> ReadOptions:
             raise UserError(f"--map takes FIELD=COLUMN, as in --map response=reply, not {pair!r}.")
         # A field given twice takes both columns: several options, or a run for each model.
         mapping[field] = f"{mapping[field]},{column}" if field in mapping else column
+    base = str(parsed.get("key_base"))
     return ReadOptions(
         mapping=mapping,
         sheet=parsed.get("sheet"),
-        key_base=parsed.get("key_base"),
+        key_base=int(base) if base in ("0", "1") else None,
+        keys_as_text=base == "text",
         encoding=parsed.get("encoding"),
         skip_bad_rows=bool(parsed.get("skip_bad_rows")),
     )

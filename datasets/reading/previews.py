@@ -2,19 +2,14 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 
-from .reader import read_decisions, read_rows
-from .rows import DEFAULT_OPTIONS, DecisionRow, InputError, InputRow, Problem, Purpose, ReadOptions
+from .reader import examine_file
+from .rows import DEFAULT_OPTIONS, DecisionRow, InputRow, Problem, Purpose, Question, ReadOptions
 
-
-@dataclass(frozen=True, slots=True)
-class Question:
-    """Something that only the user can settle."""
-
-    kind: str  # column, key_base, sheet or encoding: the option that answers it
-    text: str
-    field: str = ""  # for a column: the field that lacks one
+ROWS_SHOWN = 10
+CHARS_SHOWN = 500
 
 
 @dataclass(frozen=True, slots=True)
@@ -42,19 +37,23 @@ def preview(
     name: str | None = None,
 ) -> Preview:
     """Raises InputError only for a file that no choice on the page can mend."""
-    name = name or Path(path).name
-    try:
-        reading = (
-            read_decisions(path, options=options, name=name)
-            if purpose is Purpose.DECISIONS
-            else read_rows(path, purpose=purpose, options=options, name=name)
-        )
-    except InputError as error:
-        return Preview(name, problems=error.problems)
+    found = examine_file(path, purpose, options, name)
+    table, rows = found.table, found.rows
     return Preview(
-        name,
-        columns=reading.columns,
-        mapping=reading.mapping,
-        rows=tuple(reading)[:10],  # type: ignore[arg-type]
-        row_count=len(reading),
+        name=table.name,
+        format=table.format,
+        sheets=table.sheets,
+        sheet=table.sheet,
+        columns=tuple(map(found.printable, table.columns)),
+        mapping=found.plan.mapping,
+        raw_rows=tuple(
+            tuple(found.printable(record.get(column))[:CHARS_SHOWN] for column in table.columns)
+            for record in found.head[:ROWS_SHOWN]
+        ),
+        rows=tuple(islice(rows or (), ROWS_SHOWN)),
+        row_count=len(rows.spool) if rows else 0,
+        runs=found.runs,
+        problems=tuple(found.problems),
+        notes=found.notes,
+        questions=tuple(found.questions),
     )

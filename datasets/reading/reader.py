@@ -1,17 +1,18 @@
 """Read a file, or records from the API, into checked rows."""
 
-import csv
 import hashlib
-import io
 import json
-from collections import Counter
 from collections.abc import Mapping, Sequence
+from contextlib import ExitStack
 from pathlib import Path
 from typing import Any
 
-from .fields import fields_for
+from .examination import Examination
+from .formats import load_file
+from .formats.json_rows import numbered
 from .readings import Reading
 from .rows import DEFAULT_OPTIONS, DecisionRow, InputError, InputRow, Problem, Purpose, ReadOptions
+from .tables import Table
 
 
 def read_rows(
@@ -21,15 +22,17 @@ def read_rows(
     options: ReadOptions = DEFAULT_OPTIONS,
     name: str | None = None,
 ) -> Reading[InputRow]:
-    name = name or Path(path).name
-    return _check(*_load(Path(path), name), purpose, options, name)
+    """Check the whole file, and raise InputError with every bad row.
+
+    `name` is the user's name for the file, where `path` is a copy.
+    """
+    return _accept(examine_file(path, purpose, options, name))
 
 
 def read_decisions(
     path: str | Path, *, options: ReadOptions = DEFAULT_OPTIONS, name: str | None = None
 ) -> Reading[DecisionRow]:
-    name = name or Path(path).name
-    return _check(*_load(Path(path), name), Purpose.DECISIONS, options, name)
+    return _accept(examine_file(path, Purpose.DECISIONS, options, name))
 
 
 def rows_from_records(
@@ -39,8 +42,7 @@ def rows_from_records(
     options: ReadOptions = DEFAULT_OPTIONS,
     name: str = "request",
 ) -> Reading[InputRow]:
-    digest = hashlib.sha256(json.dumps(records).encode()).hexdigest()
-    return _check(list(enumerate(records, 1)), digest, purpose, options, name)
+    return _accept(_examine_records(records, purpose, options, name))
 
 
 def decisions_from_records(
@@ -49,100 +51,50 @@ def decisions_from_records(
     options: ReadOptions = DEFAULT_OPTIONS,
     name: str = "request",
 ) -> Reading[DecisionRow]:
-    digest = hashlib.sha256(json.dumps(records).encode()).hexdigest()
-    return _check(list(enumerate(records, 1)), digest, Purpose.DECISIONS, options, name)
+    return _accept(_examine_records(records, Purpose.DECISIONS, options, name))
 
 
-def _load(path: Path, name: str) -> tuple[list[Any], str]:
-    try:
-        data = path.read_bytes()
-        text = data.decode("utf-8-sig")
-        records: list[Any]
-        if text.lstrip().startswith("{"):
-            records = [(n, json.loads(x)) for n, x in enumerate(text.split("\n"), 1) if x.strip()]
-        else:
-            records = list(enumerate(csv.DictReader(io.StringIO(text, newline="")), 2))
-    except (OSError, ValueError, csv.Error) as error:
-        raise InputError([Problem(name, None, str(error))]) from None
-    return records, hashlib.sha256(data).hexdigest()
+def examine_file(
+    path: str | Path, purpose: Purpose, options: ReadOptions, name: str | None
+) -> Examination:
+    examination = Examination(Table(name or Path(path).name), Purpose(purpose), options)
+    with ExitStack() as scratch:
+        examination.run(lambda table: load_file(table, Path(path), options, scratch))
+    return examination
 
 
-def _check(
-    records: list[Any], digest: str, purpose: Purpose, options: ReadOptions, name: str
-) -> Reading[Any]:
-    columns = tuple(dict.fromkeys(c for _, record in records for c in record))
-    found = {f.name: c for f in fields_for(purpose) for c in f.column_names[::-1] if c in columns}
-    mapping = {**found, **options.mapping}
-    rows: list[Any] = []
-    problems = []
-    seen: Counter[str] = Counter()
-    for number, record in records:
-        cells = {field: record.get(column) for field, column in mapping.items()}
-        extra = {c: v for c, v in record.items() if c not in mapping.values()}
-        try:
-            if purpose is Purpose.DECISIONS:
-                rows.append(_decision(number, cells))
-            else:
-                rows.append(_row(number, cells, extra, purpose, seen))
-        except ValueError as error:
-            problems.append(Problem(name, number, str(error)))
-    if problems and not options.skip_bad_rows:
-        raise InputError(problems)
-    return Reading(rows, name, digest, columns, mapping, skipped=tuple(problems))
+def _examine_records(
+    records: Sequence[Mapping[str, Any]], purpose: Purpose, options: ReadOptions, name: str
+) -> Examination:
+    def load(table: Table) -> None:
+        table.format = "JSON"
+        table.digest = hashlib.sha256(json.dumps(records, default=str).encode()).hexdigest()
+        table.records = lambda: numbered(records)
+
+    examination = Examination(Table(name), Purpose(purpose), options)
+    examination.run(load)
+    return examination
 
 
-def _decision(number: int, cells: dict[str, Any]) -> DecisionRow:
-    decision = str(cells.get("decision")).lower().replace(" ", "_")
-    if decision not in ("correct", "incorrect", "bad_task", "unsure"):
-        raise ValueError(f"{decision!r} is not a decision.")
-    return DecisionRow(
-        number,
-        str(cells.get("task_id")),
-        decision,
-        cells.get("note") or "",
-        bool(cells.get("critical")),
-    )
-
-
-def _list(value: Any) -> tuple[str, ...]:
-    if isinstance(value, str) and value:
-        return tuple(json.loads(value) if value.startswith('["') else value.split("<OR>"))
-    return tuple(value or ())
-
-
-def _row(
-    number: int, cells: dict[str, Any], extra: dict[str, Any], purpose: Purpose, seen: Counter[str]
-) -> InputRow:
-    question, choices = cells.get("input_text") or "", _list(cells.get("choices"))
-    expected = _list(cells.get("expected_output"))
-    references = _list(cells.get("references")) or expected
-    if purpose is not Purpose.RESPONSES and not (question and references):
-        raise ValueError("the question or the reference is empty.")
-    if purpose is not Purpose.TASKS and "response" not in cells:
-        raise ValueError("there is no response.")
-    given = str(cells.get("task_id") or "")
-    task_id = given or hashlib.sha256(json.dumps([question, choices]).encode()).hexdigest()[:12]
-    seen[task_id] += 1
-    if seen[task_id] > 1:
-        if given:
-            raise ValueError(f"the id {given!r} is repeated.")
-        task_id += f"-{seen[task_id]}"
-    texts: dict[str, Any] = {
-        f: cells.get(f) or "" for f in ("facts", "context", "category", "subcategory", "capability")
-    }
-    failed = purpose is not Purpose.TASKS and cells["response"] is None
-    return InputRow(
-        number,
-        task_id,
-        bool(given),
-        question,
-        (expected or references or ("",))[0],
-        references,
-        _list(cells.get("incorrect_references")),
-        choices,
-        **texts,
-        metadata=cells.get("metadata") or {},
-        extra=extra,
-        response=cells.get("response"),
-        status="failed" if failed else "ok",
+def _accept(found: Examination) -> Reading[Any]:
+    table, rows = found.table, found.rows
+    asked = [Problem(table.name, None, question.text) for question in found.questions]
+    if (
+        asked
+        or rows is None
+        or not rows.spool
+        or (found.problems and not found.options.skip_bad_rows)
+    ):
+        raise InputError([*asked, *found.problems])
+    return Reading(
+        rows=rows.__iter__,
+        count=len(rows.spool),
+        name=table.name,
+        format=table.format,
+        digest=table.digest,
+        columns=tuple(map(found.printable, table.columns)),
+        mapping=found.plan.mapping,
+        runs=found.runs,
+        skipped=tuple(found.problems),
+        notes=found.notes,
     )

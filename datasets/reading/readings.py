@@ -1,6 +1,6 @@
 """A file that has been read and checked."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping
 from dataclasses import dataclass
 from typing import Generic, TypeVar
 
@@ -11,19 +11,21 @@ Row = TypeVar("Row")
 
 @dataclass(frozen=True, slots=True)
 class Reading(Generic[Row]):
-    """Checked rows in file order. It can be iterated any number of times."""
+    """Checked rows in file order. It can be iterated any number of times, and needs no file."""
 
-    rows: Collection[Row]
+    rows: Callable[[], Iterator[Row]]
+    count: int
     name: str
+    format: str  # in words: "CSV", "Inspect log"
     digest: str  # SHA-256 of the file's bytes
     columns: tuple[str, ...]
-    mapping: Mapping[str, str]  # field -> column
+    mapping: Mapping[str, str]  # field -> column, or several joined by commas
     runs: tuple[str, ...] = ("",)
     skipped: tuple[Problem, ...] = ()
     notes: tuple[str, ...] = ()  # what was inferred, in words
 
     def __iter__(self) -> Iterator[Row]:
-        return iter(self.rows)
+        return self.rows()
 
     def __len__(self) -> int:
-        return len(self.rows)
+        return self.count

@@ -24,6 +24,7 @@ class ReadOptions:
     key_base: int | None = None  # whether a numeric key counts options from 0 or from 1
     encoding: str | None = None
     skip_bad_rows: bool = False
+    keys_as_text: bool = False  # a numeric key is an option's own text, not its position
 
 
 DEFAULT_OPTIONS = ReadOptions()
@@ -72,6 +73,15 @@ class Problem:
     def __str__(self) -> str:
         place = self.file if self.row is None else f"{self.file}, row {self.row}"
         return f"{place}: {self.cause}"
+
+
+@dataclass(frozen=True, slots=True)
+class Question:
+    """Something that only the user can settle."""
+
+    kind: str  # column, key_base, sheet or encoding: the option that answers it
+    text: str
+    field: str = ""  # for a column: the field that lacks one
 
 
 class InputError(UserError):

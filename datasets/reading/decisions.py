@@ -1,0 +1,89 @@
+"""Records become decisions, spelled as people spell them."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from .cells import Cells
+from .columns import Plan
+from .faults import BadRow, quoted
+from .fields import bare
+from .rows import DecisionRow
+from .spools import Register, Spool
+from .tables import Record, Table
+
+_YES = "yes y true 1 1.0 ✓ ✔ ✅"
+_NO = "no n false 0 0.0 ✗ ✘ ❌"
+_SPELLINGS = {
+    "correct": f"correct right pass passed accept accepted {_YES}",
+    "incorrect": f"incorrect wrong notcorrect fail failed reject rejected {_NO}",
+    "bad_task": "badtask badquestion faultytask",
+    "unsure": "unsure notsure uncertain unclear dontknow ?",
+}
+_DECISION_OF = {word: name for name, words in _SPELLINGS.items() for word in words.split()}
+_CRITICAL_ERROR = ("critical", "criticalerror", "incorrectcritical")
+_DECISIONS = tuple(_SPELLINGS)
+
+
+class DecisionRows:
+    def __init__(self, table: Table, plan: Plan) -> None:
+        self.spool = Spool()
+        self._cells = Cells(table.notes)
+        self._plan = plan
+        self._taken = plan.taken
+        self._seen = Register()
+
+    def add(self, row: int, record: Record) -> None:
+        cells = self._cells
+        cells.row = row
+        given = {name: record.get(c[0]) for name, c in self._plan.columns.items() if c}
+        written = cells.text(given["decision"])
+        if not written.strip():
+            cells.note("Rows with no decision were passed over")
+            return
+        word = _word(written)
+        decision = "incorrect" if word in _CRITICAL_ERROR else _DECISION_OF.get(word)
+        if decision is None:
+            raise BadRow(
+                f"{quoted(written)} is no decision. Write correct, incorrect, bad_task or unsure."
+            )
+        task_id = cells.label(given["task_id"], "id")
+        if not task_id:
+            raise BadRow("the task's id is empty.")
+        critical = word in _CRITICAL_ERROR or self._critical(given.get("critical"))
+        if critical and decision != "incorrect":
+            raise BadRow(f"only an incorrect answer can be critical, and this one is {decision}.")
+        note = cells.text(given.get("note"))
+        extra = cells.plain({c: value for c, value in record.items() if c not in self._taken})
+        if self._is_new(task_id, decision, row):
+            self.spool.append((row, task_id, decision, note, critical, extra))
+
+    def finish(self) -> None:
+        """Nothing about a decision depends on the other rows."""
+
+    def __iter__(self) -> Iterator[DecisionRow]:
+        return (DecisionRow(*values) for values in self.spool)
+
+    def _critical(self, value: Any) -> bool:
+        word = _word(self._cells.text(value))
+        if word and word not in f"{_YES} {_NO} x critical".split():
+            raise BadRow(f"critical is {quoted(value)}. Write yes or no, or leave it empty.")
+        return bool(word) and word not in _NO.split()
+
+    def _is_new(self, task_id: str, decision: str, row: int) -> bool:
+        earlier = self._seen.get(task_id)
+        if earlier is None:
+            self._seen.set(task_id, row * len(_DECISIONS) + _DECISIONS.index(decision))
+            return True
+        first, position = divmod(earlier, len(_DECISIONS))
+        if _DECISIONS[position] != decision:
+            raise BadRow(
+                f"{quoted(task_id)} is {decision} here, but {_DECISIONS[position]} in row {first}."
+            )
+        self._cells.note("Rows that repeat an earlier decision were passed over")
+        return False
+
+
+def _word(written: str) -> str:
+    """Words lose their case and punctuation. Numbers and signs do not: -1 is not 1."""
+    word = bare(written)
+    return word if word.isalpha() else written.strip().rstrip("\ufe0f")

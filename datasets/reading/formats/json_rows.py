@@ -1,0 +1,212 @@
+"""JSON Lines, and the rows inside a JSON document."""
+
+import json
+import re
+from collections.abc import Iterable, Iterator, Mapping
+from itertools import islice
+from typing import Any
+
+from .. import limits
+from ..cells import dig
+from ..faults import BadFile, BadRow, quoted
+from ..fields import field_named
+from ..literals import parse_nested
+from ..tables import Record, Records, Table
+from .encodings import TextFile, stray_bytes
+from .json_scanner import DECODER, Scanner
+
+_REMARK = r"(?:\s|\ufeff|(?://|```|#)[^\r\n]*+)*+"
+_START = re.compile(_REMARK + r"""(?:\{\s*+["'}]|\[\s*+(?:[{\[\]]|//))""")
+_LOOSE_START = re.compile(_REMARK + r"[{\[]")
+_ROWS_UNDER = ("samples", "data", "Data", "rows", "results", "records", "items", "examples")
+_ROWS_UNDER += ("testCases", "test_cases", "goldens", "questions", "tasks", "decisions")
+_LINES_SAMPLED = 20
+_KEYS_OUTLINED = 200
+
+
+def is_json(text: TextFile, name: str) -> bool:
+    start = text.start(64 * 1024)
+    if not re.search(r"\.(json|jsonl|ndjson)(\.gz)?$", name, re.IGNORECASE):
+        return bool(_START.match(start))
+    return bool(_LOOSE_START.match(start) or re.search(r'[\r\n]\{"', start))
+
+
+def load_json(table: Table, text: TextFile) -> None:
+    if _is_one_row_a_line(text):
+        table.format, table.records = "JSON Lines", lambda: _lines(text)
+        return
+    table.format = "JSON"
+    if text.damaged:
+        for line, content in enumerate(text.lines(), 1):
+            if fault := stray_bytes(content):
+                raise BadFile(f"at line {line}, {fault}")
+    with text.open(None) as file:
+        scanner = Scanner(file)
+        outline = _outline(scanner, 2) if scanner.peek() == "{" else None
+        alone = isinstance(outline, dict) and (len(outline) >= _KEYS_OUTLINED or not scanner.peek())
+    if not alone:
+        table.records = lambda: numbered(_values(text))
+    elif path := _path_of_rows(outline):
+        table.around = outline
+        table.records = lambda: numbered(_values_under(text, path))
+        if path[0] not in _ROWS_UNDER:
+            table.notes.add(f"The rows were taken from {quoted('.'.join(path))}")
+    else:
+        rows = _rows_of_object(next(_values(text)))
+        table.records = lambda: numbered(rows)
+
+
+def numbered(values: Iterable[Any]) -> Records:
+    for row, value in enumerate(values, 1):
+        yield row, value if isinstance(value, dict) else _as_record(value)
+
+
+def parse_record(text: str) -> Record | BadRow:
+    try:
+        value, end = DECODER.raw_decode(text)
+    except json.JSONDecodeError as error:
+        if isinstance(printed := parse_nested(text), dict) and text.startswith("{'"):
+            return printed  # Python's own spelling of an object
+        cause = error.msg.removesuffix(" at")
+        return BadRow(
+            f"it is not valid JSON: {cause[0].lower()}{cause[1:]} at character {error.pos + 1}."
+        )
+    except ValueError:
+        return BadRow("it holds a number that is too long.")
+    except RecursionError:
+        return BadRow(limits.TOO_DEEP)
+    if end < len(text) and text[end:].strip() not in ("", ","):
+        return BadRow(f"it is not valid JSON: more follows the object, at character {end + 1}.")
+    return value if isinstance(value, dict) else _as_record(value)
+
+
+def _as_record(value: Any) -> Record | BadRow:
+    if isinstance(value, Mapping):
+        return dict(value)
+    kind = "a list" if isinstance(value, list) else quoted(value)
+    return BadRow(f"a row must be an object with named fields, but this is {kind}.")
+
+
+def _content_lines(text: TextFile) -> Iterator[tuple[int, str]]:
+    for row, line in enumerate(text.lines(), 1):
+        if line[0] != "{":
+            line = line.lstrip("\ufeff \t\r\n\u00a0")
+            if not line.strip("\0\x1a") or line.startswith(("//", "```", "#")):
+                continue
+        yield row, line
+
+
+def _lines(text: TextFile) -> Records:
+    for row, line in _content_lines(text):
+        yield row, (text.damaged and stray_bytes(line)) or parse_record(line)
+
+
+def _is_one_row_a_line(text: TextFile) -> bool:
+    if re.match(_REMARK + r"\[\s*+[{\]]", text.start(64 * 1024)):
+        return False
+    try:
+        lines = [line for _, line in islice(_content_lines(text), _LINES_SAMPLED)]
+    except BadFile:  # a whole document on one line
+        return False
+    if not lines or lines[0].rstrip().endswith(("{", "[")):
+        return False
+    if len(lines) == 1:
+        record = parse_record(lines[0])
+        return isinstance(record, dict) and _is_row(record) and not _path_of_rows(record)
+    whole = [isinstance(parse_record(line), dict) for line in lines]
+    return whole[0] or (2 * sum(whole) >= len(lines) and not lines[-1].rstrip().endswith("]}"))
+
+
+def _outline(scanner: Scanner, depth: int) -> Any:
+    """The document with each long list cut to its first item."""
+    if scanner.peek() == "[":
+        values = (scanner.value() for _ in scanner.items())
+        first = list(islice(values, 1))
+        for _ in values:
+            pass
+        return first
+    if scanner.peek() != "{" or not depth:
+        return scanner.value()
+    outline = {}
+    for key in scanner.members():
+        value = _outline(scanner, depth - 1)
+        if len(outline) < _KEYS_OUTLINED:
+            outline[key] = value
+    return outline
+
+
+def _is_row(record: Record) -> bool:
+    texts = {field_named(key) for key, value in record.items() if isinstance(value, str | int)}
+    return (
+        bool(texts & {"input_text", "response", "decision"})
+        or any(key in record for key in ("custom_id", "doc_id", "answerKey", "testIdx"))
+        or ("annotations" in record and "document" in record)
+    )
+
+
+def _path_of_rows(outline: Record) -> tuple[str, ...] | None:
+    if "eval" in outline and "version" in outline:  # an Inspect log, perhaps without samples
+        return ("samples",)
+    if _is_row(outline):
+        return None
+    paths: list[tuple[str, ...]] = [(key,) for key in outline]
+    paths += [(key, inner) for key in _ROWS_UNDER for inner in _ROWS_UNDER if key in outline]
+    lists = [path for path in paths if isinstance(dig(outline, *path), list)]
+    paths = [path for path in lists if isinstance(dig(outline, *path, 0), dict)]
+    if any(field_named(path[0]) == "input_text" and path not in paths for path in lists):
+        return None  # one list for each column
+    rows = [path for path in paths if _is_row(dig(outline, *path, 0))]
+    if len(rows) > 1:
+        names = " and ".join(quoted(".".join(path)) for path in rows[:5])
+        raise BadFile(f"it holds several lists of rows: {names}. Save each as a file of its own.")
+    return next(iter(rows or [path for path in paths if path[0] in _ROWS_UNDER] or paths), None)
+
+
+def _values(text: TextFile) -> Iterator[Any]:
+    """The items of a list, or objects that follow one another."""
+    with text.open(None) as file:
+        scanner = Scanner(file)
+        while start := scanner.peek():
+            if start == "[":
+                yield from (scanner.value() for _ in scanner.items())
+            else:
+                yield scanner.value()
+            scanner.skip_comma()
+
+
+def _values_under(text: TextFile, path: tuple[str, ...]) -> Iterator[Any]:
+    with text.open(None) as file:
+        scanner = Scanner(file)
+        for step in path:
+            for key in scanner.members():
+                if key == step:
+                    break
+                _outline(scanner, 1)
+            else:
+                return
+        if scanner.peek() == "[":
+            yield from (scanner.value() for _ in scanner.items())
+
+
+def _rows_of_object(document: Record) -> list[Any]:
+    """An object that is one row, a table by columns as pandas saves it, or rows by id."""
+    values = list(document.values())
+    if _is_row(document) or not values:
+        return [document] if values else []
+    names, data = document.get("columns"), document.get("data")
+    if isinstance(names, list) and isinstance(data, list):
+        names = list(map(str, names))
+        return [dict(zip(names, r, strict=False)) if isinstance(r, list) else r for r in data]
+    by_columns = any(map(field_named, document))
+    if by_columns and all(isinstance(value, list) for value in values):
+        if len(set(map(len, values))) > 1:
+            raise BadFile("its lists, one for each column, differ in length.")
+        return [dict(zip(document, cells, strict=True)) for cells in zip(*values, strict=True)]
+    if all(isinstance(value, dict) for value in values):
+        if by_columns and not _is_row(values[0]):
+            keys = dict.fromkeys(key for column in values for key in column)
+            return [{name: column.get(key) for name, column in document.items()} for key in keys]
+        return [{"id": key} | row for key, row in document.items()]
+    if not by_columns and all(value is None or isinstance(value, str) for value in values):
+        return [{"task_id": key, "response": value} for key, value in document.items()]
+    return [document]

@@ -1,0 +1,83 @@
+"""Rows in JSON's types alone, so that every format spells a value the same way."""
+
+import json
+import math
+import re
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from decimal import Decimal
+from typing import Any
+
+import orjson
+
+from ..reading.spools import Spool
+
+Row = dict[str, Any]
+
+_OPTIONS = orjson.OPT_NON_STR_KEYS | orjson.OPT_SERIALIZE_NUMPY
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def to_json(value: Any) -> bytes:
+    try:
+        return orjson.dumps(value, _convert, _OPTIONS)
+    except orjson.JSONEncodeError:
+        return json.dumps(_mended(value), ensure_ascii=False, separators=(",", ":")).encode()
+
+
+def cell_json(value: Any) -> str:
+    """With spaces after the commas, since people read and edit these cells."""
+    return json.dumps(value, ensure_ascii=False)
+
+
+def chosen(
+    rows: Iterable[Mapping[str, Any]], columns: Sequence[str] | None
+) -> Iterable[Mapping[str, Any]]:
+    return rows if columns is None else ({name: row.get(name) for name in columns} for row in rows)
+
+
+def plain_rows(rows: Iterable[Mapping[str, Any]], columns: Sequence[str] | None) -> Iterator[Row]:
+    for row in chosen(rows, columns):
+        try:
+            yield orjson.loads(orjson.dumps(row, _convert, _OPTIONS))
+        except orjson.JSONEncodeError:
+            yield _mended(row)
+
+
+def survey(
+    rows: Iterable[Mapping[str, Any]],
+    columns: Sequence[str] | None,
+    look: Callable[[Row], None] = lambda row: None,
+) -> tuple[Spool, list[str]]:
+    """See every row before writing any: the last may bring a column, or a column's first value."""
+    spool, names = Spool(), dict.fromkeys(_mended(list(columns or ())))
+    for row in plain_rows(rows, columns):
+        if not names.keys() >= row.keys():
+            names.update(dict.fromkeys(row))
+        look(row)
+        spool.append(row)
+    return spool, list(names)
+
+
+def _convert(value: Any) -> Any:
+    if isinstance(value, Mapping):
+        return dict(value)
+    if isinstance(value, set | frozenset):
+        return sorted(value, key=str)
+    if isinstance(value, tuple):
+        return list(value)
+    return float(value) if isinstance(value, float | Decimal) else str(value)
+
+
+def _mended(value: Any) -> Any:
+    """The slow way, for what orjson refuses: lone surrogates, and integers past 64 bits."""
+    if isinstance(value, str):
+        return _SURROGATE.sub("\ufffd", value)
+    if isinstance(value, Mapping):
+        return {_mended(str(key)): _mended(item) for key, item in value.items()}
+    if isinstance(value, list | tuple):
+        return [_mended(item) for item in value]
+    if isinstance(value, float):
+        return float(value) if math.isfinite(value) else None
+    if value is None or isinstance(value, int):
+        return value
+    return orjson.loads(orjson.dumps(value, _convert, _OPTIONS))

@@ -1,0 +1,106 @@
+"""xlsx. What is too long for a cell, or for a sheet, goes on in the next."""
+
+import tempfile
+from collections.abc import Iterable, Mapping, Sequence
+from datetime import datetime
+from typing import Any, BinaryIO
+
+import xlsxwriter
+from xlsxwriter.exceptions import FileCreateError
+
+from capbench_site.errors import UserError
+
+from ..reading.formats.workbooks import FIRST_SHEET
+from .values import Row, cell_json, survey
+
+SHEET_ROWS = 1_048_575  # below the header
+SHEET_COLUMNS = 16_384
+CELL_UNITS = 32_767  # Excel counts UTF-16 units, of which an emoji takes two
+_PIECE = 16_000
+_EXACT_INTEGERS = 10**15
+_CREATED = datetime(2000, 1, 1)  # the clock would make each copy differ
+_NARROWEST, _WIDEST = 10, 60
+
+
+class _Columns:
+    """How wide each column is, and how many cells its longest text needs."""
+
+    def __init__(self) -> None:
+        self.lengths: dict[str, int] = {}
+        self.cells: dict[str, int] = {}
+
+    def look(self, row: Row) -> None:
+        for name, value in row.items():
+            if isinstance(value, list | dict):
+                row[name] = value = cell_json(value)
+            if isinstance(value, str):
+                if len(value) > self.lengths.get(name, 0):
+                    self.lengths[name] = len(value)
+                if len(value) > _PIECE:
+                    self.cells[name] = max(self.cells.get(name, 1), len(_pieces(value)))
+
+
+def write_workbook(
+    file: BinaryIO, rows: Iterable[Mapping[str, Any]], columns: Sequence[str] | None
+) -> None:
+    seen = _Columns()
+    spool, names = survey(rows, columns, seen.look)
+    header, starts = [], {}
+    for name in names:
+        starts[name] = len(header)
+        header += [name, *(f"{name} (continued {n})" for n in range(1, seen.cells.get(name, 1)))]
+    if len(header) > SHEET_COLUMNS:
+        raise UserError(f"A sheet holds {SHEET_COLUMNS:,} columns. Export JSON Lines or Parquet.")
+    widths = [min(_WIDEST, max(_NARROWEST, len(n), seen.lengths.get(n, 0)) + 2) for n in header]
+
+    with tempfile.TemporaryDirectory(prefix="capbench-") as scratch:
+        options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
+        book = xlsxwriter.Workbook(file, options)
+        book.set_properties({"created": _CREATED})
+        sheets = _Sheets(book, header, widths)
+        for row in spool:
+            sheets.write(row, starts)
+        try:
+            book.close()
+        except FileCreateError as error:
+            raise error.args[0] from None
+
+
+class _Sheets:
+    def __init__(self, book: Any, header: list[str], widths: list[int]) -> None:
+        self._book, self._header, self._widths = book, header, widths
+        # As text, so that Excel leaves a retyped 007 or 1/2 alone.
+        self._text = book.add_format({"num_format": "@", "valign": "top"})
+        self._general = book.add_format({"valign": "top"})
+        self._bold = book.add_format({"num_format": "@", "bold": True, "bottom": 1})
+        self._start(FIRST_SHEET)
+
+    def write(self, row: Row, starts: dict[str, int]) -> None:
+        if self._row == SHEET_ROWS:
+            self._start(f"{FIRST_SHEET} (continued {len(self._book.worksheets())})")
+        self._row += 1
+        for name, value in row.items():
+            if value is not None and value != "":
+                self._write_cell(starts[name], value)
+
+    def _start(self, name: str) -> None:
+        self._sheet, self._row = self._book.add_worksheet(name), 0
+        self._sheet.freeze_panes(1, 0)
+        for column, (title, width) in enumerate(zip(self._header, self._widths, strict=True)):
+            self._sheet.set_column(column, column, width, self._text)
+            self._sheet.write_string(0, column, title, self._bold)
+
+    def _write_cell(self, column: int, value: Any) -> None:
+        if isinstance(value, bool):
+            self._sheet.write_boolean(self._row, column, value, self._general)
+        elif isinstance(value, float) or (isinstance(value, int) and abs(value) < _EXACT_INTEGERS):
+            self._sheet.write_number(self._row, column, value, self._general)
+        else:
+            for place, piece in enumerate(_pieces(str(value)), column):
+                self._sheet.write_string(self._row, place, piece, self._text)
+
+
+def _pieces(text: str) -> list[str]:
+    if len(text) <= _PIECE or len(text.encode("utf-16-le")) <= 2 * CELL_UNITS:
+        return [text]
+    return [text[start : start + _PIECE] for start in range(0, len(text), _PIECE)]
