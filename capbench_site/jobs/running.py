@@ -1,0 +1,137 @@
+"""Starting and running jobs. Whoever holds a job's lock is running it; nobody else does."""
+
+import logging
+import time
+from collections.abc import Iterator
+from contextlib import contextmanager
+from contextvars import ContextVar
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from capbench_site.accounts.models import User
+from capbench_site.errors import UserError
+from capbench_site.failures import explain
+from capbench_site.jobs.bell import ring
+from capbench_site.jobs.models import Job
+from capbench_site.jobs.registry import KINDS
+from capbench_site.locks import held
+from capbench_site.progress import Cancelled, Progress
+
+log = logging.getLogger(__name__)
+
+MOST_ATTEMPTS = 5  # a job that keeps killing its worker must not do so for ever
+
+_follow_ups: ContextVar[list[int] | None] = ContextVar("follow_ups", default=None)
+
+
+def start(kind: str, /, *, title: str = "", by: User | None = None, **arguments: Any) -> Job:
+    """Queue a job. Inside a transaction, it exists only if that commits."""
+    job = Job.objects.create(kind=kind, title=title, by=by, arguments=arguments)
+    waiting = _follow_ups.get()
+    if KINDS[kind].follow_up and waiting is not None:
+        waiting.append(job.pk)
+    else:
+        transaction.on_commit(lambda: ring(job.pk))
+    return job
+
+
+@contextmanager
+def with_follow_ups(progress: Progress) -> Iterator[None]:
+    """On the way out, run the follow-ups that were started inside."""
+    waiting: list[int] = []
+    token = _follow_ups.set(waiting)
+    try:
+        yield
+    finally:
+        _follow_ups.reset(token)
+    _finish(waiting, progress)
+
+
+def finish_left_over(progress: Progress) -> None:
+    kinds = [name for name, kind in KINDS.items() if kind.follow_up]
+    left = Job.objects.filter(state__in=Job.OPEN, kind__in=kinds).order_by("pk")
+    _finish(list(left.values_list("pk", flat=True)), progress)
+
+
+def _finish(job_pks: list[int], progress: Progress) -> None:
+    for job_pk in job_pks:
+        job = run(job_pk, wait=True)
+        if job and job.error:
+            progress.warn(f"{job.title or job.kind} failed: {job.error}")
+
+
+def run(job_pk: int, *, wait: bool = False) -> Job | None:
+    with held(f"job:{job_pk}", wait=wait) as mine:
+        job = Job.objects.filter(pk=job_pk).first() if mine else None
+        if job is None or not job.is_open:
+            return job
+        job.state, job.attempts = Job.State.RUNNING, job.attempts + 1
+        job.save(update_fields=["state", "attempts"])
+        _attempt(job)
+        Job.objects.filter(pk=job.pk).update(
+            state=job.state, outcome=job.outcome, error=job.error, finished_at=timezone.now()
+        )
+        return job
+
+
+def _attempt(job: Job) -> None:
+    progress = JobProgress(job)
+    try:
+        if job.cancel_asked:
+            raise Cancelled
+        if job.attempts > MOST_ATTEMPTS:
+            raise UserError(f"Its worker stopped {MOST_ATTEMPTS} times while doing it.")
+        with with_follow_ups(progress):
+            outcome = KINDS[job.kind].handler(by=job.by, progress=progress, **job.arguments)
+        job.state, job.outcome = Job.State.DONE, outcome or {}
+    except Cancelled:
+        job.state = Job.State.CANCELLED
+    except Exception as error:
+        reason = explain(error)
+        if reason is None:
+            log.exception("Job %s (%s) failed", job.pk, job.kind)
+        job.state, job.error = Job.State.FAILED, reason or "An error that the worker's log explains."
+
+
+def cancel(job: Job) -> None:
+    if KINDS[job.kind].follow_up:
+        raise UserError("This job keeps the figures consistent, so it cannot be cancelled.")
+    Job.objects.filter(pk=job.pk, state__in=Job.OPEN).update(cancel_asked=True)
+    Job.objects.filter(pk=job.pk, state=Job.State.QUEUED).update(state=Job.State.CANCELLED)
+
+
+def retry(job: Job) -> None:
+    stopped = Job.objects.filter(pk=job.pk, state__in=[Job.State.FAILED, Job.State.CANCELLED])
+    if stopped.update(state=Job.State.QUEUED, attempts=0, cancel_asked=False, error=""):
+        ring(job.pk)
+
+
+def sweep() -> None:
+    """Ring again for each open job that nobody is running."""
+    for job_pk in list(Job.objects.filter(state__in=Job.OPEN).values_list("pk", flat=True)):
+        with held(f"job:{job_pk}", wait=False) as idle:
+            pass
+        if idle:
+            ring(job_pk)
+
+
+class JobProgress(Progress):
+    def __init__(self, job: Job) -> None:
+        super().__init__()
+        self._job = job
+        self._shown = 0.0
+
+    def show(self, *, new_stage: bool) -> None:
+        if not new_stage and time.monotonic() - self._shown < 0.5:
+            return
+        self._shown = time.monotonic()
+        wanted = Job.objects.filter(pk=self._job.pk, cancel_asked=False)
+        if not wanted.update(stage=self.label, done=self.done, total=self.total):
+            raise Cancelled
+
+    def warn(self, message: str) -> None:
+        if message not in self._job.warnings:
+            self._job.warnings.append(message)
+            Job.objects.filter(pk=self._job.pk).update(warnings=self._job.warnings)

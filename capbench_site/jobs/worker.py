@@ -1,0 +1,45 @@
+"""The worker process: Huey's consumer, and the sweep that finds forgotten jobs."""
+
+import logging
+import os
+import sys
+import threading
+import time
+
+from django.db import connection
+
+from capbench_site.jobs.bell import bell
+from capbench_site.jobs.running import sweep
+
+log = logging.getLogger(__name__)
+
+SWEEP_SECONDS = 5
+
+
+def work(*, threads: int) -> None:
+    consumer = bell().huey.create_consumer(
+        workers=threads, worker_type="thread", periodic=False, initial_delay=0.05, max_delay=0.25
+    )
+    threading.Thread(target=_sweep_for_ever, daemon=True).start()
+    consumer.run()
+
+
+def _sweep_for_ever() -> None:
+    while True:
+        try:
+            if not bell().huey.pending_count():  # else busy workers would face a pile of repeats
+                sweep()
+        except Exception as error:
+            log.warning("The sweep failed, and will try again: %s", error)
+            connection.close()
+        time.sleep(SWEEP_SECONDS)
+
+
+def exit_with_parent() -> None:
+    """The parent holds our standard input, so it closes however the parent ends."""
+
+    def watch() -> None:
+        os.read(sys.stdin.fileno(), 1)
+        os._exit(0)
+
+    threading.Thread(target=watch, daemon=True).start()

@@ -1,0 +1,20 @@
+from argparse import SUPPRESS, ArgumentParser
+from typing import Any
+
+from capbench_site import commands
+from capbench_site.jobs.worker import exit_with_parent, work
+
+
+class Command(commands.Command):
+    help = "Run queued jobs. `serve` starts one worker by itself."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("--threads", type=int, default=3, help="jobs at a time")
+        parser.add_argument("--with-parent", action="store_true", help=SUPPRESS)
+
+    def run(self, **options: Any) -> None:
+        if options["with_parent"]:
+            exit_with_parent()
+        else:
+            self.show({"worker": "ready", "threads": options["threads"]})
+        work(threads=options["threads"])

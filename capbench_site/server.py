@@ -1,0 +1,36 @@
+"""The web server, and the worker that it keeps alive beside it."""
+
+import subprocess
+import sys
+import threading
+import time
+from typing import Any
+
+from django.conf import settings
+
+from capbench_site.errors import UserError
+
+
+def bind(*, host: str, port: int, threads: int) -> Any:
+    from waitress import create_server
+
+    from capbench_site.wsgi import application
+
+    if not 0 <= port <= 65535:
+        raise UserError(f"{port} is not a port: choose one from 1 to 65535.")
+    try:
+        return create_server(application, host=host, port=port, threads=threads, ident="CapBench")
+    except (OSError, ValueError) as error:
+        raise UserError(f"Cannot listen on {host}:{port} ({error}). Try --port.") from error
+
+
+def keep_worker_running() -> None:
+    command = [sys.executable, str(settings.BASE_DIR / "manage.py"), "worker", "--with-parent"]
+
+    def supervise() -> None:
+        while True:
+            with subprocess.Popen(command, stdin=subprocess.PIPE, stdout=sys.stderr) as worker:
+                worker.wait()
+            time.sleep(2)
+
+    threading.Thread(target=supervise, daemon=True).start()

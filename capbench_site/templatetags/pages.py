@@ -1,0 +1,67 @@
+"""Tags and filters that every template may use without loading."""
+
+from collections.abc import Iterable
+from typing import Any
+
+from django import template
+from django.urls import NoReverseMatch, resolve, reverse
+from django.utils.html import escape, format_html
+from django.utils.safestring import SafeString, mark_safe
+
+from capbench_site.accounts.access import may_use
+
+register = template.Library()
+
+NONE = "–"
+
+
+@register.filter
+def percent(rate: float | None, places: int = 1) -> str:
+    return f"{rate * 100:.{places}f}%" if isinstance(rate, int | float) else NONE
+
+
+@register.filter
+def fixed(value: float | None, places: int = 2) -> str:
+    return f"{value:.{places}f}" if isinstance(value, int | float) else NONE
+
+
+@register.filter
+def words(name: Any) -> str:
+    return str(name).replace("_", " ")
+
+
+@register.filter
+def letter(index: int) -> str:
+    return chr(ord("A") + index)
+
+
+@register.filter
+def marked(text: str, spans: Iterable[tuple[int, int]]) -> SafeString:
+    """The text, escaped, with each span in a <mark>."""
+    parts, at = [], 0
+    for start, end in sorted(spans):
+        start = max(start, at)
+        if start < end:
+            parts += [escape(text[at:start]), format_html("<mark>{}</mark>", text[start:end])]
+            at = end
+    return mark_safe("".join([*parts, escape(text[at:])]))
+
+
+@register.simple_tag(takes_context=True)
+def link(context: Any, route: str, label: str, *args: Any, **attributes: Any) -> str:
+    """A link that shows only to those who may follow it, and knows when it is the open page."""
+    request = context["request"]
+    try:
+        url = reverse(route, args=args)
+    except NoReverseMatch:
+        return ""
+    if not may_use(request.user, resolve(url).func):
+        return ""
+    current = attributes.get("current", request.path == url)
+    return format_html(
+        '<a href="{}" class="{}"{}>{}</a>',
+        url,
+        attributes.get("css", ""),
+        mark_safe(' aria-current="page"' if current else ""),
+        label,
+    )

@@ -1,0 +1,39 @@
+"""The audit trail: each entry's hash covers its content and the entry before it."""
+
+from typing import Any
+
+from django.db import models
+from django.utils import timezone
+
+from capbench_site.accounts.models import User
+from capbench_site.canonical import canonical, digest, timestamp
+from capbench_site.trail.models import TrailEntry, TrailHead
+
+COMMAND_LINE = "(command line)"
+
+
+def record(by: User | None, action: str, subject: models.Model, /, **details: Any) -> TrailEntry:
+    """Call it last in the transaction that makes the change: it locks the head until commit."""
+    head, _ = TrailHead.objects.select_for_update().get_or_create(pk=1)
+    entry = TrailEntry(
+        number=head.number + 1,
+        at=timezone.now(),
+        actor=by.username if by else COMMAND_LINE,
+        action=action,
+        subject=subject_of(subject),
+        content=canonical(details),
+        previous=head.hash,
+    )
+    entry.hash = hash_of(entry)
+    entry.save(force_insert=True)
+    TrailHead.objects.filter(pk=1).update(number=entry.number, hash=entry.hash)
+    return entry
+
+
+def subject_of(subject: models.Model) -> str:
+    return f"{subject._meta.model_name}:{subject.pk}"
+
+
+def hash_of(entry: TrailEntry) -> str:
+    fields = (entry.actor, entry.action, entry.subject, entry.content, entry.previous)
+    return digest([entry.number, timestamp(entry.at), *fields])

@@ -1,0 +1,28 @@
+import json
+from typing import Any
+
+from django.db import models
+
+
+class TrailEntry(models.Model):
+    """One change. It holds ids and hashes, never answers or notes: those can be erased."""
+
+    number = models.PositiveBigIntegerField(primary_key=True)
+    at = models.DateTimeField()
+    actor = models.CharField(max_length=200, db_index=True)
+    action = models.CharField(max_length=60, db_index=True)
+    subject = models.CharField(max_length=60, db_index=True)  # such as "run:3"
+    content = models.TextField()  # canonical JSON as text: a JSON column may respell it
+    previous = models.CharField(max_length=64)
+    hash = models.CharField(max_length=64)
+
+    @property
+    def details(self) -> dict[str, Any]:
+        return dict(json.loads(self.content))
+
+
+class TrailHead(models.Model):
+    """The one row that every writer locks, so that the chain never forks."""
+
+    number = models.PositiveBigIntegerField(default=0)
+    hash = models.CharField(max_length=64, default="")

@@ -1,0 +1,10 @@
+from django.apps import AppConfig
+
+from capbench_site.discovery import connect_parts
+
+
+class EvaluationConfig(AppConfig):
+    name = "evaluation"
+
+    def ready(self) -> None:
+        connect_parts(self.name)

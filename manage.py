@@ -1,0 +1,30 @@
+#!/usr/bin/env python
+"""`python manage.py COMMAND`, which an install offers as `capbench COMMAND`."""
+
+import os
+import sys
+from importlib import import_module
+from pathlib import Path
+
+# These need no database, so they skip Django's start-up.
+STANDALONE = {"score": "evaluation.management.commands.score"}
+
+
+def main() -> None:
+    # First on the path, so that `datasets` is our app and not Hugging Face's library.
+    sys.path.insert(0, str(Path(__file__).resolve().parent))
+    from capbench_site.environment import load_env_files
+
+    load_env_files()
+    os.environ["DJANGO_SETTINGS_MODULE"] = "capbench_site.settings"
+    if len(sys.argv) > 1 and sys.argv[1] in STANDALONE:
+        import_module(STANDALONE[sys.argv[1]]).Command().run_from_argv(sys.argv)
+        return
+
+    from capbench_site.cli import dispatch
+
+    dispatch(sys.argv)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,5 @@
+"""Django looks for models here; they live in the subpackages that they serve."""
+
+from capbench_site.discovery import import_parts
+
+import_parts("review", "models")
