@@ -26,9 +26,7 @@ def batches(items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
         yield batch
 
 
-def pages_of(
-    rows: "models.QuerySet[M]", order: str = "pk", size: int = BATCH
-) -> Iterator[list[M]]:
+def pages_of(rows: "models.QuerySet[M]", order: str = "pk", size: int = BATCH) -> Iterator[list[M]]:
     """All rows, by a unique column, with no cursor left open between batches."""
     batch = list(rows.order_by(order)[:size])
     while batch:

@@ -24,10 +24,10 @@ def bell() -> Any:
 def _run_job(job_pk: int) -> None:
     from django.db import connection
 
-    from capbench_site.jobs.running import run
+    from capbench_site.jobs.running import run_in_worker
 
     try:
-        run(job_pk)
+        run_in_worker(job_pk)
     finally:
         connection.close()
 

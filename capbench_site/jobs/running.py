@@ -24,6 +24,7 @@ log = logging.getLogger(__name__)
 MOST_ATTEMPTS = 5  # a job that keeps killing its worker must not do so for ever
 
 _follow_ups: ContextVar[list[int] | None] = ContextVar("follow_ups", default=None)
+_in_worker: ContextVar[bool] = ContextVar("in_worker", default=False)
 
 
 def start(kind: str, /, *, title: str = "", by: User | None = None, **arguments: Any) -> Job:
@@ -62,6 +63,18 @@ def _finish(job_pks: list[int], progress: Progress) -> None:
             progress.warn(f"{job.title or job.kind} failed: {job.error}")
 
 
+def in_worker() -> bool:
+    return _in_worker.get()
+
+
+def run_in_worker(job_pk: int) -> None:
+    token = _in_worker.set(True)
+    try:
+        run(job_pk)
+    finally:
+        _in_worker.reset(token)
+
+
 def run(job_pk: int, *, wait: bool = False) -> Job | None:
     with held(f"job:{job_pk}", wait=wait) as mine:
         job = Job.objects.filter(pk=job_pk).first() if mine else None
@@ -92,7 +105,10 @@ def _attempt(job: Job) -> None:
         reason = explain(error)
         if reason is None:
             log.exception("Job %s (%s) failed", job.pk, job.kind)
-        job.state, job.error = Job.State.FAILED, reason or "An error that the worker's log explains."
+        job.state, job.error = (
+            Job.State.FAILED,
+            reason or "An error that the worker's log explains.",
+        )
 
 
 def cancel(job: Job) -> None:

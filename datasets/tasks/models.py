@@ -1,0 +1,84 @@
+from typing import ClassVar
+
+from django.db import models
+from django.urls import reverse
+
+from datasets.tasks.state import TaskState
+
+
+class PublishedDatasets(models.Manager["Dataset"]):
+    def get_queryset(self) -> "models.QuerySet[Dataset]":
+        return super().get_queryset().filter(version__gt=0)
+
+
+class Dataset(models.Model):
+    name = models.CharField(max_length=200, unique=True)
+    description = models.TextField(default="", blank=True)
+    guidelines = models.TextField(default="", blank=True)  # shown to reviewers
+    version = models.PositiveIntegerField(default=0)  # rows of later versions are hidden
+    created_at = models.DateTimeField(auto_now_add=True)
+
+    objects: ClassVar[models.Manager["Dataset"]] = models.Manager()
+    published: ClassVar[PublishedDatasets] = PublishedDatasets()
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("dataset", args=[self.pk])
+
+
+class Task(models.Model):
+    """A task as it was imported. It is never updated: revisions lie over it."""
+
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="tasks", db_index=False)
+    task_id = models.TextField()
+    position = models.PositiveIntegerField()
+    since = models.PositiveIntegerField()  # the first version that holds it
+    input_text = models.TextField()
+    expected_output = models.TextField()
+    references = models.JSONField(default=list)
+    incorrect_references = models.JSONField(default=list)
+    choices = models.JSONField(default=list)
+    facts = models.TextField(default="")
+    context = models.TextField(default="")
+    category = models.TextField(default="")
+    subcategory = models.TextField(default="")
+    capability = models.TextField(default="")
+    metadata = models.JSONField(default=dict)
+    quality_flags = models.JSONField(default=dict)
+    source_dataset = models.TextField(default="")
+    excluded = models.BooleanField(default=False)
+    question_key = models.CharField(max_length=24)
+    digest = models.CharField(max_length=64)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["dataset", "task_id"], name="one_task_an_id"),
+            models.UniqueConstraint(fields=["dataset", "position"], name="one_task_a_position"),
+        ]
+        indexes = [models.Index(fields=["dataset", "question_key"], name="task_by_question")]
+
+    def __str__(self) -> str:
+        return self.task_id
+
+    def get_absolute_url(self) -> str:
+        return reverse("task", args=[self.pk])
+
+    @property
+    def source(self) -> TaskState:
+        return TaskState(
+            self.task_id,
+            self.input_text,
+            self.expected_output,
+            tuple(self.references),
+            tuple(self.incorrect_references),
+            tuple(self.choices),
+            self.facts,
+            self.context,
+            self.category,
+            self.subcategory,
+            self.capability,
+            self.metadata,
+            self.quality_flags,
+        )

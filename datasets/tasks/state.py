@@ -1,0 +1,134 @@
+"""A task as it stands in one version: its source, with the curators' changes over it."""
+
+import hashlib
+import unicodedata
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+from enum import StrEnum
+from typing import Any
+
+from capbench_site.canonical import digest
+
+
+class QualityFlag(StrEnum):
+    EXCLUDE_FROM_SCORE = "exclude_from_score"
+    TIME_SENSITIVE = "time_sensitive"
+    AMBIGUOUS = "ambiguous"
+    SOURCE_ANSWER_CONFIDENCE = "source_answer_confidence"
+
+
+CONFIDENCES = ("high", "medium", "low")
+
+# The question, its options and its context are never rewritten: a new task replaces them.
+EDITABLE = (
+    "expected_output",
+    "references",
+    "incorrect_references",
+    "facts",
+    "category",
+    "subcategory",
+    "capability",
+    "metadata",
+    "quality_flags",
+)
+LISTS = ("references", "incorrect_references", "choices")
+
+
+@dataclass(frozen=True, slots=True)
+class TaskState:
+    task_id: str
+    input_text: str
+    expected_output: str
+    references: tuple[str, ...]
+    incorrect_references: tuple[str, ...]
+    choices: tuple[str, ...]
+    facts: str
+    context: str
+    category: str
+    subcategory: str
+    capability: str
+    metadata: Mapping[str, Any]
+    quality_flags: Mapping[str, Mapping[str, Any]]  # name -> {"value": ..., "reason": ...}
+
+    @property
+    def excluded(self) -> bool:
+        return QualityFlag.EXCLUDE_FROM_SCORE in self.quality_flags
+
+    @property
+    def source_dataset(self) -> str:
+        return str(self.metadata.get("source_dataset") or "")
+
+    @property
+    def profile(self) -> str:
+        return str(self.metadata.get("scoring_profile") or "")
+
+    @property
+    def accepted(self) -> tuple[str, ...]:
+        """Every accepted answer, the main one first."""
+        return tuple(
+            text for text in dict.fromkeys((self.expected_output, *self.references)) if text
+        )
+
+    @property
+    def digest(self) -> str:
+        """Free-form metadata is left out: a spreadsheet would respell it."""
+        return digest(
+            [
+                [self.task_id, self.input_text, self.choices, self.context],
+                [self.accepted, self.incorrect_references, self.facts, self.quality_flags],
+                [self.category, self.subcategory, self.capability],
+                [self.source_dataset, self.profile],
+            ]
+        )
+
+    def edited(self, fields: Mapping[str, Any]) -> "TaskState":
+        values: dict[str, Any] = {
+            name: tuple(value) if name in LISTS else value for name, value in fields.items()
+        }
+        return replace(self, **values)
+
+    def editable(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in EDITABLE}
+
+    def as_row(self) -> dict[str, Any]:
+        """The contract's input fields. Importing the row gives this state again."""
+        flags = {"quality_flags": dict(self.quality_flags)} if self.quality_flags else {}
+        return {
+            "task_id": self.task_id,
+            "input_text": self.input_text,
+            "expected_output": self.expected_output,
+            "references": list(self.references),
+            "incorrect_references": list(self.incorrect_references),
+            "choices": list(self.choices),
+            "facts": self.facts,
+            "context": self.context,
+            "category": self.category,
+            "subcategory": self.subcategory,
+            "capability": self.capability,
+            "metadata": {**self.metadata, **flags},
+        }
+
+
+def plain_spacing(text: str) -> str:
+    return " ".join(unicodedata.normalize("NFC", text).split())
+
+
+def question_key(question: str) -> str:
+    return hashlib.blake2b(plain_spacing(question).encode(), digest_size=12).hexdigest()
+
+
+def same_question(task: TaskState, question: str, choices: tuple[str, ...]) -> bool:
+    """Whether a row speaks of this task. What the row leaves out does not count against it."""
+    if question not in ("", task.input_text) and plain_spacing(question) != plain_spacing(
+        task.input_text
+    ):
+        return False
+    return not choices or _spaced(choices) == _spaced(task.choices)
+
+
+def same_answers(task: TaskState, answers: tuple[str, ...]) -> bool:
+    return set(_spaced(answers)) - {""} == set(_spaced(task.accepted))
+
+
+def _spaced(texts: tuple[str, ...]) -> list[str]:
+    return [plain_spacing(text) for text in texts]

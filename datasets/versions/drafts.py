@@ -1,0 +1,128 @@
+"""Edits gather in a dataset's draft, and count for nothing until it is published."""
+
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
+from typing import Any
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from capbench_site.accounts.models import User
+from capbench_site.bulk import batches
+from capbench_site.canonical import digest
+from capbench_site.errors import UserError
+from capbench_site.trail import chain
+from datasets.reading import Purpose, rows_from_records
+from datasets.tasks.models import Dataset, Task
+from datasets.tasks.rows import state_from
+from datasets.tasks.selectors import states_of, tasks_in
+from datasets.tasks.state import LISTS, TaskState
+from datasets.versions.edits import apply
+from datasets.versions.models import Change
+
+
+@dataclass(frozen=True)
+class Edit:
+    task: Task | None  # None for a new task
+    kind: str
+    value: Mapping[str, Any]
+    reason: str = ""
+    origin: str = ""
+
+
+@dataclass
+class Outcome:
+    """What some changes come to, over the current version."""
+
+    before: dict[int, TaskState] = field(default_factory=dict)
+    after: dict[int, TaskState] = field(default_factory=dict)
+    added: dict[str, TaskState] = field(default_factory=dict)
+
+    @property
+    def revised(self) -> dict[int, TaskState]:
+        return {pk: state for pk, state in self.after.items() if state != self.before[pk]}
+
+
+def draft_of(dataset: Dataset) -> QuerySet[Change]:
+    return Change.objects.filter(dataset=dataset, version=None).order_by("pk")
+
+
+def outcome_of(dataset: Dataset, changes: Sequence[Change]) -> Outcome:
+    """Raises `UserError` for a change that cannot be made."""
+    task_pks = {change.task_id for change in changes if change.task_id}
+    tasks = (task for keys in batches(task_pks) for task in tasks_in(dataset).filter(pk__in=keys))
+    before = states_of(tasks, dataset.version)
+    outcome = Outcome(before, dict(before))
+    for change in changes:
+        if change.kind == Change.Kind.ADD_TASK:
+            state = _stored_task(change.value)
+            if state.task_id in outcome.added:
+                raise UserError(f"The draft already adds a task {state.task_id!r}.")
+            outcome.added[state.task_id] = state
+        elif change.task_id in before and change.kind in Change.Kind.values:
+            pk = change.task_id
+            outcome.after[pk] = apply(outcome.after[pk], change.kind, change.value)
+        else:
+            raise UserError(f"{change.kind!r} is no change to a task of {dataset.name}.")
+    for ids in batches(outcome.added):
+        if taken := tasks_in(dataset).filter(task_id__in=ids).first():
+            raise UserError(f"{dataset.name} already has a task {taken.task_id!r}.")
+    return outcome
+
+
+@transaction.atomic
+def draft_changes(*, dataset: Dataset, edits: Iterable[Edit], by: User | None) -> list[Change]:
+    """Add edits to the draft, all or none."""
+    dataset = Dataset.objects.select_for_update(no_key=True).get(pk=dataset.pk)
+    changes = [_change(dataset, edit, by) for edit in edits]
+    if not changes:
+        return []
+    touched = {change.task_id for change in changes}
+    outcome_of(dataset, [*(old for old in draft_of(dataset) if old.task_id in touched), *changes])
+    Change.objects.bulk_create(changes)
+    content = [[change.task_id, change.kind, change.value, change.reason] for change in changes]
+    kinds = sorted({change.kind for change in changes})
+    chain.record(
+        by, "draft.changed", dataset, changes=len(changes), kinds=kinds, digest=digest(content)
+    )
+    return changes
+
+
+def _change(dataset: Dataset, edit: Edit, by: User | None) -> Change:
+    value = dict(edit.value)
+    if edit.kind == Change.Kind.ADD_TASK:
+        (row,) = rows_from_records([value], purpose=Purpose.TASKS, name="the new task")
+        value = state_from(row, keep_extra=True).as_row()
+    return Change(
+        dataset=dataset,
+        task=edit.task,
+        kind=edit.kind,
+        value=value,
+        reason=edit.reason,
+        origin=edit.origin,
+        by=by,
+    )
+
+
+def _stored_task(row: Mapping[str, Any]) -> TaskState:
+    fields: dict[str, Any] = {k: tuple(v) if k in LISTS else v for k, v in row.items()}
+    metadata = dict(fields.pop("metadata"))
+    return TaskState(**fields, quality_flags=metadata.pop("quality_flags", {}), metadata=metadata)
+
+
+def set_quality_flag(
+    *, tasks: Sequence[Task], flag: str, reason: str, value: Any = True, by: User | None
+) -> list[Change]:
+    mark = {"flag": flag, "value": value, "reason": reason}
+    edits = [Edit(task, Change.Kind.SET_FLAG, mark, reason) for task in tasks]
+    return draft_changes(dataset=tasks[0].dataset, edits=edits, by=by) if tasks else []
+
+
+@transaction.atomic
+def discard_changes(*, dataset: Dataset, changes: QuerySet[Change], by: User | None) -> int:
+    Dataset.objects.select_for_update(no_key=True).get(pk=dataset.pk)
+    _, counts = changes.filter(dataset=dataset, version=None).delete()
+    count = counts.get(Change._meta.label, 0)
+    if count:
+        chain.record(by, "draft.discarded", dataset, changes=count)
+    return count

@@ -1,0 +1,126 @@
+"""What each kind of change does to a task. Pure, so that a preview is the real thing."""
+
+from collections.abc import Callable, Mapping
+from typing import Any
+
+from capbench_site.errors import UserError
+from datasets.tasks.rows import quality_flags_from, quality_mark
+from datasets.tasks.state import EDITABLE, LISTS, TaskState, plain_spacing
+from datasets.versions.models import Change
+
+Value = Mapping[str, Any]
+
+
+def apply(state: TaskState, kind: str, value: Value) -> TaskState:
+    changed = state.edited(EDITS[kind](state, value))
+    if not (changed.accepted or changed.facts):
+        raise UserError(f"That would leave {state.task_id} with no accepted answer.")
+    return changed
+
+
+def _text(value: Value) -> str:
+    text = str(value.get("text") or "").strip()
+    if not text:
+        raise UserError("The answer is empty.")
+    return text
+
+
+def _answer(state: TaskState, value: Value) -> str:
+    """With options, an answer is a letter."""
+    text = _text(value)
+    if not state.choices:
+        return text
+    letters = [chr(ord("A") + index) for index in range(len(state.choices))]
+    by_text = dict(zip(map(plain_spacing, state.choices), letters, strict=True))
+    letter = text if text in letters else by_text.get(plain_spacing(text), text.upper())
+    if letter not in letters:
+        raise UserError(f"{text!r} is none of {state.task_id}'s options, A to {letters[-1]}.")
+    return letter
+
+
+def _without(texts: tuple[str, ...], text: str) -> list[str]:
+    return [other for other in texts if plain_spacing(other) != plain_spacing(text)]
+
+
+def _with(texts: tuple[str, ...], text: str) -> list[str]:
+    return list(texts) if len(_without(texts, text)) < len(texts) else [*texts, text]
+
+
+def _accept_answer(state: TaskState, value: Value) -> Value:
+    text = _answer(state, value)
+    return {
+        "references": _with(state.references or state.accepted, text),
+        "incorrect_references": _without(state.incorrect_references, text),
+    }
+
+
+def _known_wrong(state: TaskState, value: Value) -> Value:
+    text = _answer(state, value)
+    kept = _without(state.accepted, text)
+    return {
+        "expected_output": kept[0] if kept else "",
+        "references": _without(state.references, text),
+        "incorrect_references": _with(state.incorrect_references, text),
+    }
+
+
+def _correct_key(state: TaskState, value: Value) -> Value:
+    """The old key's aliases and facts go with it."""
+    text = _answer(state, value)
+    return {
+        "expected_output": text,
+        "references": [text],
+        "incorrect_references": _without(state.incorrect_references, text),
+        "facts": str(value.get("facts") or text) if state.facts else "",
+    }
+
+
+def _add_fact_variant(state: TaskState, value: Value) -> Value:
+    text, index = _text(value), int(value.get("fact") or 0)
+    facts = state.facts.split("<AND>") if state.facts else []
+    if not 0 <= index <= len(facts):
+        raise UserError(f"{state.task_id} has no fact number {index + 1}.")
+    if index == len(facts):
+        facts.append(text)
+    else:
+        facts[index] = "<OR>".join(_with(tuple(facts[index].split("<OR>")), text))
+    return {"facts": "<AND>".join(facts)}
+
+
+def _set_flag(state: TaskState, value: Value) -> Value:
+    flag, reason = str(value.get("flag")), str(value.get("reason") or "").strip()
+    if not reason:
+        raise UserError("A quality flag needs a reason.")
+    mark = quality_mark(flag, value.get("value"), reason)
+    return {"quality_flags": {**state.quality_flags, flag: mark}}
+
+
+def _clear_flag(state: TaskState, value: Value) -> Value:
+    flags = state.quality_flags
+    return {"quality_flags": {name: flags[name] for name in flags if name != value.get("flag")}}
+
+
+def _edit(state: TaskState, value: Value) -> Value:
+    for name, new in value.items():
+        if name not in EDITABLE:
+            raise UserError(f"{name} cannot be edited. Replace the task with a new one.")
+        if name in LISTS:
+            fits = isinstance(new, list | tuple) and all(isinstance(text, str) for text in new)
+        else:
+            fits = isinstance(new, Mapping if name in ("metadata", "quality_flags") else str)
+        if not fits:
+            raise UserError(f"{new!r} is not a value for {name}.")
+    if "quality_flags" in value:
+        return {**value, "quality_flags": quality_flags_from(value["quality_flags"])}
+    return value
+
+
+EDITS: dict[str, Callable[[TaskState, Value], Value]] = {
+    Change.Kind.ACCEPT_ANSWER: _accept_answer,
+    Change.Kind.KNOWN_WRONG: _known_wrong,
+    Change.Kind.CORRECT_KEY: _correct_key,
+    Change.Kind.ADD_FACT_VARIANT: _add_fact_variant,
+    Change.Kind.SET_FLAG: _set_flag,
+    Change.Kind.CLEAR_FLAG: _clear_flag,
+    Change.Kind.EDIT: _edit,
+}

@@ -1,0 +1,18 @@
+from typing import Any
+
+from capbench_site.accounts.models import User
+from capbench_site.jobs.registry import job
+from capbench_site.progress import Progress
+from datasets.tasks.models import Dataset
+from datasets.versions.publishing import publish
+
+
+@job("publish")
+def publish_draft(
+    *, dataset_pk: int, after: int, note: str, by: User | None, progress: Progress
+) -> dict[str, Any]:
+    dataset = Dataset.objects.get(pk=dataset_pk)
+    # Resumed after a crash, it must not go on to publish someone's newer draft.
+    if not dataset.versions.filter(number__gt=after, changes__isnull=False).exists():
+        publish(dataset=dataset, note=note, by=by, progress=progress)
+    return {"url": dataset.get_absolute_url(), "message": f"Published version {dataset.version}."}

@@ -1,0 +1,150 @@
+"""Making a version: its rows are written hidden, then one short transaction shows them all."""
+
+import hashlib
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from dataclasses import fields
+from operator import attrgetter
+from typing import Any
+
+from django.db import transaction
+
+from capbench_site.accounts.models import User
+from capbench_site.bulk import batches, delete_in_batches, insert_rows, short_write
+from capbench_site.errors import UserError
+from capbench_site.locks import held
+from capbench_site.progress import SILENT, Progress
+from capbench_site.trail import chain
+from datasets.tasks.models import Dataset, Task
+from datasets.tasks.state import TaskState, question_key
+from datasets.versions.drafts import draft_of, outcome_of
+from datasets.versions.models import Change, Revision, Version
+from datasets.versions.signals import version_published
+
+STATE_COLUMNS = (*(f.name for f in fields(TaskState)), "source_dataset", "excluded", "digest")
+_state_values = attrgetter(*STATE_COLUMNS)
+
+
+@contextmanager
+def sole_writer(dataset: Dataset) -> Iterator[None]:
+    with held(f"dataset:{dataset.pk}"):
+        dataset.refresh_from_db()
+        yield
+
+
+def publish(
+    *, dataset: Dataset, note: str = "", by: User | None, progress: Progress = SILENT
+) -> Version:
+    """Publish the draft."""
+    with sole_writer(dataset):
+        changes = list(draft_of(dataset))
+        outcome = outcome_of(dataset, changes)
+        if not (outcome.revised or outcome.added):
+            raise UserError(f"The draft of {dataset.name} changes nothing.")
+        progress.stage("Publishing", len(outcome.added) + len(outcome.revised))
+        return write_version(
+            dataset=dataset,
+            added=outcome.added.values(),
+            revised=outcome.revised,
+            changes=changes,
+            note=note,
+            by=by,
+            progress=progress,
+        )
+
+
+def write_version(
+    *,
+    dataset: Dataset,
+    added: Iterable[TaskState] = (),
+    revised: Mapping[int, TaskState] | None = None,
+    changes: Sequence[Change] = (),
+    note: str = "",
+    origin: Mapping[str, Any] | None = None,
+    by: User | None,
+    progress: Progress = SILENT,
+) -> Version:
+    with sole_writer(dataset):
+        number = dataset.version + 1
+        last = Version.objects.filter(dataset=dataset, number=dataset.version).first()
+        before = last.task_count if last else 0
+        # A crash may have left hidden rows.
+        delete_in_batches(Revision.objects.filter(dataset=dataset, since=number))
+        delete_in_batches(Task.objects.filter(dataset=dataset, position__gte=before))
+        count = _write_tasks(dataset, number, before, added, progress)
+        _write_revisions(dataset, number, revised or {}, progress)
+        version = Version(
+            dataset=dataset,
+            number=number,
+            fingerprint=_fingerprint(dataset),
+            task_count=count,
+            added=count - before,
+            revised=len(revised or {}),
+            note=note,
+            origin=dict(origin or {}),
+            by=by,
+        )
+        _show(version, changes)
+        dataset.version = number
+        return version
+
+
+def _write_tasks(
+    dataset: Dataset, number: int, position: int, states: Iterable[TaskState], progress: Progress
+) -> int:
+    columns = ("dataset", "since", "position", "question_key", *STATE_COLUMNS)
+    for batch in batches(states):
+        rows = [
+            (dataset.pk, number, at, question_key(state.input_text), *_state_values(state))
+            for at, state in enumerate(batch, position)
+        ]
+        with short_write():
+            insert_rows(Task, columns, rows)
+        position += len(batch)
+        progress.advance(len(batch))
+    return position
+
+
+def _write_revisions(
+    dataset: Dataset, number: int, revised: Mapping[int, TaskState], progress: Progress
+) -> None:
+    columns = ("dataset", "since", "task", "fields", "excluded", "digest")
+    for batch in batches(revised.items()):
+        rows = [(dataset.pk, number, pk, s.editable(), s.excluded, s.digest) for pk, s in batch]
+        with short_write():
+            insert_rows(Revision, columns, rows)
+        progress.advance(len(batch))
+
+
+def _fingerprint(dataset: Dataset) -> str:
+    revisions = Revision.objects.filter(dataset=dataset).order_by("since")
+    revised = dict(revisions.values_list("task", "digest"))
+    tasks = Task.objects.filter(dataset=dataset).values_list("pk", "digest")
+    return fingerprint_of(revised.get(pk, digest) for pk, digest in tasks.iterator())
+
+
+def fingerprint_of(task_digests: Iterable[str]) -> str:
+    """Sorted, so that the order of a file's rows does not matter."""
+    whole = hashlib.sha256()
+    for digest in sorted(task_digests):
+        whole.update(digest.encode())
+    return whole.hexdigest()
+
+
+@transaction.atomic
+def _show(version: Version, changes: Sequence[Change]) -> None:
+    Dataset.objects.filter(pk=version.dataset_id).update(version=version.number)
+    version.save()
+    for keys in batches(change.pk for change in changes):
+        if Change.objects.filter(pk__in=keys, version=None).update(version=version) != len(keys):
+            raise UserError("Someone changed the draft meanwhile. Look it over and publish again.")
+    version_published.send(Version, version=version)
+    chain.record(
+        version.by,
+        "version.published",
+        version.dataset,
+        version=version.number,
+        fingerprint=version.fingerprint,
+        added=version.added,
+        revised=version.revised,
+    )
