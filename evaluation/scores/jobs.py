@@ -1,0 +1,51 @@
+from typing import Any
+
+from capbench_site.accounts.models import User
+from capbench_site.errors import UserError
+from capbench_site.jobs.registry import job
+from capbench_site.locks import held
+from capbench_site.progress import Progress
+from evaluation.runs.models import Run
+from evaluation.scores.models import Scoring
+from evaluation.scores.rescoring import adopt_scored, catch_up, score_run
+from evaluation.scores.shares import score_shares
+from evaluation.scoring import ScoringConfig
+
+
+@job("rescore")
+def rescore(
+    *, run_pk: int, config: dict[str, Any], version: int | None, by: User | None, progress: Progress
+) -> dict[str, Any]:
+    run = Run.objects.get(pk=run_pk)
+    settings = ScoringConfig.from_json(config)
+    score_run(run=run, config=settings, version=version, by=by, progress=progress)
+    return {"url": run.get_absolute_url(), "message": "Scored again. Every decision was kept."}
+
+
+@job("help_scoring")
+def help_scoring(*, scoring_pk: int, by: User | None, progress: Progress) -> None:
+    scoring = Scoring.objects.filter(pk=scoring_pk, state=Scoring.State.SCORING).first()
+    if scoring is None:
+        return
+    with held(f"run:{scoring.run_id}", wait=False) as abandoned:
+        pass
+    if not abandoned:  # else it was cancelled
+        score_shares(scoring, progress, to_the_end=False)
+
+
+@job("adopt_scoring", follow_up=True)
+def adopt_scoring(*, run_pk: int, by: User | None, progress: Progress) -> None:
+    if run := Run.objects.filter(pk=run_pk).first():
+        adopt_scored(run, progress)
+
+
+@job("catch_up", follow_up=True)
+def catch_up_runs(*, dataset_pk: int, by: User | None, progress: Progress) -> None:
+    failures = []
+    for run in Run.ready.filter(dataset=dataset_pk, pinned=False):
+        try:
+            catch_up(run, progress)
+        except UserError as error:  # one run's missing encoder must not hold up the rest
+            failures.append(f"{run.name}: {error}")
+    if failures:
+        raise UserError("\n".join(failures))

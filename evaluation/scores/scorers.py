@@ -1,0 +1,62 @@
+"""Where stored tasks and results meet the scoring library."""
+
+from collections.abc import Collection, Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+from typing import Any
+
+from capbench_site.errors import UserError
+from capbench_site.home import cache_dir
+from datasets.tasks.state import TaskState
+from evaluation.runs.models import Result
+from evaluation.scoring import PROFILES, Case, Scorer, ScoringConfig, ScoringError
+
+
+@contextmanager
+def plain_errors() -> Iterator[None]:
+    try:
+        yield
+    except ScoringError as error:
+        raise UserError(str(error)) from error
+
+
+def new_config(**settings: Any) -> ScoringConfig:
+    """The machine's defaults, under each setting that is not None."""
+    with plain_errors():
+        return ScoringConfig.from_env(**settings)
+
+
+def changed_config(config: ScoringConfig, **settings: Any) -> ScoringConfig:
+    given = {name: value for name, value in settings.items() if value is not None}
+    if given.get("similarity", config.similarity) != config.similarity:
+        given.setdefault("model", "")
+    with plain_errors():
+        return replace(config, **given)
+
+
+def scorer_for(config: ScoringConfig) -> Scorer:
+    return Scorer(config, cache_dir=cache_dir())
+
+
+def case_of(task: TaskState, result: Result) -> Case:
+    """A failed, truncated or filtered reply has no response to score."""
+    return Case(
+        input_text=task.input_text,
+        response=result.response if result.status == Result.Status.OK else None,
+        expected_output=task.expected_output,
+        references=task.references,
+        incorrect_references=task.incorrect_references,
+        choices=task.choices,
+        facts=task.facts,
+        profile=task.profile,
+    )
+
+
+def check_encoder(config: ScoringConfig, kinds: Collection[tuple[str, bool]]) -> None:
+    """Fail now, and not half way, for tasks of these kinds: (their profile, has choices)."""
+    if strange := sorted({profile for profile, _ in kinds} - {"", *PROFILES}):
+        raise UserError(f"Unknown scoring_profile {strange[0]!r}. Use: {', '.join(PROFILES)}.")
+    if config.profile != "multiple_choice" and not all(choices for _, choices in kinds):
+        trial = Case(input_text="What falls?", response="It is drizzle.", expected_output="rain")
+        with plain_errors():
+            list(scorer_for(replace(config, profile="short_answer_qa")).score([trial]))
