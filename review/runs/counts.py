@@ -1,0 +1,99 @@
+"""A run's figures, or a slice's, from its tallies."""
+
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass, field
+
+from review.verdicts.models import Queue, Source, Tally, Value
+
+
+@dataclass
+class Counts:
+    results: int = 0
+    excluded: int = 0
+    unscored: int = 0
+    # The rest leave excluded tasks out.
+    scored: int = 0  # by the metric
+    passed: int = 0
+    correct: int = 0  # by the verdict that stands
+    incorrect: int = 0
+    critical: int = 0
+    flagged: int = 0
+    open: int = 0
+    escalated: int = 0
+    undecided_doubtful: int = 0
+    score_sum: int = 0
+    adjudicated_sum: int = 0
+    open_priority_sum: int = 0
+    flags: Counter[str] = field(default_factory=Counter)
+    undecided_flags: Counter[str] = field(default_factory=Counter)
+    sources: Counter[str] = field(default_factory=Counter)
+
+    @classmethod
+    def of(cls, tallies: Iterable[Tally]) -> "Counts":
+        counts = cls()
+        for tally in tallies:
+            counts.add(tally)
+        return counts
+
+    def add(self, tally: Tally) -> None:
+        n = tally.count
+        self.results += n
+        if tally.value == Value.EXCLUDED:
+            self.excluded += n
+            return
+        self.unscored += n * (tally.value == Value.UNSCORED)
+        self.correct += n * (tally.value == Value.CORRECT)
+        self.incorrect += n * (tally.value == Value.INCORRECT)
+        self.critical += n * tally.critical
+        self.scored += n * (tally.passed is not None)
+        self.passed += n * bool(tally.passed)
+        self.score_sum += tally.score_sum
+        self.flagged += n * bool(tally.flags)
+        self.flags.update(dict.fromkeys(tally.flag_names, n))
+        self.escalated += n * (tally.queue == Queue.ESCALATED)
+        if tally.queue == Queue.OPEN:
+            self.open += n
+            self.open_priority_sum += tally.priority_sum
+        if tally.value != Value.UNSCORED:
+            self.sources[tally.source] += n
+        if tally.source == Source.METRIC:
+            self.adjudicated_sum += tally.score_sum
+            self.undecided_doubtful += n * tally.doubtful
+            self.undecided_flags.update(dict.fromkeys(tally.flag_names, n))
+        else:
+            self.adjudicated_sum += n * Tally.UNIT * (tally.value == Value.CORRECT)
+
+    @property
+    def included(self) -> int:
+        return self.results - self.excluded
+
+    @property
+    def graded(self) -> int:
+        return self.correct + self.incorrect
+
+    @property
+    def pass_rate(self) -> float | None:
+        return _share(self.passed, self.scored)
+
+    @property
+    def adjudicated_rate(self) -> float | None:
+        return _share(self.correct, self.graded)
+
+    @property
+    def mean_score(self) -> float | None:
+        return _share(self.score_sum, self.scored * Tally.UNIT)
+
+    @property
+    def adjudicated_mean_score(self) -> float | None:
+        """A result with a standing decision enters as 1 or 0."""
+        return _share(self.adjudicated_sum, self.graded * Tally.UNIT)
+
+    @property
+    def expected_wrong(self) -> float:
+        """How many of the metric's verdicts that still wait in the queue should be wrong."""
+        return self.open_priority_sum / Tally.UNIT
+
+
+def _share(part: int, whole: int) -> float | None:
+    return part / whole if whole else None

@@ -1,0 +1,44 @@
+"""The synthetic sample that `demo` shows."""
+
+from functools import partial
+from pathlib import Path
+
+from capbench_site.progress import Progress
+from datasets.reading import InputRow, Purpose, Reading, read_rows
+from datasets.tasks.importing import import_tasks
+from datasets.tasks.models import Dataset
+from evaluation.runs.importing import import_run
+from evaluation.runs.models import Run
+from evaluation.scores.scorers import new_config
+
+FOLDER = Path(__file__).parent
+NAME = "sample"
+SYSTEMS = ("terse", "reasoning", "chatty")
+DESCRIPTION = "Synthetic: a model wrote these questions and answers, with a few keys made faulty."
+GUIDELINES = (
+    "Correct means that the answer commits to an accepted answer, in any wording.\n"
+    "A hedge between two answers, or a wrong unit, is incorrect.\n"
+    "If the answer is right and the key is wrong, choose Bad task."
+)
+
+
+def load_sample(progress: Progress) -> None:
+    """Loading it again adds nothing."""
+    if not Dataset.published.filter(name=NAME).exists():
+        import_tasks(readings=[_read("tasks", Purpose.TASKS)], name=NAME, by=None)
+        Dataset.objects.filter(name=NAME).update(description=DESCRIPTION, guidelines=GUIDELINES)
+    for system in SYSTEMS:
+        if not Run.ready.filter(name=f"{NAME}-{system}").exists():
+            import_run(
+                read=partial(_read, system),
+                name=f"{NAME}-{system}",
+                dataset_name=NAME,
+                config=new_config(),
+                model=f"{system} (synthetic)",
+                by=None,
+                progress=progress,
+            )
+
+
+def _read(name: str, purpose: Purpose) -> Reading[InputRow]:
+    return read_rows(FOLDER / f"{name}.jsonl", purpose=purpose)

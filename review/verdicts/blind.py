@@ -1,0 +1,32 @@
+"""Putting results before people unaided, for an audit or to check a judge."""
+
+from collections.abc import Sequence
+
+from django.db import transaction
+
+from evaluation.runs.models import Result
+from review.verdicts.keeping import lock_dataset, refresh
+from review.verdicts.models import BlindCase
+
+
+@transaction.atomic
+def hold_blind(*, dataset_pk: int, results: Sequence[Result], holder: str) -> None:
+    """Queue results in this order, before all flagged ones, and hide their scores until decided."""
+    lock_dataset(dataset_pk)
+    BlindCase.objects.bulk_create(
+        (
+            BlindCase(holder=holder, result=r, task_id=r.task_id, answer_key=r.answer_key)
+            for r in results
+        ),
+        ignore_conflicts=True,
+    )
+    refresh(dataset_pk, {result.task_id for result in results})
+
+
+@transaction.atomic
+def release_blind(*, dataset_pk: int, holder: str) -> None:
+    lock_dataset(dataset_pk)
+    cases = BlindCase.objects.filter(holder=holder)
+    task_pks = set(cases.values_list("task", flat=True))
+    cases.delete()
+    refresh(dataset_pk, task_pks)
