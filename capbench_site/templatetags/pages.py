@@ -65,3 +65,12 @@ def link(context: Any, route: str, label: str, *args: Any, **attributes: Any) ->
         mark_safe(' aria-current="page"' if current else ""),
         label,
     )
+
+
+@register.simple_tag(takes_context=True)
+def section(context: Any, route: str, label: str, *prefixes: str) -> str:
+    """A link of the main menu, which is open on every page under these paths."""
+    path = context["request"].path
+    return link(
+        context, route, label, current=path.startswith(prefixes) or (path, route) == ("/", "runs")
+    )

@@ -1,0 +1,5 @@
+from django.urls import path
+
+from review.dashboard import views
+
+urlpatterns = [path("runs/<int:pk>/", views.run_page, name="run")]

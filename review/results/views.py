@@ -1,0 +1,51 @@
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, render
+from django.views.decorators.http import require_safe
+
+from capbench_site.accounts.access import Request, requires
+from capbench_site.accounts.models import Role
+from capbench_site.paging import page_of
+from review.exports.rows import states_seen
+from review.results import table
+from review.results.explanation import explain
+from review.results.search import search
+from review.runs.lookup import run_or_404
+from review.verdicts.models import Tally, Verdict
+from review.verdicts.selectors import Filters, count, unblinded, verdicts_for
+
+
+@requires(Role.VIEWER)
+@require_safe
+def results_page(request: Request, pk: int) -> HttpResponse:
+    run, query = run_or_404(pk), request.GET
+    filters, text = Filters.of(query), query.get("q", "").strip()
+    band = {name: query[name] for name in ("metric", "low", "high") if query.get(name)}
+    verdicts = filters.narrow(unblinded(Verdict.objects.filter(run=run), request.user))
+    verdicts = search(table.in_band(verdicts, band), run, text)
+    everything = Tally.objects.filter(run=run)
+    tallies = unblinded(everything, request.user)
+    total = None if text or band else count(filters.narrow(tallies))
+    sort = query.get("sort", "row")
+    verdicts = table.in_order(verdicts, sort).select_related("task", "result", "score")
+    page = page_of(request, verdicts.none() if total == 0 else verdicts, total=total)
+    states = states_seen(page.rows)
+    context = {
+        "run": run,
+        "page": page,
+        "lines": [(verdict, states[verdict.pk]) for verdict in page.rows],
+        "menus": table.menus(tallies, filters),
+        "narrowed": bool(filters or text or band),
+        "band": band,
+        "q": text,
+        "sort": sort,
+        "hidden": count(everything) - count(tallies),
+    }
+    return render(request, "review/results/table.html", context)
+
+
+@requires(Role.VIEWER)
+@require_safe
+def result_page(request: Request, pk: int) -> HttpResponse:
+    verdicts = verdicts_for(request.user).select_related("run", "task", "result", "score")
+    verdict = get_object_or_404(verdicts, pk=pk)
+    return render(request, "review/results/result.html", explain(verdict, request.user))

@@ -1,0 +1,48 @@
+from typing import Any
+
+from django import forms
+
+from evaluation.runs.models import Run
+from evaluation.scores.scorers import changed_config
+from evaluation.scoring import PROFILES, ScoringConfig
+from evaluation.scoring.config import BACK_ENDS
+
+
+class RescoreForm(forms.Form):
+    profile = forms.ChoiceField(choices=[(name, name) for name in PROFILES])
+    threshold = forms.FloatField(
+        label="Pass mark",
+        required=False,
+        min_value=0,
+        max_value=1,
+        help_text="From 0 to 1. Empty: the profile’s own.",
+    )
+    min_recall = forms.FloatField(
+        label="Least word recall",
+        required=False,
+        min_value=0,
+        max_value=1,
+        help_text="An answer that holds a smaller share of the reference’s words does not pass.",
+    )
+    similarity = forms.ChoiceField(label="Similarity back end", choices=[(b, b) for b in BACK_ENDS])
+    version = forms.TypedChoiceField(
+        label="Dataset version",
+        coerce=int,
+        help_text="On the last version, the run follows new ones. On an older one, it stays.",
+    )
+
+    def __init__(self, run: Run, data: Any = None, *, profile: str | None = None) -> None:
+        assert run.scoring
+        self._config = run.scoring.configuration
+        initial = {**self._config.to_json(), "version": run.scoring.version.number}
+        super().__init__(data, initial=initial | ({"profile": profile} if profile else {}))
+        numbers = range(run.dataset.version, 0, -1)
+        self.fields["version"].choices = [(n, f"Version {n}") for n in numbers]  # type: ignore[attr-defined]
+
+    def config(self) -> ScoringConfig:
+        data = self.cleaned_data
+        config = changed_config(
+            self._config, profile=data["profile"], similarity=data["similarity"]
+        )
+        marks = {name: data[name] for name in ("threshold", "min_recall")}  # None clears one
+        return ScoringConfig.from_json(config.to_json() | marks)

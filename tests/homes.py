@@ -1,0 +1,67 @@
+"""CapBench as users run it: separate processes, on a home and a database of its own."""
+
+import json
+import os
+import subprocess
+import sys
+import uuid
+from urllib.parse import urlsplit
+
+from tests.shared import ROOT
+
+
+class Home:
+    def __init__(self, path):
+        self.path = path
+        self.env = {**os.environ, "CAPBENCH_HOME": str(path / "home")}
+        self.env.pop("REDIS_URL", None)  # homes must not share a queue
+        self._processes = []
+        self._database = None
+        if url := os.environ.get("DATABASE_URL"):
+            self._database = f"home_{uuid.uuid4().hex}"
+            self._on_server(f"CREATE DATABASE {self._database}")
+            self.env["DATABASE_URL"] = urlsplit(url)._replace(path=f"/{self._database}").geturl()
+
+    def start(self, *arguments, env=None, **options):
+        process = subprocess.Popen(
+            [sys.executable, ROOT / "manage.py", *map(str, arguments)],
+            env=self.env | (env or {}),
+            cwd=self.path,
+            text=True,
+            stdin=subprocess.DEVNULL,
+            **{"stdout": subprocess.PIPE, **options},
+        )
+        self._processes.append(process)
+        return process
+
+    def attempt(self, *arguments, env=None):
+        """(exit status, standard output, standard error)"""
+        process = self.start(*arguments, env=env, stderr=subprocess.PIPE)
+        out, error = process.communicate(timeout=500)
+        return process.returncode, out, error
+
+    def run(self, *arguments, env=None):
+        status, out, error = self.attempt(*arguments, "--json", env=env)
+        assert status == 0, error
+        return json.loads(out)
+
+    def serve(self, *arguments, command="serve", env=None):
+        """`url`, and the first administrator's `username` and `password`."""
+        server = self.start(command, "--port", 0, "--json", *arguments, env=env)
+        return json.loads(server.stdout.readline())
+
+    def close(self):
+        for process in self._processes:
+            process.kill()
+            process.wait()
+            if process.stdout:
+                process.stdout.close()
+        if self._database:
+            self._on_server(f"DROP DATABASE {self._database} WITH (FORCE)")
+
+    @staticmethod
+    def _on_server(statement):
+        import psycopg
+
+        with psycopg.connect(os.environ["DATABASE_URL"], autocommit=True) as server:
+            server.execute(statement)
