@@ -14,6 +14,7 @@ _REACH = 30  # tokens of context on either side, which keeps the whole reading l
 _PLAIN_CHOOSE = v.CHOOSE - {"go", "going", "say"}
 _ANYTHING = v.words("anything any all everything")
 _MOVES_ON = v.words("so therefore correct final and ,")
+_ENDS_NEGATION = frozenset({",", ":", "-", ".", "\n", "is"})
 _SPEAKER = v.words("i i'd i'll i'm we we'll let's my je ich")
 
 
@@ -78,7 +79,7 @@ class Grader:
                 return Force.STATED
             if word == "<answer>":
                 return Force.FINAL
-            if self._negates(index) and not {",", ":", "-", ".", "\n"}.intersection(passed):
+            if self._negates(index) and _ENDS_NEGATION.isdisjoint(passed):
                 return Force.REJECTED
             if word in v.ANSWER or self._is_choice_noun(index, passed):
                 return self._answer_cue(mention, index, passed)
@@ -219,8 +220,11 @@ class Grader:
         if mention.start > 3 or any(word.isalnum() for word in self.words[: mention.start][:-2]):
             whole_line = after == "\n" and self.words[mention.start - 1] == "\n"
             return Force.CONCLUDED if whole_line and mention.label else Force.NAMED
-        if after == "." and is_number(self.words[mention.start]) and " 2 . " in self._ahead():
-            return Force.PASSING  # step 1 of several
+        second = {"1": " 2 . ", "i": " ii . "}.get(self.words[mention.start])
+        if after == "." and second and second in self.tokens.phrase(mention.stop, 200):
+            return Force.PASSING  # the first of numbered steps
+        if after == "-" and is_number(self.words[mention.stop + 1]) and not mention.label:
+            return Force.PASSING  # a subtraction
         if after in CLAUSE_END or after == "as":
             return Force.ALONE
         if mention.marked and mention.text:
@@ -229,9 +233,6 @@ class Grader:
             part = self.tokens.raw(mention.stop - 2).islower()  # "(a) First find the mass"
             return Force.PASSING if part and self.tokens.count > 2 * _REACH else Force.CONCLUDED
         return Force.NAMED
-
-    def _ahead(self) -> str:
-        return self.tokens.phrase(2, 200)
 
     def _opens(self, mention: Mention) -> bool:
         index = mention.start - 1

@@ -63,10 +63,13 @@ def _next(tokens: Tokens, held: Commitment, claim: Claim) -> Commitment | None:
     narrows = len(held.letters) > 1 and (
         old.force <= Force.ENDORSED or mention.letters in held.letters
     )
-    if claim.force >= old.force or (narrows and not old.mention.conflict):
+    sums_up = old.force is Force.ENDORSED and mention.label and mention.stop >= tokens.count - 1
+    if claim.force >= old.force or sums_up or (narrows and not old.mention.conflict):
         if claim.force is Force.CONCLUDED is old.force and old.mention.label > mention.label:
             return held
-        rival = old.force >= Force.ALONE and claim.force is not Force.FINAL and not narrows
+        rival = (
+            (sums_up or old.force >= Force.ALONE) and claim.force is not Force.FINAL and not narrows
+        )
         return _taken(claim, 0.75 if rival else 0.98)
     return replace(held, confidence=min(held.confidence, 0.9 if mention.label else 0.97))
 

@@ -56,6 +56,8 @@ def _is_label(tokens: Tokens, index: int) -> bool:
     if _is_content(tokens, index):
         return False
     word, before, after = tokens.words[index], tokens.words[index - 1], tokens.words[index + 1]
+    if word == "a" and is_number(after) and tokens.gap(index + 1) == " ":  # "a 30-day limit"
+        return tokens.raw(index) == "A" and tokens.words[index + 2] in ("", ".", "\n")
     if word == "i" and after == "," and tokens.words[index + 2] in ("for", "however", "too"):
         return False
     if not _is_spaced_word(after) or after in v.FOLLOWS_A_LABEL:
@@ -87,6 +89,8 @@ def _is_content(tokens: Tokens, index: int) -> bool:
         return True
     if tokens.gap(index + 1) in ("_", "_{", "'") and after.isalnum():
         return after not in ("dir", "dır", "dur")  # Turkish: B'dir, "it is B"
+    if after == "(" and tokens.touches(index + 1) and tokens.raw(index).islower():
+        return True
     if before == "(" and tokens.touches(index - 1):  # a function's argument
         name = words[index - 2]
         return _is_spaced_word(name) and len(name) < 4 and name not in v.COPULA

@@ -139,7 +139,7 @@ def _several(
     held: Commitment, letters: tuple[str, ...], span: tuple[int, int], choices: tuple[str, ...]
 ) -> Pick:
     if held.claim.mention.conflict and len(letters) == 2:
-        label, text = held.claim.mention.letters[:2]
+        label, text = held.claim.mention.letters[0], held.claim.mention.letters[1]
         how = f"The answer gives the letter {label} with the text of option {text}."
         return Pick(None, letters, span, how, 0.6)
     listed = f"{', '.join(letters[:-1])} and {letters[-1]}"

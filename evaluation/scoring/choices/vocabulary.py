@@ -137,7 +137,7 @@ REVISION = re.compile(
     r"|made a) mistake"
     r"|kidding|edit :|update :|double - check\w*|re (?:- )?check\w*|recheck\w*|redo"
     r"|correct myself|chang\w+ (?:my|that|it|to)|switch\w* to|(?:i was|that's"
-    r"|that is) wrong|revis\w+"
+    r"|that is) wrong|revis\w+ (?:my|answer|that|it|:)"
     r"|warte|moment|attendez|espera|等 等|不 对|更 正) "
 )
 DECLINES = re.compile(

@@ -129,6 +129,8 @@ _TABLE = {
     ("units", LENGTH): """
         B 15 cm
         B 15cm
+        B A 15 cm rod.
+        B It is a 15 cm rod.
         B The answer is 15.
         C 1.50 cm
         - 15 km
@@ -214,6 +216,9 @@ _TABLE = {
     ("rejected", METAL): """
         B Not A, not C, not D. B.
         B Not A, B.
+        B Answer: B. A revised table puts the next metal at C.
+        B The one that tarnishes and gold does not is silver.
+        B C is correct for wiring. Silver beats it. Thus, option B.
         B B, not C.
         B The answer is B, not C.
         B The answer is B rather than C.
@@ -392,6 +397,7 @@ _TABLE = {
         - The answer is I don't know.
         - Answer: I, for one, have no idea.
         IJ I or J
+        E I. Snow is ice.¶II. Ice looks blue.¶¶**E. blue**
         - It was first seen in World War I.
         E The answer is E, i.e. blue.
         - Snow, e.g. in winter, varies.
@@ -628,6 +634,8 @@ _TABLE = {
         B $$\boxed{(B)}$$
         B \(\mathbf{B}\)
         B 1. B
+        B 72 - 9 is the same product. Thus, option B.
+        B f(x) = 9x, and f(7) is wanted.¶B is the best choice.
     """,
 }
 
