@@ -56,7 +56,7 @@ NEGATION = words("""
 """)
 CONCLUSION = words("""
     so therefore thus hence leaves leaving matches matching corresponds corresponding closest
-    it it's that's think believe donc daher entonces portanto quindi значит
+    want recommend it it's that's think believe donc daher entonces portanto quindi значит
 """)
 # After these, a capital letter belongs to the subject, and is no label.
 TAKES_A_LETTER = words("""

@@ -216,6 +216,7 @@ _TABLE = {
     ("rejected", METAL): """
         B Not A, not C, not D. B.
         B Not A, B.
+        B Gold conducts electricity well, so you want **B: Silver**.
         B Answer: B. A revised table puts the next metal at C.
         B The one that tarnishes and gold does not is silver.
         B C is correct for wiring. Silver beats it. Thus, option B.
