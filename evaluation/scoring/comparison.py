@@ -6,6 +6,10 @@ from typing import TYPE_CHECKING, Any
 
 from . import facts
 from .cleaning import without_reasoning
+from .guards import Conflict, conflict
+from .matching.known_wrong import closer_wrong_answer
+from .matching.match import Answer, Match, matches
+from .matching.refusals import declines
 from .text import Text, text_of
 from .types import Case
 
@@ -13,40 +17,34 @@ if TYPE_CHECKING:
     from .choices import Pick
     from .config import ScoringConfig
 
+_TRIED = 4  # further references to try when the closest one conflicts
+_UNLISTED = ("",) * 10  # options that stand only in the question's text
+
 
 class Comparison:
     def __init__(
         self, case: Case, config: "ScoringConfig", llm: Callable[..., Any] | None = None
     ) -> None:
-        self.case = case
-        self.config = config
-        self.llm = llm
-        self.answer = text_of(without_reasoning(case.response or "").strip())
-        self.keys = _keys(case)
-        self.references = _texts(_accepted(case, self.keys))
+        self.case, self.config, self.llm = case, config, llm
+        self.answer = Text(without_reasoning(case.response or "").strip())
+        given = [text for text in (case.expected_output, *case.references) if text.strip()]
+        self.choices = case.choices or _unlisted_choices(case, config)
+        self.keys, others = _keys(given, self.choices)
+        options = [self.choices[ord(key) - ord("A")] for key in self.keys]
+        self.worded = _texts(others or ([] if given else [case.facts]))  # accepted, but no key
+        self.references = (
+            (*_texts([*options, *self.keys]), *self.worded) if options else self.worded
+        )
         self.wrong = _texts(case.incorrect_references)
+
+        # The scorer fills these in, a chunk at a time.
         self.metrics: dict[str, float | None] = {}
-        self.similarity: float | None = None  # the scorer fills these in, a chunk at a time
+        self.similarity: float | None = None
         self.bertscore: tuple[float, float, float] | None = None
         self.p_correct = 0.0
 
-    @cached_property
-    def pick(self) -> "Pick":
-        from .choices import read_option
-
-        return read_option(self.case.response or "", self.case.choices, self.case.input_text)
-
-    @cached_property
-    def facts(self) -> facts.FactCheck:
-        """A task with no facts of its own has its references as one fact's variants."""
-        wanted = facts.parse(self.case.facts)
-        if not wanted and "<AND>" in self.case.expected_output:
-            wanted = facts.parse(self.case.expected_output)
-        return facts.check(wanted or [[text.raw for text in self.references]], self.answer)
-
-    @cached_property
-    def declines(self) -> bool:
-        return not self.answer.tokens
+    def metric(self, name: str) -> float:
+        return self.metrics.get(name) or 0.0
 
     @cached_property
     def question(self) -> Text:
@@ -55,44 +53,112 @@ class Comparison:
     @cached_property
     def exact(self) -> Text | None:
         """The reference that the answer equals, if any."""
-        normal = self.answer.normal
-        return next((text for text in self.references if text.normal == normal), None)
+        return self._equal(self.references)
+
+    @cached_property
+    def accepted(self) -> bool:
+        """Whether equality settles it. Options can differ by case alone, so keys go by `pick`."""
+        return self._equal(self.worded) is not None and not self.equals_wrong
+
+    @cached_property
+    def equals_wrong(self) -> Text | None:
+        """The known wrong answer that the answer equals more strictly than any accepted one."""
+        raw = self.answer.raw
+        if not self.wrong or any(text.raw == raw for text in self.references):
+            return None
+        verbatim = next((text for text in self.wrong if text.raw == raw), None)
+        return verbatim or (None if self.exact else self._equal(self.wrong))
+
+    @cached_property
+    def known_wrong(self) -> Text | None:
+        """The known wrong answer that it matches better than any accepted one."""
+        if not self.wrong or self.equals_wrong or self.exact or self.keys or not self.answer.tokens:
+            return self.equals_wrong
+        return closer_wrong_answer(self.match.answer, self.references, self.wrong)
+
+    @cached_property
+    def pick(self) -> "Pick":
+        from .choices import read_option
+
+        return read_option(self.case.response or "", self.choices, self.case.input_text)
+
+    @cached_property
+    def facts(self) -> facts.FactCheck:
+        """A task with no facts of its own has its references as the variants of one."""
+        wanted = facts.parse(self.case.facts)
+        if not wanted and "<AND>" in self.case.expected_output:
+            wanted = facts.parse(self.case.expected_output)
+        return facts.check(wanted or [[text.raw for text in self.references]], self.answer)
+
+    @cached_property
+    def declines(self) -> bool:
+        """Whether the answer is empty, or has the wording of a refusal that no reference has."""
+        if not self.answer.tokens:
+            return True
+        return declines(self.answer) and not any(map(declines, self.references))
 
     @cached_property
     def is_passage(self) -> bool:
-        """Whether even the shortest reference is a passage."""
-        if self.case.choices or not self.references:
+        """Whether the task's reference is a passage. A long accepted answer does not make it one."""
+        if self.choices or not self.references:
             return False
-        return min(_words(text) for text in self.references) >= self.config.passage_words
+        return all(self.words_in(text) >= self.config.passage_words for text in self.references)
 
-    def metric(self, name: str) -> float:
-        return self.metrics.get(name) or 0.0
+    @cached_property
+    def matches(self) -> list[Match]:
+        return matches(self.references, Answer(self.answer, self.question))
+
+    @property
+    def match(self) -> Match:
+        """The reference that the answer meets best."""
+        return self._guarded[0]
+
+    @property
+    def conflict(self) -> Conflict | None:
+        if self.keys or self.accepted or not self.answer.tokens:
+            return None
+        return self._guarded[1]
+
+    @staticmethod
+    def words_in(text: Text) -> int:
+        # A script without spaces has a token for each character, and about two to a word.
+        return max(len(text.clean.split()), len(text.tokens) // 2)
+
+    @cached_property
+    def _guarded(self) -> tuple[Match, Conflict | None]:
+        best, *others = self.matches
+        if not self.answer.tokens or (found := conflict(best)) is None:
+            return best, None
+        # "1969" is met even where "20 July 1969" is not.
+        for other in others[:_TRIED]:
+            if other.credit == 1 and other.echo <= best.echo and conflict(other) is None:
+                return other, None
+        return best, found
+
+    def _equal(self, texts: Iterable[Text]) -> Text | None:
+        padded = self.answer.padded
+        return next((text for text in texts if text.padded == padded), None)
 
 
-def _words(text: Text) -> int:
-    # A script without spaces has a token for each character, and about two to a word.
-    return max(text.clean.count(" ") + 1, len(text.tokens) // 2)
+def _unlisted_choices(case: Case, config: "ScoringConfig") -> tuple[str, ...]:
+    named = case.profile if config.profile == "source_preserved" else config.profile
+    lettered = len(case.expected_output.strip("(). ")) == 1
+    return _UNLISTED if named == "multiple_choice" and lettered else ()
 
 
-def _keys(case: Case) -> tuple[str, ...]:
-    if not case.choices:
-        return ()
+def _keys(given: list[str], choices: tuple[str, ...]) -> tuple[tuple[str, ...], list[str]]:
+    """The letters among the accepted answers, and the rest."""
+    if not choices:
+        return (), given
     from .choices import key_letter
 
-    given = (key for key in (case.expected_output, *case.references) if key.strip())
-    letters = (key_letter(key, case.choices) for key in given)
-    return tuple(dict.fromkeys(letter for letter in letters if letter))
-
-
-def _accepted(case: Case, keys: tuple[str, ...]) -> list[str]:
-    if keys:
-        return [*(case.choices[ord(key) - ord("A")] for key in keys), *keys]
-    given = [text for text in (case.expected_output, *case.references) if text.strip()]
-    if not given and case.facts:
-        given = [case.facts.replace("<AND>", " ")]
-    return [variant for text in given for variant in text.split("<OR>")]
+    letters = {text: key_letter(text, choices) for text in given}
+    keys = tuple(dict.fromkeys(letter for letter in letters.values() if letter))
+    return keys, [text for text, letter in letters.items() if not letter]
 
 
 def _texts(raws: Iterable[str]) -> tuple[Text, ...]:
-    texts = (text_of(raw) for raw in dict.fromkeys(raw.strip() for raw in raws))
-    return tuple(text for text in texts if text.tokens)
+    variants = (
+        part.strip() for raw in raws for part in raw.replace("<AND>", " and ").split("<OR>")
+    )
+    return tuple(text for text in map(text_of, dict.fromkeys(variants)) if text.tokens)

@@ -1,22 +1,42 @@
-"""Runs cases through metrics, a profile and the flags, a chunk at a time."""
+"""Runs cases through the metrics, a profile and the flags, a chunk at a time."""
 
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack
 from pathlib import Path
-from typing import Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .comparison import Comparison
 from .config import ScoringConfig
-from .encoders import lexical
-from .flags import FLAGS
-from .flags.base import Outcome
+from .encoders import encoder_name, lexical
 from .metrics import METRICS
-from .metrics.token_f1 import overlap
+from .outcomes import conclude
 from .profiles import PROFILES
+from .profiles.base import Assessment, Profile, unscored
 from .profiles.source_preserved import profile_for
 from .types import Case, Score
 
+if TYPE_CHECKING:
+    from .encoders.semantics import Semantics
+
+_CHUNK_ROWS = 512
+_CHUNK_CHARACTERS = 400_000
+_LLM_CALLS = 8  # at a time
+
+
+class _Row(NamedTuple):
+    comparison: Comparison
+    profile: Profile
+    obstacle: str  # why it cannot be scored, if it cannot
+
 
 class Scorer:
+    """Scores cases. One instance may serve several threads.
+
+    `encoder` replaces the configured back end: a callable from a list of texts to their vectors.
+    Its vectors are cached only if it has a `name`. `llm` goes to the profiles that need one.
+    """
+
     def __init__(
         self,
         config: ScoringConfig | None = None,
@@ -25,55 +45,110 @@ class Scorer:
         encoder: Callable[..., Any] | None = None,
         llm: Callable[..., Any] | None = None,
     ) -> None:
-        self.config, self.encoder, self.llm = config or ScoringConfig(), encoder, llm
+        from .calibration.model import Model  # numpy waits until something is scored
+
+        self.config = config = config or ScoringConfig()
+        self.encoder_name = (
+            getattr(encoder, "name", "custom")
+            if encoder
+            else encoder_name(config.similarity, config.model)
+        )
+        self._cache_dir = Path(cache_dir).expanduser() if cache_dir else None
+        self._encoder, self._llm = encoder, llm
+        self._model = Model(config.weights)
+        self._embeds = encoder is not None or config.similarity != "lexical"
+        self._metrics = {
+            *config.extra_metrics,
+            *(["fmeval"] if config.min_recall is not None else []),
+        }
 
     def score(self, cases: Iterable[Case]) -> Iterator[Score]:
-        return map(self._one, cases)
+        """One score for each case, in order. Cases are read at most two chunks ahead."""
+        with ExitStack() as stack:
+            semantics: Semantics | None = None
+            waiting: tuple[list[_Row], Future[None] | None] = [], None
+            for chunk in chunks(cases):
+                rows = [self._row(case) for case in chunk]
+                wanted = [
+                    c for c, profile, obstacle in rows if profile.needs_encoder and not obstacle
+                ]
+                embedding = None
+                if wanted and self._embeds:
+                    semantics = semantics or self._open_semantics(stack)
+                    embedding = semantics.start(wanted)
+                # The encoder goes on with this chunk while the last one is finished and used.
+                yield from self._finish(*waiting)
+                self._estimate(rows)
+                waiting = rows, embedding
+            yield from self._finish(*waiting)
 
-    def _similarity(self, c: Comparison) -> float:
-        if self.config.similarity == "lexical" and not self.encoder:
-            return max(lexical.similarity(c.answer, text) for text in c.references)
-        from .encoders.onnx import DEFAULT_MODEL, OnnxEncoder
+    def _open_semantics(self, stack: ExitStack) -> "Semantics":
+        from .encoders.semantics import Semantics
 
-        self.encoder = self.encoder or OnnxEncoder(self.config.model or DEFAULT_MODEL)
-        vectors = self.encoder([c.answer.raw, *(text.raw for text in c.references)])
-        return round(float((vectors[1:] @ vectors[0]).max().clip(0, 1)), 6)
+        semantics = Semantics(self.config, self._cache_dir, self._encoder)
+        stack.callback(semantics.close)
+        return semantics
 
-    def _one(self, case: Case) -> Score:
-        c = Comparison(case, self.config, self.llm)
-        profile = profile_for(c, PROFILES)
-        if case.response is None or not c.references:
-            notes = ["There is no answer, or no reference."]
-            return Score(profile.name, None, None, None, 0.0, explanation={"notes": notes})
-        if profile.needs_encoder:
-            c.similarity = self._similarity(c)
-        for metric in METRICS.values():
-            if metric.main or metric.name in (*profile.extra_metrics, *self.config.extra_metrics):
-                c.metrics.update(metric.measure(c))
-        best = max(c.references, key=lambda text: overlap(c.answer, text)[2])
-        c.p_correct = 0.999 if c.exact else 0.08 + 0.87 * overlap(c.answer, best)[2]
-        found = profile.assess(c)
-        mark, value = self.config.threshold, found.score or 0.0
-        if mark is None or profile.binary:
-            mark = profile.pass_mark
-        passed = value >= mark and bool(c.answer.tokens)
-        p = round(c.p_correct if found.p_correct is None else found.p_correct, 4)
-        priority = round(1 - p if passed else p, 4)
-        outcome = Outcome(c, profile.name, value, mark, passed, p, priority)
-        why: dict[str, str] = {}
-        for flag in FLAGS.values():
-            if not (flag.last_resort and why) and (reason := flag.check(outcome)):
-                why[flag.name] = reason
-        explanation = {
-            "reference": best.raw,
-            "read": found.read,
-            "encoder": self.config.similarity if profile.needs_encoder else None,
-            "threshold": mark,
-            "flags": why,
-            "notes": list(found.notes),
-            **({"uncalibrated": True} if c.is_passage else {}),
+    def _row(self, case: Case) -> _Row:
+        comparison = Comparison(case, self.config, self._llm)
+        profile, obstacle = profile_for(comparison, PROFILES), ""
+        if case.response is None:
+            obstacle = "The model gave no answer."
+        elif not comparison.references:
+            obstacle = "The task has no reference."
+        elif profile.needs_llm and self._llm is None:
+            obstacle = f"The profile {profile.name} needs an LLM, and none was given."
+        return _Row(comparison, profile, obstacle)
+
+    def _estimate(self, rows: list[_Row]) -> None:
+        from .calibration.table import as_table, row_of
+
+        comparisons = [row.comparison for row in rows if not row.obstacle]
+        chances = self._model.predict(as_table([row_of(each) for each in comparisons]))
+        for comparison, chance in zip(comparisons, chances.tolist(), strict=True):
+            comparison.p_correct = round(chance, 4)
+
+    def _finish(self, rows: list[_Row], embedding: Future[None] | None) -> Iterator[Score]:
+        if embedding:
+            embedding.result()
+        if any(row.profile.needs_llm and not row.obstacle for row in rows):
+            pool = ThreadPoolExecutor(_LLM_CALLS, "assess")
+            try:
+                yield from pool.map(self._score, rows)
+            finally:
+                pool.shutdown(cancel_futures=True)
+        else:
+            yield from map(self._score, rows)
+
+    def _score(self, row: _Row) -> Score:
+        return conclude(row.comparison, row.profile, self._assess(row), self.encoder_name)
+
+    def _assess(self, row: _Row) -> Assessment:
+        comparison, profile, obstacle = row
+        if obstacle:
+            comparison.metrics = {name: None for name, metric in METRICS.items() if metric.main}
+            return unscored(obstacle)
+        if profile.needs_encoder and not self._embeds:
+            comparison.similarity = lexical.similarity(comparison.answer, comparison.references)
+        extra = {
+            *self._metrics,
+            *profile.extra_metrics,
+            *(["fmeval"] if comparison.case.facts else []),
         }
-        metrics = {**c.metrics, **found.metrics}
-        return Score(
-            profile.name, value, passed, p, priority, metrics, found.option, tuple(why), explanation
-        )
+        for metric in METRICS.values():
+            if metric.main or metric.name in extra:
+                comparison.metrics.update(metric.measure(comparison))
+        return profile.assess(comparison)
+
+
+def chunks(cases: Iterable[Case]) -> Iterator[list[Case]]:
+    chunk: list[Case] = []
+    characters = 0
+    for case in cases:
+        chunk.append(case)
+        characters += len(case.response or "") + len(case.expected_output)
+        if len(chunk) == _CHUNK_ROWS or characters >= _CHUNK_CHARACTERS:
+            yield chunk
+            chunk, characters = [], 0
+    if chunk:
+        yield chunk

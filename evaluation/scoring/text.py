@@ -1,8 +1,9 @@
 """Normalising that keeps meaning: -5 is not 5, C++ is not C, and "The The" does not vanish."""
 
 import re
-from functools import cache, cached_property, lru_cache
-from typing import Any
+from collections.abc import Callable
+from functools import cache, lru_cache
+from typing import Any, TypeVar
 
 from . import numerals
 from .cleaning import clean
@@ -19,6 +20,7 @@ _SYNONYMS = {"&": "and", "percent": "%"}
 _SPECIAL = ARTICLES | numerals.WORDS | numerals.SIGNS | frozenset(_SYNONYMS)
 _NUMBER_GAPS = frozenset({" ", "-", ""})
 _SHORT = 200  # references repeat from run to run; long answers do not
+T = TypeVar("T")
 
 
 def _pattern(letter: str, more: str, others: str) -> str:
@@ -46,16 +48,18 @@ def _any_script() -> Any:
 class Text:
     """A text and its normalised tokens. `spans` say where each token stands in `clean`."""
 
+    __slots__ = ("clean", "derived", "padded", "raw", "spans", "tokens")
+
     def __init__(self, raw: str) -> None:
         self.raw = raw
         self.clean = clean(raw)
         self.tokens, self.spans = _tokenise(self.clean)
-        self.normal = " ".join(self.tokens)
+        self.padded = f" {' '.join(self.tokens)} "  # to search on word boundaries
         self.derived: dict[Any, Any] = {}  # what metrics work out once for each text
 
-    @cached_property
-    def padded(self) -> str:
-        return f" {self.normal} "
+    @property
+    def normal(self) -> str:
+        return self.padded[1:-1]
 
     def written(self, first: int, last: int) -> str:
         """Tokens `first` to `last`, as the author wrote them."""
@@ -71,6 +75,16 @@ class Text:
 def normalise(text: str) -> str:
     """Unicode forms unified, case folded, punctuation and articles dropped, numbers by value."""
     return text_of(text).normal
+
+
+def once_per_text(derive: Callable[[Text], T]) -> Callable[[Text], T]:
+    def remembered(text: Text) -> T:
+        found = text.derived.get(derive)
+        if found is None:
+            found = text.derived[derive] = derive(text)
+        return found
+
+    return remembered
 
 
 def text_of(raw: str) -> Text:
@@ -102,6 +116,8 @@ def _tokenise(text: str) -> tuple[list[str], list[tuple[int, int]]]:
                 continue
         elif word in _SYNONYMS:
             word = _SYNONYMS[word]
+        elif word[0] == "^" and spans and spans[-1][1] == span[0] and _takes_power(tokens[-1]):
+            word, span = tokens.pop() + word, (spans.pop()[0], span[1])  # 10^5 does not hold 10
         elif word in _SPECIAL or (not word[0].isalpha() and word[0] != "^" and _has_digit(word)):
             currency, word, used = _number(text, words, places, index)
             if currency:
@@ -114,6 +130,11 @@ def _tokenise(text: str) -> tuple[list[str], list[tuple[int, int]]]:
         tokens.append(word)
         spans.append(span)
     return tokens, spans
+
+
+def _takes_power(token: str) -> bool:
+    """After a whole word, a raised number is a footnote mark."""
+    return len(token) <= 2 or not token.isalpha()
 
 
 def _has_digit(word: str) -> bool:

@@ -1,18 +1,9 @@
-from collections.abc import Sequence
-from typing import Protocol
-
 import numpy as np
 
 GO_ON = (
-    "To go on without a model, set CAPBENCH_SIMILARITY=lexical "
-    '(`--similarity lexical` for `score`, `similarity="lexical"` in Python).'
+    "To go on without a model, use the lexical back end: set CAPBENCH_SIMILARITY=lexical "
+    '(or `score --similarity lexical`, or `similarity="lexical"` in Python).'
 )
-
-
-class Encoder(Protocol):
-    """Any callable of this shape will do. One with a `name` is cached under it."""
-
-    def __call__(self, texts: Sequence[str], /) -> np.ndarray: ...
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:

@@ -1,17 +1,19 @@
-"""Similarity for machines with no model: the cosine of two sets of character trigrams."""
+"""Similarity for machines with no model: the characters that two texts share, in order."""
 
-import math
+from collections.abc import Sequence
 
-from ..metrics.base import once_per_text
+from rapidfuzz import fuzz, process
+
 from ..text import Text
 
-
-@once_per_text
-def trigrams(text: Text) -> frozenset[str]:
-    padded = text.padded
-    return frozenset([padded[at : at + 3] for at in range(len(padded) - 2)])
+_LONGEST = 5000  # characters; the cost is the product of both lengths
+_CHANCE = 0.3  # what two unrelated texts of one length share
 
 
-def similarity(answer: Text, reference: Text) -> float:
-    ours, theirs = trigrams(answer), trigrams(reference)
-    return len(ours & theirs) / math.sqrt(len(ours) * len(theirs)) if ours and theirs else 0.0
+def similarity(answer: Text, references: Sequence[Text]) -> float:
+    best = process.extractOne(
+        answer.normal[:_LONGEST],
+        [text.normal[:_LONGEST] for text in references],
+        scorer=fuzz.token_sort_ratio,
+    )
+    return max(0.0, (best[1] / 100 - _CHANCE) / (1 - _CHANCE)) if best and answer.tokens else 0.0

@@ -1,6 +1,8 @@
-"""A sentence-transformers model on ONNX Runtime: the same vectors, without PyTorch."""
+"""A mean-pooled sentence-transformers model on ONNX Runtime: the same vectors, no PyTorch."""
 
-from collections.abc import Sequence
+import os
+from collections.abc import Iterable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
@@ -8,7 +10,11 @@ import numpy as np
 from ..types import ScoringError
 from .base import GO_ON, unit
 
-DEFAULT_MODEL = "Xenova/all-MiniLM-L6-v2"
+Ids = tuple[int, ...]
+_MAX_TOKENS = 256
+_BATCH_TOKENS = 640  # larger batches are no faster, and leave one core idle for longer at the end
+_CALL_TOKENS = 16  # a call costs about as much as this many tokens, so pad no more to save one
+_MAX_THREADS = 16
 
 
 class OnnxEncoder:
@@ -16,26 +22,96 @@ class OnnxEncoder:
         import onnxruntime
         from tokenizers import Tokenizer
 
-        self.tokenizer = Tokenizer.from_file(str(_file(model, "tokenizer.json")))
-        self.tokenizer.no_padding()
-        self.tokenizer.enable_truncation(256)
-        self.session = onnxruntime.InferenceSession(str(_file(model, "onnx/model.onnx")))
+        tokenizer, network = _file(model, "tokenizer.json"), _file(model, "onnx/model.onnx")
+        options = onnxruntime.SessionOptions()
+        # One batch on each core beats all cores on one batch: nothing waits between layers.
+        options.intra_op_num_threads = 1
+        options.enable_mem_pattern = False  # every batch has another shape
+        options.log_severity_level = 3
+        onnxruntime.disable_telemetry_events()
+        try:
+            self._tokenizer = Tokenizer.from_file(str(tokenizer))
+            self._session = onnxruntime.InferenceSession(
+                str(network), options, providers=["CPUExecutionProvider"]
+            )
+        except Exception as error:  # both libraries raise bare Exceptions
+            raise ScoringError(
+                f"The encoder {model} is damaged. Delete {tokenizer.parent} and get it again. "
+                + GO_ON
+            ) from error
+        self._tokenizer.no_padding()
+        self._tokenizer.enable_truncation(_MAX_TOKENS)
+        self._inputs = [given.name for given in self._session.get_inputs()]
 
     def __call__(self, texts: Sequence[str]) -> np.ndarray:
-        rows = []
-        for text in texts:
-            ids = np.array([self.tokenizer.encode(text).ids])
-            feed = {"input_ids": ids, "attention_mask": ids * 0 + 1, "token_type_ids": ids * 0}
-            rows.append(self.session.run(None, feed)[0][0].mean(axis=0))
-        return unit(np.array(rows))
+        ids = self._ids(texts)
+        pooled = {text: states.mean(axis=0) for text, states in self._states(ids)}
+        return unit(np.array([pooled[text] for text in ids]))
+
+    def token_vectors(self, texts: Sequence[str]) -> list[np.ndarray]:
+        """For each text, a unit vector for every token between its start and end marks."""
+        ids = self._ids(texts)
+        vectors = {text: unit(states[1:-1]) for text, states in self._states(ids)}
+        return [vectors[text] for text in ids]
+
+    def _ids(self, texts: Sequence[str]) -> list[Ids]:
+        return [tuple(self._tokenizer.encode(text).ids) for text in texts]
+
+    def _states(self, ids: Iterable[Ids]) -> Iterator[tuple[Ids, np.ndarray]]:
+        # Texts that differ only in case or spacing have the same ids, and are run once.
+        batches = list(_batches(sorted(set(ids), key=len, reverse=True)))
+        with ThreadPoolExecutor(min(_cores(), _MAX_THREADS), "encoder") as pool:
+            for batch, states in zip(batches, pool.map(self._run, batches), strict=True):
+                for text, rows in zip(batch, states, strict=True):
+                    yield text, rows[: len(text)]
+
+    def _run(self, batch: list[Ids]) -> np.ndarray:
+        ids = np.zeros((len(batch), len(batch[0])), dtype=np.int64)
+        mask = np.zeros_like(ids)
+        for row, text in enumerate(batch):
+            ids[row, : len(text)] = text
+            mask[row, : len(text)] = 1
+        feed = {"input_ids": ids, "attention_mask": mask, "token_type_ids": np.zeros_like(ids)}
+        return self._session.run(None, {name: feed[name] for name in self._inputs})[0]
+
+
+def _batches(longest_first: list[Ids]) -> Iterator[list[Ids]]:
+    batch: list[Ids] = []
+    padding = 0
+    for text in longest_first:
+        if batch:
+            width = len(batch[0])
+            padding += width - len(text)
+            if padding > _CALL_TOKENS or width * (len(batch) + 1) > _BATCH_TOKENS:
+                yield batch
+                batch, padding = [], 0
+        batch.append(text)
+    if batch:
+        yield batch
+
+
+def _cores() -> int:
+    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _file(model: str, name: str) -> Path:
-    from huggingface_hub import hf_hub_download, try_to_load_from_cache
+    """From a folder, else from the hub's cache with no network call, else downloaded."""
+    if (folder := Path(model).expanduser()).is_dir():
+        for path in (folder / name, folder / Path(name).name):
+            if path.is_file():
+                return path
+        raise ScoringError(f"The encoder's folder {folder} has no {name}. {GO_ON}")
 
-    if isinstance(cached := try_to_load_from_cache(model, name), str):
-        return Path(cached)
+    import huggingface_hub
+
     try:
-        return Path(hf_hub_download(model, name))
-    except Exception as error:
-        raise ScoringError(f"The encoder {model} could not be downloaded. {GO_ON}") from error
+        cached = huggingface_hub.try_to_load_from_cache(model, name)
+        return Path(
+            cached if isinstance(cached, str) else huggingface_hub.hf_hub_download(model, name)
+        )
+    except Exception as error:  # the hub's errors share no base class
+        raise ScoringError(
+            f"The encoder {model} is not on this machine, and its {name} could not be downloaded "
+            f"from huggingface.co. Check the name and the network, or set CAPBENCH_ENCODER to a "
+            f"folder that holds the model. {GO_ON}"
+        ) from error

@@ -12,7 +12,7 @@ _SHORT_NUMBER = re.compile(r"-?\d{1,3}(\.\d)?")
 def reference_shape_warning(outcome: Outcome) -> str | None:
     comparison, case = outcome.comparison, outcome.comparison.case
     if outcome.profile == "multiple_choice":
-        if not case.choices:
+        if not comparison.choices:
             return "The task has no options."
         return None if comparison.keys else "The key is none of the options."
     if outcome.profile in ("short_answer_qa", "calibrated_qa") and comparison.is_passage:
@@ -27,7 +27,7 @@ def reference_shape_warning(outcome: Outcome) -> str | None:
 @flag("ambiguous_choice", "No single option could be read from the answer.")
 def ambiguous_choice(outcome: Outcome) -> str | None:
     comparison = outcome.comparison
-    if outcome.profile != "multiple_choice" or not comparison.case.choices:
+    if outcome.profile != "multiple_choice" or not comparison.choices:
         return None
     if comparison.pick.option:
         return None

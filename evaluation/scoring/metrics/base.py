@@ -1,13 +1,10 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
-from typing import TypeVar
 
 from ..comparison import Comparison
-from ..text import Text
 
 Values = Mapping[str, float | None]
 Measure = Callable[[Comparison], Values]
-T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -20,16 +17,6 @@ class Metric:
 
 def metric(name: str, description: str, *, main: bool = True) -> Callable[[Measure], Metric]:
     return lambda measure: Metric(name, description, measure, main)
-
-
-def once_per_text(derive: Callable[[Text], T]) -> Callable[[Text], T]:
-    def remembered(text: Text) -> T:
-        found = text.derived.get(derive)
-        if found is None:
-            found = text.derived[derive] = derive(text)
-        return found
-
-    return remembered
 
 
 def f_measure(precision: float, recall: float) -> float:

@@ -7,8 +7,8 @@ from functools import cache
 from typing import Any
 
 from ..comparison import Comparison
-from ..text import UNSPACED, Text
-from .base import Values, metric, once_per_text
+from ..text import UNSPACED, Text, once_per_text
+from .base import Values, metric
 
 _ORDERS = 4
 _SYMBOLS = r"!-&(-+/:-@\[-`{-~"

@@ -3,8 +3,8 @@
 import string
 
 from ..comparison import Comparison
-from ..text import ARTICLES, Text
-from .base import Values, f_measure, metric, once_per_text
+from ..text import ARTICLES, Text, once_per_text
+from .base import Values, f_measure, metric
 
 _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
 

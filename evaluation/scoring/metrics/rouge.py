@@ -8,8 +8,8 @@ from typing import Any
 from rapidfuzz.distance import LCSseq
 
 from ..comparison import Comparison
-from ..text import UNSPACED, Text
-from .base import Values, f_measure, metric, once_per_text
+from ..text import UNSPACED, Text, once_per_text
+from .base import Values, f_measure, metric
 
 _ASCII = re.compile("[a-z0-9]+")
 

@@ -1,8 +1,8 @@
 from collections import Counter
 
 from ..comparison import Comparison
-from ..text import Text
-from .base import Values, f_measure, metric, once_per_text
+from ..text import Text, once_per_text
+from .base import Values, f_measure, metric
 
 
 @once_per_text

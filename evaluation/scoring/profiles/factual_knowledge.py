@@ -13,7 +13,7 @@ def factual_knowledge(comparison: Comparison) -> Assessment:
     facts = comparison.facts
     parts = (("Found", facts.found), ("Missing", facts.missing))
     return Assessment(
-        float(facts.holds),
+        float(facts.holds or comparison.accepted),
         metrics={
             "factual_knowledge": float(facts.exact),
             "factual_knowledge_quasi_exact": float(facts.quasi_exact),

@@ -1,0 +1,59 @@
+from pathlib import Path
+from typing import Any
+
+from django.core.management.base import CommandParser
+
+from capbench_site import commands
+from capbench_site.errors import UserError
+from datasets.reading import add_read_arguments, read_options
+from evaluation.score_file import score_file
+from evaluation.scores.arguments import add_scoring_arguments, scoring_settings
+from evaluation.scoring import ScoringConfig, ScoringError
+
+
+class Command(commands.Command):
+    help = "Score a file of answers with no database, and write result rows in the same order."
+    needs_database = False
+
+    def add_arguments(self, parser: CommandParser) -> None:
+        parser.add_argument("file", type=Path, help="questions, references and responses")
+        parser.add_argument(
+            "--out", type=Path, required=True, help=".jsonl, .json, .csv, .xlsx or .parquet"
+        )
+        parser.add_argument(
+            "--processes", type=int, help="default: one for each core, where no encoder is needed"
+        )
+        add_scoring_arguments(parser)
+        add_read_arguments(parser)
+
+    def run(self, **options: Any) -> dict[str, Any]:
+        if options["processes"] is not None and not 1 <= options["processes"] <= 60:
+            raise UserError("--processes must be from 1 to 60.")
+        try:
+            config = ScoringConfig.from_env(**scoring_settings(options))
+        except ScoringError as error:
+            raise UserError(str(error)) from error
+        return score_file(
+            source=options["file"].expanduser(),
+            out=options["out"].expanduser(),
+            config=config,
+            options=read_options(options),
+            processes=options["processes"],
+            progress=self.progress,
+        )
+
+    def describe(self, outcome: dict[str, Any]) -> str:
+        lines = [f"Wrote {outcome['results']:,} results to {outcome['out']}."]
+        if outcome["pass_rate"] is not None:
+            lines.append(
+                f"Pass rate {outcome['pass_rate']:.1%}, mean score {outcome['mean_score']:.3f}. "
+                f"{outcome['flagged']:,} flagged, {outcome['doubtful']:,} of them doubtful."
+            )
+        if outcome["unscored"]:
+            lines.append(f"{outcome['unscored']:,} unscored, and left out of the rates.")
+        if outcome["uncalibrated"]:
+            lines.append(
+                f"{outcome['uncalibrated']:,} have a passage as reference. There p_correct is "
+                "uncalibrated and overlap fails most right answers: use a judge and an audit."
+            )
+        return "\n".join(lines)

@@ -1,0 +1,135 @@
+"""Scores a file into another, with no database and in flat memory."""
+
+import os
+from collections import Counter
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import tee
+from pathlib import Path
+from typing import Any
+
+from capbench_site.errors import UserError
+from capbench_site.home import cache_dir
+from capbench_site.progress import SILENT, Progress
+from datasets.reading import InputRow, Purpose, Reading, ReadOptions, read_rows
+from datasets.writing import format_of, write_rows
+
+from .scoring import DOUBTFUL, Case, Score, Scorer, ScoringConfig, ScoringError, result_fields
+
+_ROWS_PER_PROCESS = 1000  # fewer would not repay starting it
+_MOST_PROCESSES = 8
+
+
+@dataclass(slots=True)
+class Tally:
+    counts: Counter[str] = field(default_factory=Counter)
+    total_score: float = 0.0
+
+    def add(self, score: Score) -> None:
+        self.counts["results"] += 1
+        self.counts["unscored"] += score.passed is None
+        self.counts["flagged"] += bool(score.flags)
+        self.counts["doubtful"] += score.priority >= DOUBTFUL
+        self.counts["passed"] += bool(score.passed)
+        self.counts["uncalibrated"] += bool(score.explanation.get("uncalibrated"))
+        self.total_score += score.score or 0.0
+
+    def summary(self) -> dict[str, Any]:
+        scored = self.counts["results"] - self.counts["unscored"]
+        names = ("results", "unscored", "flagged", "doubtful", "uncalibrated")
+        return {
+            **{name: self.counts[name] for name in names},
+            "mean_score": self.total_score / scored if scored else None,
+            "pass_rate": self.counts["passed"] / scored if scored else None,
+        }
+
+
+def score_file(
+    *,
+    source: Path,
+    out: Path,
+    config: ScoringConfig,
+    options: ReadOptions,
+    processes: int | None = None,
+    progress: Progress = SILENT,
+) -> dict[str, Any]:
+    """Writes a result row for each row of `source`, in order, or leaves `out` as it was."""
+    format_of(out)
+    if out.is_dir():
+        raise UserError(f"{out} is a folder. Give --out the name of a file.")
+    if out.exists() and source.exists() and out.samefile(source):
+        raise UserError(f"--out would overwrite {source}, the file to be scored.")
+    reading = read_rows(source, purpose=Purpose.RUN, options=options)
+    for message in (*reading.notes, *(f"Skipped {problem}" for problem in reading.skipped)):
+        progress.warn(message)
+    progress.stage("Scoring", len(reading))
+    tally = Tally()
+
+    def results() -> Iterator[dict[str, Any]]:
+        rows, ahead = tee(reading)
+        scores = _scores(map(_case, ahead), config, processes or _processes(reading, config))
+        for row, score in zip(rows, scores, strict=True):
+            tally.add(score)
+            progress.advance()
+            yield _result(row, score, with_run=len(reading.runs) > 1)
+
+    try:
+        write_rows(out, results())
+    except ScoringError as error:
+        raise UserError(str(error)) from error
+    return {"out": str(out), **tally.summary(), "skipped": len(reading.skipped)}
+
+
+def _scores(cases: Iterator[Case], config: ScoringConfig, processes: int) -> Iterator[Score]:
+    if processes == 1:
+        return Scorer(config, cache_dir=cache_dir()).score(cases)
+    from .scoring.processes import score_in_processes
+
+    return score_in_processes(cases, config, processes=processes, cache_dir=cache_dir())
+
+
+def _processes(reading: Reading[InputRow], config: ScoringConfig) -> int:
+    """An encoder fills every core by itself."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
+    worthwhile = min(cores or 1, _MOST_PROCESSES, len(reading) // _ROWS_PER_PROCESS)
+    if worthwhile < 2:
+        return 1
+    if config.similarity == "lexical" or config.profile == "multiple_choice":
+        return worthwhile
+    only_choices = config.profile == "source_preserved" and all(row.choices for row in reading)
+    return worthwhile if only_choices else 1
+
+
+def _case(row: InputRow) -> Case:
+    return Case(
+        input_text=row.input_text,
+        response=row.response if row.status == "ok" else None,
+        expected_output=row.expected_output,
+        references=row.references,
+        incorrect_references=row.incorrect_references,
+        choices=row.choices,
+        facts=row.facts,
+        profile=str(row.metadata.get("scoring_profile") or ""),
+    )
+
+
+def _result(row: InputRow, score: Score, *, with_run: bool) -> dict[str, Any]:
+    return {
+        **({"run": row.run} if with_run else {}),
+        "task_id": row.task_id,
+        "input_text": row.input_text,
+        "expected_output": row.expected_output,
+        "references": list(row.references),
+        "incorrect_references": list(row.incorrect_references),
+        "choices": list(row.choices),
+        "facts": row.facts,
+        "context": row.context,
+        "category": row.category,
+        "subcategory": row.subcategory,
+        "capability": row.capability,
+        "metadata": {**row.extra, **row.metadata},
+        "response": row.response,
+        "status": row.status,
+        **result_fields(score),
+        "explanation": score.explanation,
+    }

@@ -1,0 +1,64 @@
+"""Cases as rows of numbers."""
+
+from collections.abc import Iterable, Sequence
+
+import numpy as np
+
+from ..comparison import Comparison
+from ..config import ScoringConfig
+from ..types import Case
+from .measures import measure
+
+SUREST = 0.999
+_KNOWN_WRONG = 0.15  # closer to a known wrong answer, though not equal to it
+_SENTENCE, _PASSAGE = 10, 30  # words of reference over which the passage model takes over
+
+# `settled` is the chance where no model is needed, else -1. `passage` is the passage model's share.
+RULES = ("settled", "ceiling", "passage")
+MEASURES = tuple(measure(Comparison(Case("?", "yes", "no"), ScoringConfig())))
+COLUMNS = (*RULES, *MEASURES)
+_UNMEASURED = [0.0] * len(MEASURES)
+
+
+def features(cases: Iterable[Case]) -> np.ndarray:
+    """One row for each case, under COLUMNS. Multiple choice and exact answers are `settled`."""
+    config = ScoringConfig()
+    return as_table([row_of(Comparison(case, config)) for case in cases])
+
+
+def as_table(rows: Sequence[Sequence[float]]) -> np.ndarray:
+    return np.array(rows, dtype=np.float64).reshape(len(rows), len(COLUMNS))
+
+
+def row_of(comparison: Comparison) -> list[float]:
+    if (settled := _settled(comparison)) is not None:
+        return [settled, 1.0, 0.0, *_UNMEASURED]
+    ceiling = comparison.conflict.ceiling if comparison.conflict else 1.0
+    if comparison.known_wrong:
+        ceiling = _KNOWN_WRONG
+    words = comparison.words_in(comparison.match.reference)
+    passage = min(1.0, max(0.0, (words - _SENTENCE) / (_PASSAGE - _SENTENCE)))
+    if comparison.declines and passage and comparison.match.credit < 0.5:
+        ceiling = min(ceiling, 0.4)
+    return [-1.0, ceiling, passage, *measure(comparison).values()]
+
+
+def _settled(comparison: Comparison) -> float | None:
+    if not comparison.answer.tokens or not comparison.references or comparison.equals_wrong:
+        return 1 - SUREST
+    if comparison.accepted:
+        return SUREST
+    if comparison.keys:
+        return min(SUREST, max(1 - SUREST, _chance_of_key(comparison)))
+    return None
+
+
+def _chance_of_key(comparison: Comparison) -> float:
+    pick, keys = comparison.pick, comparison.keys
+    if pick.option in keys:
+        return pick.confidence
+    if pick.option:
+        return (1 - pick.confidence) * 0.6  # a misread answer more often than not meant the key
+    if pick.candidates:
+        return 0.6 / max(2, len(pick.candidates)) if set(keys) & set(pick.candidates) else 0.02
+    return 0.02 if comparison.declines else 0.25

@@ -1,0 +1,120 @@
+"""Builds the shipped weights from people's labels. Only this module needs scikit-learn."""
+
+import json
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+
+from ..types import ScoringError
+from .fitting import logistic
+from .labelled import FOLDS, folds, read_pairs, read_ruled
+from .model import Model
+from .table import COLUMNS, MEASURES, features
+
+# More of these never lowers the chance, and more of those never raises it. That keeps the trees
+# sensible on answers unlike any that they were grown on.
+_RAISES = (
+    "contained credit recall recall_all recall_letters words_met first_met last_met likeness "
+    "partial_ratio token_set_ratio references_met mean_credit accepted_words precision date_agrees "
+    "within_period period_covers longest_run coverage focus same_reply ceiling"
+).split()
+_LOWERS = ("words_missing", "any_date_differs", "declines", "rival_names_first")
+_PASSAGE_INPUTS = ("coverage", "focus", "length_ratio")
+_INPUTS = ("ceiling", *MEASURES)
+_MOST_SHIFT = 0.5
+_TREES = {
+    "max_iter": 250,
+    "learning_rate": 0.04,
+    "max_depth": 4,
+    "min_samples_leaf": 25,
+    "l2_regularization": 5.0,
+    "max_features": 0.3,
+    "early_stopping": False,
+    "random_state": 0,
+}
+
+
+def rebuild(folder: Path, out: Path) -> dict[str, Any]:
+    """Writes the weights, and reports how they did on questions that were held out."""
+    ruled, pairs = read_ruled(folder / "evouna"), read_pairs(folder / "long-answers/pairs.jsonl")
+    table = features(ruled.cases)
+    passage = fit_passages(features(pairs.first), features(pairs.second), pairs.preference)
+    chances, shift = held_out(table, ruled.correct, folds(ruled.cases), passage)
+    trees = grow_trees(table, ruled.correct)
+    head = json.dumps({"passage": passage, "trees": {"bias": round(trees["bias"] + shift, 4)}})
+    nodes = ",\n".join(json.dumps(tree, separators=(",", ":")) for tree in trees["nodes"])
+    partial = out.with_name(f".{out.name}.partial")
+    partial.write_text(f'{head[:-2]}, "nodes": [\n{nodes}\n]}}}}\n', encoding="utf-8")
+    partial.replace(out)
+    agreement = float(((chances >= 0.5) == ruled.correct).mean())
+    return {"answers": len(table), "pairs": len(pairs.first), "held_out_agreement": agreement}
+
+
+def held_out(
+    table: np.ndarray, correct: np.ndarray, fold: np.ndarray, passage: dict[str, Any]
+) -> tuple[np.ndarray, float]:
+    """Each row's chance from trees that never saw its question, and the shift in their bias.
+
+    At a plain 0.5, more right answers fail than wrong ones pass, and every pass rate comes out
+    low. The shift is the one at which the two kinds of error cancel.
+    """
+    grown = [grow_trees(table[fold != k], correct[fold != k]) for k in range(FOLDS)]
+
+    def chances(shift: float) -> np.ndarray:
+        found = np.zeros(len(table))
+        for k, trees in enumerate(grown):
+            model = Model({"passage": passage, "trees": {**trees, "bias": trees["bias"] + shift}})
+            found[fold == k] = model.predict(table[fold == k])
+        return found
+
+    low, high = -_MOST_SHIFT, _MOST_SHIFT
+    while high - low > 0.02:
+        middle = (low + high) / 2
+        low, high = (
+            (middle, high) if (chances(middle) >= 0.5).sum() < correct.sum() else (low, middle)
+        )
+    return chances(low), low
+
+
+def grow_trees(table: np.ndarray, labels: np.ndarray) -> dict[str, Any]:
+    try:
+        from sklearn.ensemble import HistGradientBoostingClassifier
+        from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
+    except ImportError as error:
+        raise ScoringError("Rebuilding the weights needs `pip install scikit-learn`.") from error
+
+    used = table[:, COLUMNS.index("settled")] < 0
+    inputs = table[used][:, [COLUMNS.index(name) for name in _INPUTS]]
+    directions = [(name in _RAISES) - (name in _LOWERS) for name in _INPUTS]
+    grown = HistGradientBoostingClassifier(monotonic_cst=directions, **_TREES)
+    with threadpool_limits(1):  # on so few rows, threads only wait for each other
+        grown.fit(inputs, labels[used])
+    return {
+        "bias": round(float(grown._baseline_prediction.item()), 4),
+        "nodes": [_nested(tree.nodes, 0) for (tree,) in grown._predictors],
+    }
+
+
+def _nested(nodes: np.ndarray, at: int) -> Any:
+    node = nodes[at]
+    if node["is_leaf"]:
+        return round(float(node["value"]), 4)
+    name, cut = _INPUTS[node["feature_idx"]], round(float(node["num_threshold"]), 5)
+    return [name, cut, _nested(nodes, node["left"]), _nested(nodes, node["right"])]
+
+
+def fit_passages(first: np.ndarray, second: np.ndarray, preference: np.ndarray) -> dict[str, Any]:
+    """From pairs of answers; `preference` runs from -2 (the first is much better) to 2.
+
+    Preferences order answers but do not say which are acceptable, so the level is a convention:
+    the median answer gets 0.5.
+    """
+    columns = [COLUMNS.index(name) for name in _PASSAGE_INPUTS]
+    design = (second - first)[:, columns]
+    weights = logistic(design, (preference + 2) / 4, np.full(len(columns), 0.05))
+    middle = np.median(np.concatenate([first, second])[:, columns] @ weights)
+    return {
+        "bias": round(float(-middle), 4),
+        "weights": dict(zip(_PASSAGE_INPUTS, weights.round(4).tolist(), strict=True)),
+    }

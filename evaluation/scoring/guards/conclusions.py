@@ -1,0 +1,130 @@
+"""The reference as a step on the way to another answer."""
+
+import re
+from bisect import bisect_left
+
+from ..matching.lexicon import FUNCTION_WORDS, words
+from ..matching.match import Match
+from ..matching.terms import is_capitalised
+from .base import SHORT, SOFT, Conflict, breaks, clause_end, is_rival, pauses, quoted
+
+_CUE = re.compile(
+    r"(?:\b(?:final|correct|right|real|the|my) answer(?: is| would be| should be| must be|\W{0,3}:)"
+    r"|(?:^|[\n.] ?)\W{0,4}answer\W{0,3}:|####(?= ?[-$\d])|(?<!\w)\{(?=[^{}]{1,60}\}\W{0,6}$)"
+    r"|答案[是为:]"
+    r"|\b(?:wait|actually|on second thoughts?|correction|i meant?|sorry|scratch that|but no)\b"
+    r"[,.:!\s—-]{1,4}(?:no\b[,.\s—-]{0,3})?(?:it(?:'s| is| was| should be)|make that|i meant?)"
+    r"|\b(?:no,? wait|wait,? no|i mean|correction:)"
+    r"|\bbut (?:in fact |actually )?it(?:'s| is| was) (?:actually|really|in fact))",
+    re.I,
+)
+_CUE_WORDS = words("answer wait actually second correction mean meant sorry scratch but 答")
+_FILLER = FUNCTION_WORDS | words("therefore thus clearly definitely indeed simply actually 1 no")
+_WORKING = re.compile(r"\d ?[=×*+÷x] ?[-$(]?\d|\d [-/] \d| (?:plus|minus|times|divided by) ")
+_RESULT = re.compile(
+    r"(?:=|\b(?:makes?|gives?|leaves?|leaving|giving|making|equals?|gets?|total(?: is| of)?|"
+    r"so|therefore|thus|hence)\b[^.=\d]{0,40})\s*[$€£]?$",
+    re.I,
+)
+_CHECK = re.compile(r"\b(?:check|verify|because|since|indeed|proof|as)\b", re.I)
+_HEARSAY = re.compile(
+    r"\b(?:many|some|most|people|often|commonly|widely|might|may|you'd)\b[\w ]{0,20} "
+    r"(?:think|thought|believed?|assumed?|say|guess|expect|mistaken|confused)\b",
+    re.I,
+)
+_BUT = re.compile(
+    r"\b(?:but|however,?) (?:[\w']+ ){0,6}?(?:is|was|it's|are)(?: actually| really)? ", re.I
+)
+
+
+def other_conclusion(match: Match) -> Conflict | None:
+    if len(match.terms.keys) > SHORT or not match.mentions:
+        return None
+    return _stated(match) or _worked_out(match) or _set_aside(match)
+
+
+def _stated(match: Match) -> Conflict | None:
+    """ "The answer is 49", or a change of mind."""
+    text = match.answer.text
+    if _CUE_WORDS.isdisjoint(text.tokens) and "{" not in text.clean and "####" not in text.clean:
+        return None
+    end = max((cue.end() for cue in _CUE.finditer(text.clean)), default=None)
+    return None if end is None else _settles_on(match, end)
+
+
+def _set_aside(match: Match) -> Conflict | None:
+    """ "Many think it is Canberra, but it is Sydney"."""
+    text = match.answer.text
+    if " but " not in text.padded and " however " not in text.padded:
+        return None
+    start = text.spans[match.mentions[-1][0]][0]
+    if len(match.mentions) > 1 or not _HEARSAY.search(text.clean, max(0, start - 80), start + 60):
+        return None
+    turn = _BUT.search(text.clean, start, start + 160)
+    return _settles_on(match, turn.end()) if turn else None
+
+
+def _settles_on(match: Match, offset: int) -> Conflict | None:
+    text, answer = match.answer.text, match.answer
+    first = bisect_left(text.spans, (offset, 0))
+    if first >= len(text.tokens) or text.tokens[first] in ("not", "based", "correct"):
+        return None
+    last = first
+    while last + 1 < min(len(text.tokens), first + 25) and not breaks(text, last + 1):
+        last += 1
+    if match.terms.numbers and len(match.terms.numbers) == 1 and len(match.content) <= 2:
+        stated = [at for at in answer.terms.numbers if first <= at <= clause_end(text, first)]
+        keys = {answer.terms.keys[at] for at in stated}
+        rivals = stated if keys.isdisjoint(answer.accepted) else []
+    elif any(first <= end and start <= last for start, end in match.mentions):
+        return None
+    else:
+        rivals = [at for at in range(first, min(last, first + 5) + 1) if _could_answer(match, at)]
+    if not rivals or answer.terms.keys[rivals[0]] in answer.accepted:
+        return None
+    return Conflict(f"It settles on {quoted(text, rivals[0], clause_end(text, rivals[0], 3))}.")
+
+
+def _could_answer(match: Match, at: int) -> bool:
+    text = match.answer.text
+    if text.tokens[at] in _FILLER or not (is_rival(match, at) or match.echo):
+        return False
+    named = (
+        is_capitalised(match.reference, match.content[0]) and not match.reference.clean.isupper()
+    )
+    return not named or is_capitalised(text, at) or text.clean.islower()
+
+
+def _worked_out(match: Match) -> Conflict | None:
+    """In arithmetic, the last result is the answer, unless the answer came first."""
+    text, read = match.answer.text, match.answer.terms
+    if len(match.terms.numbers) != 1 or len(match.content) > 2 or len(read.numbers) < 2:
+        return None
+    wanted = match.terms.keys[match.terms.numbers[0]]
+    ours = [at for at in read.numbers if read.keys[at] == wanted]
+    if not ours or not _WORKING.search(text.clean) or _is_announced(match, ours[0]):
+        return None
+    for at in reversed([at for at in read.numbers if at > ours[-1]][-20:]):
+        start = text.spans[at][0]
+        if _RESULT.search(text.clean[max(0, start - 60) : start]):
+            between = text.clean[text.spans[ours[-1]][1] : start]
+            converted = (
+                at in read.units and read.units.get(ours[-1], read.units[at]) != read.units[at]
+            )
+            if _CHECK.search(between) or converted:
+                return None
+            return Conflict(f"Its working ends on {quoted(text, at, at)}.", SOFT)
+    return None
+
+
+def _is_announced(match: Match, at: int) -> bool:
+    """Whether the number is given before any working, or as the answer in so many words."""
+    text = match.answer.text
+    working = _WORKING.search(text.clean)
+    if (
+        working
+        and text.spans[at][1] <= working.start()
+        and match.answer.terms.keys[at] not in match.answer.asked
+    ):
+        return at == match.answer.terms.numbers[0] or pauses(text, at + 1) or pauses(text, at + 2)
+    return "answer" in text.tokens[max(0, at - 3) : at]

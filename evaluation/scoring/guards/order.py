@@ -1,0 +1,98 @@
+"""The reference's words in an order that changes their meaning."""
+
+import re
+
+from ..matching.dates import dates
+from ..matching.lexicon import words
+from ..matching.match import Match
+from .base import SOFT, Conflict
+
+_ASKS_ORDER = re.compile(
+    r" (?:in (?:\w+ )?order|order of|order (?:these|them)|sort|sorted|rank|arrange|sequence"
+    r"|respectively|ascending|descending|chronological\w*|from \w+est to) "
+)
+_SYMMETRIC = words(
+    "and or is are was were of with equals = + × x vs versus nor married borders plus"
+)
+_DIRECTED = words("to than before after over under into from then")
+_LISTS = re.compile(r"[,;>→]| then | and ")
+_LONGEST = 30
+
+
+def different_order(match: Match) -> Conflict | None:
+    keys = match.terms.keys
+    if match.contained or not 2 <= len(keys) <= _LONGEST:
+        return None
+    places = match.answer.places
+    content = [at for at in match.content if keys.count(keys[at]) == 1]
+    if len(content) < 2 or any(keys[at] not in places for at in content):
+        return None
+    where = _tightest(match, content)
+    if list(where.values()) == sorted(where.values()):
+        return None
+    question = match.answer.question.padded
+    ordered = _ASKS_ORDER.search(question) and " any order " not in question
+    ordered = (
+        ordered
+        and match.answer.terms.keys
+        and (
+            len(content) == len(keys) == len(match.answer.terms.keys)
+            or _LISTS.search(match.reference.clean)
+        )
+    )
+    if ordered or _numbers_swapped(match) or _roles_swapped(match, where) or _unspaced(match):
+        return Conflict("It has the reference's words in another order.", SOFT)
+    return None
+
+
+def _tightest(match: Match, content: list[int]) -> dict[int, int]:
+    """For each word of the reference, its place in the answer where they stand closest together."""
+    places = {at: match.answer.places[match.terms.keys[at]][:20] for at in content}
+    rarest = min(places.values(), key=len)
+    options = [
+        {at: min(found, key=lambda place: abs(place - anchor)) for at, found in places.items()}
+        for anchor in rarest
+    ]
+    return min(options, key=lambda where: max(where.values()) - min(where.values()))
+
+
+def _numbers_swapped(match: Match) -> bool:
+    """3:4, (2, 5) and 10:30, but not a date or "2 and 3"."""
+    reference = match.reference
+    if len(match.terms.numbers) != len(reference.tokens) or dates(reference):
+        return False
+    return reference.clean[0] in "([" or any(mark in reference.clean[1:] for mark in ":/")
+
+
+def _unspaced(match: Match) -> bool:
+    return len(match.reference.clean) == len(match.reference.tokens) <= 3
+
+
+def _roles_swapped(match: Match, where: dict[int, int]) -> bool:
+    """Whether what stood before a verb now stands after it, and the other way round."""
+    reference, text = match.reference, match.answer.text
+    if any(mark in reference.clean for mark in ",;"):
+        return False
+    low, high = min(where.values()), max(where.values())
+    # The passive says the same in the other order.
+    passive = ("by" in text.tokens[low:high]) != ("by" in reference.tokens)
+    for pivot, token in enumerate(reference.tokens):
+        if token in _SYMMETRIC or (pivot not in where and token not in _DIRECTED):
+            continue
+        left = [where[at] for at in where if at < pivot]
+        right = [where[at] for at in where if at > pivot]
+        middles = [
+            at for at in match.answer.places.get(match.terms.keys[pivot], []) if low < at < high
+        ]
+        if not (left and right and middles) or high - low > len(reference.tokens) + 3:
+            continue
+        if {"and", "or"} & set(reference.tokens[max(0, pivot - 2) : pivot + 3]):
+            continue
+        crossed = any(at > middles[0] for at in left) and any(at < middles[0] for at in right)
+        if (
+            crossed
+            and not passive
+            and not any("," in text.before(at) for at in range(low + 1, high + 1))
+        ):
+            return True
+    return False

@@ -1,0 +1,133 @@
+"""From a profile's assessment to the whole score: verdict, priority, flags and explanation."""
+
+from typing import Any
+
+from .comparison import Comparison
+from .flags import FLAGS
+from .flags.base import Outcome
+from .matching.terms import is_number
+from .profiles import PROFILES
+from .profiles.base import Assessment, Profile
+from .types import Score
+
+_QUOTED = 200  # characters of a reference; explanations are stored for every result
+
+
+def conclude(comparison: Comparison, profile: Profile, found: Assessment, encoder: str) -> Score:
+    metrics = {**comparison.metrics, **found.metrics}
+    if found.score is None:
+        notes = {"reference": "", "read": "", "encoder": None, "threshold": None, "flags": {}}
+        return Score(
+            profile.name,
+            None,
+            None,
+            None,
+            0.0,
+            metrics,
+            explanation={**notes, "notes": list(found.notes), **found.details},
+        )
+    outcome = _outcome(comparison, profile, round(found.score, 6), found.p_correct)
+    reasons = _reasons(outcome)
+    explanation: dict[str, Any] = {
+        "reference": _shortened(_reference(comparison)),
+        "read": found.read or _read(comparison),
+        "encoder": encoder if profile.needs_encoder else None,
+        "threshold": outcome.pass_mark,
+        "flags": reasons,
+        "notes": [*found.notes, *_notes(outcome)],
+        **found.details,
+    }
+    if comparison.is_passage and found.p_correct is None:
+        explanation["uncalibrated"] = True
+    return Score(
+        profile=profile.name,
+        score=outcome.score,
+        passed=outcome.passed,
+        p_correct=outcome.p_correct,
+        priority=outcome.priority,
+        metrics=metrics,
+        option=found.option,
+        flags=tuple(reasons),
+        explanation=explanation,
+    )
+
+
+def _outcome(
+    comparison: Comparison, profile: Profile, score: float, chance: float | None
+) -> Outcome:
+    threshold = comparison.config.threshold
+    mark = profile.pass_mark if threshold is None or profile.binary else threshold
+    barred = not comparison.answer.tokens or comparison.known_wrong or _lacks_recall(comparison)
+    passed = comparison.accepted or (score >= mark and not barred)
+    if chance is None or comparison.accepted or comparison.known_wrong:
+        chance = comparison.p_correct
+    chance = round(chance, 4)
+    priority = round(1 - chance if passed else chance, 4)
+    return Outcome(comparison, profile.name, score, mark, passed, chance, priority)
+
+
+def _lacks_recall(comparison: Comparison) -> bool:
+    least = comparison.config.min_recall
+    if least is None or comparison.choices or comparison.accepted:
+        return False
+    return comparison.metric("recall_over_words") < least
+
+
+def _reasons(outcome: Outcome) -> dict[str, str]:
+    reasons: dict[str, str] = {}
+    for flag in sorted(FLAGS.values(), key=lambda flag: flag.last_resort):
+        if not (flag.last_resort and reasons) and (reason := flag.check(outcome)):
+            reasons[flag.name] = reason
+    return reasons
+
+
+def _reference(comparison: Comparison) -> str:
+    if comparison.keys and not comparison.accepted:
+        keys, option = comparison.keys, comparison.pick.option
+        key = option if option in keys else keys[0]
+        return f"{key}. {comparison.choices[ord(key) - ord('A')]}".rstrip(". ")
+    if comparison.exact or not comparison.answer.tokens:
+        return (comparison.exact or comparison.references[0]).raw
+    return comparison.match.source.raw
+
+
+def _read(comparison: Comparison) -> str:
+    """Where the reference is a number, the number that the answer was taken to give."""
+    if comparison.keys or not comparison.answer.tokens:
+        return ""
+    if comparison.exact:
+        tokens = comparison.answer.tokens
+        return f"The number {tokens[0]}" if len(tokens) == 1 and is_number(tokens[0]) else ""
+    match = comparison.match
+    if len(match.terms.numbers) != 1 or len(match.content) > 2:
+        return ""
+    read = match.answer.terms
+    given = list(dict.fromkeys(read.keys[at] for at in read.numbers))
+    wanted = match.terms.keys[match.terms.numbers[0]]
+    if wanted in given and not comparison.conflict:
+        return f"The number {wanted}"
+    given = [key for key in given if key == wanted or key not in match.answer.asked] or given
+    if not given:
+        return "No number"
+    return f"The number{'s' * (len(given) > 1)} {', '.join(given[-5:])}"
+
+
+def _notes(outcome: Outcome) -> list[str]:
+    comparison, notes = outcome.comparison, []
+    named = comparison.case.profile
+    if named and named not in PROFILES and comparison.config.profile == "source_preserved":
+        notes.append(f"The task names the profile “{_shortened(named)}”, which does not exist.")
+    if wrong := comparison.known_wrong:
+        how = "equals" if comparison.equals_wrong else "is closest to"
+        notes.append(f"It {how} the known wrong answer “{_shortened(wrong.raw)}”.")
+    if _lacks_recall(comparison):
+        notes.append(
+            f"Its word recall is under the least accepted, {comparison.config.min_recall}."
+        )
+    if comparison.accepted and outcome.score < outcome.pass_mark:
+        notes.append("It passes because it equals an accepted answer.")
+    return notes
+
+
+def _shortened(text: str) -> str:
+    return text if len(text) <= _QUOTED else text[: _QUOTED - 1] + "…"
