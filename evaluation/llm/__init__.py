@@ -1,0 +1,1 @@
+"""Calling models behind OpenAI-compatible endpoints."""

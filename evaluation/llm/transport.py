@@ -1,0 +1,102 @@
+"""One request to one endpoint, with nothing in it or in its reply that should not be there."""
+
+import json
+import time
+from collections.abc import Callable
+from typing import Any
+
+from evaluation.llm import keys
+from evaluation.llm.faults import Fault, Kind, fault_of
+from evaluation.llm.models import Endpoint
+from evaluation.llm.pacing import retry_after
+from evaluation.llm.replies import Reply, read_completion, storable
+
+CONNECT_TIMEOUT = 10.0
+PLAIN_HEADERS = frozenset(
+    ["host", "accept", "accept-encoding", "user-agent", "content-type", "content-length"]
+)
+
+
+class Transport:
+    def __init__(self, endpoint: Endpoint, timeout: float) -> None:
+        import openai
+
+        self._key = keys.key_of(endpoint)
+        self._is_default = endpoint.is_default
+        self._timeout = timeout
+        self._openai = openai.OpenAI(
+            base_url=endpoint.base_url,
+            api_key=self._key or "none",  # given none, the package would take OPENAI_API_KEY
+            max_retries=0,
+            timeout=openai.Timeout(timeout, connect=min(timeout, CONNECT_TIMEOUT)),
+            http_client=openai.DefaultHttpxClient(
+                follow_redirects=False, event_hooks={"request": [self._own_headers_only]}
+            ),
+        )
+
+    def _own_headers_only(self, request: Any) -> None:
+        """The package adds headers from OPENAI_* variables, meant for the default endpoint."""
+        if self._is_default:
+            return
+        for name in set(request.headers) - PLAIN_HEADERS:
+            del request.headers[name]
+        if self._key:
+            request.headers["authorization"] = f"Bearer {self._key}"
+
+    def complete(self, request: dict[str, Any]) -> Reply | Fault:
+        began = time.monotonic()
+        text = self._send(lambda: self._openai.post("/chat/completions", cast_to=str, body=request))
+        if isinstance(text, Fault):
+            return text
+        latency_ms = round((time.monotonic() - began) * 1000)
+        reply = read_completion(_parsed(keys.hide_in_answer(text, self._key)), latency_ms)
+        return reply or self._fault(200, text, None)
+
+    def models(self) -> list[str] | Fault:
+        text = self._send(lambda: self._openai.get("/models", cast_to=str))
+        if isinstance(text, Fault):
+            return text
+        try:
+            listing = _parsed(keys.hide_in_answer(text, self._key))
+            return sorted(str(model["id"]) for model in listing["data"])
+        except (KeyError, TypeError):
+            return Fault(Kind.REJECTED, "Its reply is no list of models")
+
+    def _send(self, call: Callable[[], str]) -> str | Fault:
+        import openai
+
+        try:
+            return call()
+        except openai.APIStatusError as error:
+            response = error.response
+            return self._fault(response.status_code, response.text, retry_after(response.headers))
+        except openai.APIConnectionError as error:
+            cause = error.__cause__ or error
+            words = storable(keys.hide_in_error(str(cause), self._key))[:300]
+            if type(cause).__name__ in ("ConnectError", "ConnectTimeout", "ProxyError"):
+                return Fault(Kind.UNREACHABLE, words)
+            if isinstance(error, openai.APITimeoutError):
+                return Fault(Kind.TIMED_OUT, f"No reply within {self._timeout:g} s")
+            return Fault(Kind.PASSING, f"The connection was lost: {words}")
+
+    def _fault(self, status: int, text: str, wait: float | None) -> Fault:
+        body = _each_text(_parsed(text), lambda part: keys.hide_in_error(part, self._key))
+        return fault_of(status, body, wait)
+
+    def close(self) -> None:
+        self._openai.close()
+
+
+def _parsed(text: str) -> Any:
+    try:
+        return _each_text(json.loads(text, parse_constant=lambda _: None), storable)
+    except (ValueError, RecursionError):
+        return storable(text)
+
+
+def _each_text(value: Any, change: Callable[[str], str]) -> Any:
+    if isinstance(value, dict):
+        return {change(name): _each_text(item, change) for name, item in value.items()}
+    if isinstance(value, list):
+        return [_each_text(item, change) for item in value]
+    return change(value) if isinstance(value, str) else value
