@@ -1,6 +1,6 @@
 """Edits gather in a dataset's draft, and count for nothing until it is published."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -55,7 +55,7 @@ def outcome_of(dataset: Dataset, changes: Sequence[Change]) -> Outcome:
     outcome = Outcome(before, dict(before))
     for change in changes:
         if change.kind == Change.Kind.ADD_TASK:
-            state = _stored_task(change.value)
+            state = stored_task(change.value)
             if state.task_id in outcome.added:
                 raise UserError(f"The draft already adds a task {state.task_id!r}.")
             outcome.added[state.task_id] = state
@@ -70,6 +70,25 @@ def outcome_of(dataset: Dataset, changes: Sequence[Change]) -> Outcome:
     return outcome
 
 
+def drafted_states(dataset: Dataset, tasks: Sequence[Task]) -> dict[int, TaskState]:
+    """These tasks as they will stand once the draft is published."""
+    states = states_of(tasks, dataset.version)
+    for change in _drafted_for(dataset, states):
+        if pk := change.task_id:
+            states[pk] = apply(states[pk], change.kind, change.value)
+    return states
+
+
+def _drafted_for(dataset: Dataset, task_pks: Iterable[int | None]) -> Iterator[Change]:
+    """None stands for the tasks that the draft adds."""
+    for keys in batches(task_pks):
+        # By task alone: with the dataset named too, SQLite would walk the whole draft.
+        changes = Change.objects.filter(task__in=[pk for pk in keys if pk]).order_by("pk")
+        yield from (c for c in changes if c.version_id is None and c.dataset_id == dataset.pk)
+        if None in keys:
+            yield from draft_of(dataset).filter(task=None)
+
+
 @transaction.atomic
 def draft_changes(*, dataset: Dataset, edits: Iterable[Edit], by: User | None) -> list[Change]:
     """Add edits to the draft, all or none."""
@@ -78,7 +97,7 @@ def draft_changes(*, dataset: Dataset, edits: Iterable[Edit], by: User | None) -
     if not changes:
         return []
     touched = {change.task_id for change in changes}
-    outcome_of(dataset, [*(old for old in draft_of(dataset) if old.task_id in touched), *changes])
+    outcome_of(dataset, [*_drafted_for(dataset, touched), *changes])
     Change.objects.bulk_create(changes)
     content = [[change.task_id, change.kind, change.value, change.reason] for change in changes]
     kinds = sorted({change.kind for change in changes})
@@ -104,7 +123,7 @@ def _change(dataset: Dataset, edit: Edit, by: User | None) -> Change:
     )
 
 
-def _stored_task(row: Mapping[str, Any]) -> TaskState:
+def stored_task(row: Mapping[str, Any]) -> TaskState:
     fields: dict[str, Any] = {k: tuple(v) if k in LISTS else v for k, v in row.items()}
     metadata = dict(fields.pop("metadata"))
     return TaskState(**fields, quality_flags=metadata.pop("quality_flags", {}), metadata=metadata)

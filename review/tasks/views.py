@@ -1,0 +1,40 @@
+from django.http import HttpResponse
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from capbench_site.accounts.access import Request, requires
+from capbench_site.accounts.models import Role
+from capbench_site.paging import page_of
+from datasets.browsing.lookup import task_or_404
+from datasets.tasks.selectors import state_of, tasks_in
+from datasets.versions.draft_diff import drafted_task
+from datasets.versions.drafts import draft_of
+from datasets.versions.forms import FlagForm
+from review.tasks.history import history_of
+from review.verdicts.selectors import verdicts_for
+
+
+@requires(Role.VIEWER)
+@require_safe
+def task_page(request: Request, pk: int) -> HttpResponse:
+    task = task_or_404(pk)
+    dataset, state = task.dataset, state_of(task)
+    verdicts = verdicts_for(request.user).filter(task=task).select_related("run", "result", "score")
+    changes = list(draft_of(dataset).filter(task=task)) if request.user.is_curator else []
+    history = history_of(task)
+    beside = tasks_in(dataset).filter(position__in=(task.position - 1, task.position + 1))
+    context = {
+        "dataset": dataset,
+        "task": task,
+        "state": state,
+        "page": page_of(request, verdicts.order_by("run__name")),
+        "history": history,
+        "arrival": history[-1],
+        "drafted": drafted_task(task.pk, state, changes) if changes else None,
+        "beside": {"next" if t.position > task.position else "previous": t for t in beside},
+        "replaces": tasks_in(dataset).filter(task_id=str(state.metadata.get("replaces"))).first(),
+        "metadata": sorted(state.metadata.items()),
+        "flags": sorted(state.quality_flags.items()),
+        "flag_form": FlagForm(),
+    }
+    return render(request, "review/tasks/task.html", context)
