@@ -12,7 +12,7 @@ from capbench_site.errors import UserError
 
 
 def bind(*, host: str, port: int, threads: int) -> Any:
-    from waitress import create_server
+    from waitress.server import create_server
 
     from capbench_site.wsgi import application
 

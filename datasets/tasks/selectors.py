@@ -36,7 +36,7 @@ def states_of(tasks: Iterable[Task], version: int) -> dict[int, TaskState]:
     states = {task.pk: task.source for task in tasks}
     for keys in batches(states):
         revisions = Revision.objects.filter(task__in=keys, since__lte=version).order_by("since")
-        for pk, fields in dict(revisions.values_list("task", "fields")).items():
+        for pk, fields in dict(revisions.values_list("task_id", "fields")).items():
             states[pk] = states[pk].edited(fields)
     return states
 
@@ -56,7 +56,7 @@ def excluded_among(task_pks: Collection[int], version: int) -> set[int]:
     imported = Task.objects.filter(pk__in=task_pks, excluded=True)
     revised = Revision.objects.filter(task__in=task_pks, since__lte=version).order_by("since")
     excluded = dict(imported.values_list("pk", "excluded"))
-    excluded.update(revised.values_list("task", "excluded"))
+    excluded.update(revised.values_list("task_id", "excluded"))
     return {pk for pk, out in excluded.items() if out}
 
 
@@ -64,7 +64,7 @@ def revised_between(dataset: Dataset, one: int, other: int) -> list[int]:
     """The primary keys of the tasks that may differ between two versions."""
     low, high = sorted((one, other))
     revisions = Revision.objects.filter(dataset=dataset, since__gt=low, since__lte=high)
-    return sorted(set(revisions.values_list("task", flat=True)))
+    return sorted(set(revisions.values_list("task_id", flat=True)))
 
 
 class Histories:

@@ -1,4 +1,4 @@
-"""When two answers are the same: only spacing, and the capital that starts a sentence, may differ."""
+"""Two answers are the same if only spacing, or the capital that starts a sentence, differs."""
 
 import hashlib
 import re
@@ -7,7 +7,7 @@ from datasets.tasks.state import plain_spacing
 
 # Any other word of two letters may be a symbol, whose capital counts: Mg is not mg.
 SHORT_WORDS = frozenset(
-    "a am an as at be by do go he i if in is it me my no of oh on or so to up we".split()  # noqa: SIM905
+    "a am an as at be by do go he i if in is it me my no of oh on or so to up we".split()
 )
 _FIRST_WORD = re.compile(r"(?:^|(?<=[.!?] ))([^\W\d_]+)(?!\w)")
 

@@ -44,7 +44,7 @@ def refresh_many(dataset_pk: int, task_pks: Collection[int], progress: Progress 
 
 
 def refresh_run(run: Run, progress: Progress = SILENT) -> None:
-    refresh_many(run.dataset_id, list(run.results.values_list("task", flat=True)), progress)
+    refresh_many(run.dataset_id, list(run.results.values_list("task_id", flat=True)), progress)
 
 
 def keep(dataset: Dataset, verdicts: Sequence[Verdict], *, replacing: Iterable[Verdict]) -> None:

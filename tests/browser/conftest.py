@@ -20,7 +20,7 @@ def browser():
 
 @pytest.fixture
 def new_page(browser):
-    """Makes pages, each with cookies of its own. A script error or a blocked load fails the test."""
+    """Makes pages with cookies of their own. A script error or a blocked load fails the test."""
     contexts, errors = [], []
 
     def new_page(**options):
