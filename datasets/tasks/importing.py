@@ -19,6 +19,9 @@ from datasets.versions.models import Change, Version
 from datasets.versions.publishing import sole_writer, write_version
 
 
+SLICE = ("category", "subcategory", "context")
+
+
 @dataclass(frozen=True)
 class TaskImport:
     dataset: Dataset
@@ -121,11 +124,10 @@ class _Sorter:
         self, file: int, nth: int, row: InputRow, known: dict[str, tuple[Task, TaskState]]
     ) -> None:
         state = state_from(row, keep_extra=self.keep_extra)
-        task_id = self._claim_id(file, row)
-        if task_id is None:
+        if self._is_repeat(file, row):
             return
-        if task_id != row.task_id:
-            state, known = replace(state, task_id=task_id), self._known([task_id])
+        task_id = row.task_id if row.id_given else self._free_id(state, known)
+        self._seen[task_id] = (file, row.row, _content(row))
         if task_id not in known:
             self.new[file, nth] = task_id
             return
@@ -135,28 +137,47 @@ class _Sorter:
                 f"{self.dataset.name} has another question or other options under the id "
                 f"{task_id!r}. A question is never rewritten: give this one a new id"
             )
-        if differences := _differences(task.source, current, state):
+        if differences := _differences(task.source, current, replace(state, task_id=task_id)):
             reason = f"Differs in {self.readings[file].name}, row {row.row}"
             self.edits.append(Edit(task, Change.Kind.EDIT, differences, reason))
 
-    def _claim_id(self, file: int, row: InputRow) -> str | None:
-        """The id for this row's task, or None where an earlier row already gave that task."""
-        content = hash((row.input_text, row.choices, row.expected_output, row.references))
-        task_id, repeat = row.task_id, 1
-        while (first := self._seen.get(task_id)) is not None:
-            if first[0] == file and task_id == row.task_id and row.run:  # a file of several runs
-                return None
-            if self.readings[first[0]].digest == self.readings[file].digest and first[0] != file:
-                return None
-            if row.id_given:
-                if first[2] == content:
-                    return None
-                place = f"{self.readings[first[0]].name}, row {first[1]}"
-                raise UserError(f"the id {task_id!r} belongs to another task in {place}")
-            repeat += 1  # no row is dropped
-            task_id = f"{row.task_id}~{repeat}"
-        self._seen[task_id] = (file, row.row, content)
+    def _is_repeat(self, file: int, row: InputRow) -> bool:
+        """Whether an earlier row of this import already gave this very task."""
+        if (first := self._seen.get(row.task_id)) is None:
+            return False
+        first_file, first_row, content = first
+        if first_file == file:  # a file of several runs gives each task once for each
+            return len(self.readings[file].runs) > 1
+        if self.readings[first_file].digest == self.readings[file].digest:
+            return True
+        if row.id_given and content != _content(row):
+            place = f"{self.readings[first_file].name}, row {first_row}"
+            raise UserError(f"the id {row.task_id!r} belongs to another task in {place}")
+        return row.id_given
+
+    def _free_id(self, state: TaskState, known: dict[str, tuple[Task, TaskState]]) -> str:
+        """No row is dropped: a question that another file or subject also asks gets a number."""
+        task_id, repeat = state.task_id, 1
+        while task_id in self._seen or (
+            task_id in known and not any(_same_slice(state, s) for s in _states(known[task_id]))
+        ):
+            repeat += 1
+            task_id = f"{state.task_id}~{repeat}"
+            known.update(self._known([task_id]))
         return task_id
+
+
+def _content(row: InputRow) -> int:
+    return hash((row.input_text, row.choices, row.expected_output, row.references))
+
+
+def _states(known: tuple[Task, TaskState]) -> tuple[TaskState, TaskState]:
+    return known[0].source, known[1]
+
+
+def _same_slice(one: TaskState, other: TaskState) -> bool:
+    pairs = ((getattr(one, name), getattr(other, name)) for name in SLICE)
+    return all(mine == theirs or not (mine and theirs) for mine, theirs in pairs)
 
 
 def _differences(source: TaskState, current: TaskState, row: TaskState) -> dict[str, Any]:

@@ -56,6 +56,8 @@ def _same_task(found: Match | Problem) -> bool:
     if isinstance(found, Problem) or found.other_references:
         return False
     row, states = found.row, (found.state, found.task.source)
+    if row.id_given and row.task_id != found.state.task_id:
+        return False
     # Joining must not quietly drop anything that the file would have scored differently.
     profile = row.metadata.get("scoring_profile")
     given = {"facts": row.facts, "context": row.context, "profile": profile}
@@ -69,12 +71,12 @@ def _same_task(found: Match | Problem) -> bool:
 class _Candidates:
     def __init__(self, dataset: Dataset, rows: list[InputRow]) -> None:
         self.dataset = dataset
-        keys = {question_key(row.input_text) for row in rows if not row.id_given}
         ids = [row.task_id for row in rows if row.id_given]
-        tasks = [
-            *tasks_in(dataset).filter(task_id__in=ids),
-            *tasks_in(dataset).filter(question_key__in=keys),
-        ]
+        tasks = list(tasks_in(dataset).filter(task_id__in=ids))
+        known = {task.task_id for task in tasks}
+        unknown = (row for row in rows if not (row.id_given and row.task_id in known))
+        keys = {question_key(row.input_text) for row in unknown}
+        tasks += tasks_in(dataset).filter(question_key__in=keys)
         self.states = states_of(tasks, dataset.version)
         self.by_id = {task.task_id: task for task in tasks}
         self.by_question: dict[str, list[Task]] = defaultdict(list)
@@ -87,6 +89,9 @@ class _Candidates:
             return self._by_question(row, answered)
         task = self.by_id.get(row.task_id)
         if task is None:
+            # Other tools number their samples in their own way.
+            if row.input_text and self.by_question[question_key(row.input_text)]:
+                return self._by_question(row, answered)
             return f"{self.dataset.name} has no task {row.task_id!r}; import_tasks adds tasks"
         if not same_question(self.states[task.pk], row.input_text, row.choices):
             return f"{self.dataset.name} has another question or other options for {row.task_id!r}"

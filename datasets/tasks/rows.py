@@ -7,13 +7,9 @@ from capbench_site.errors import UserError
 from datasets.reading import InputRow
 from datasets.tasks.state import CONFIDENCES, QualityFlag, TaskState
 
-LONGEST_ID = 500  # PostgreSQL cannot index much more
-
 
 def state_from(row: InputRow, *, keep_extra: bool) -> TaskState:
     """A run's unknown columns describe the answer, so only a file of tasks keeps them here."""
-    if len(row.task_id) > LONGEST_ID:
-        raise UserError(f"the task_id is longer than {LONGEST_ID} characters")
     metadata = {**row.extra, **row.metadata} if keep_extra else dict(row.metadata)
     flags = metadata.pop("quality_flags", None)
     return TaskState(

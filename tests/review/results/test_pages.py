@@ -1,0 +1,83 @@
+import pytest
+
+from review.verdicts.blind import hold_blind
+from tests.making import choice_row, decide, make_run, row, verdict
+
+pytestmark = pytest.mark.django_db
+
+
+@pytest.fixture
+def run():
+    return make_run(
+        [
+            row("a", "It was Jane Austen.", category="books"),
+            row("b", "<script>alert(1)</script> Émile Zola", category="books"),
+            choice_row("c", "B", category="space"),
+            choice_row("d", "100% sure: A"),
+        ]
+    )
+
+
+@pytest.fixture
+def listed(run, signed_in, reviewer):
+    client = signed_in(reviewer)
+
+    def listed(**query):
+        response = client.get(f"/runs/{run.pk}/results/", query)
+        return "".join(task.task_id for _, task in response.context["lines"])
+
+    return listed
+
+
+def test_results_are_filtered_from_the_address(listed):
+    assert listed() == "abcd"
+    assert listed(verdict="incorrect") == listed(flag="high_review_priority") == "bd"
+    assert listed(category="books", passed="yes") == "a"
+    assert listed(category="(none)") == "d"
+    assert listed(low="0.5", high="1") == "ac"
+    assert listed(metric="semantic_similarity") == "ab"
+
+
+def test_results_are_sorted_either_way(listed):
+    assert listed(sort="-row") == "dcba"
+    assert (listed(sort="score")[0], listed(sort="-score")[0]) == ("d", "c")
+
+
+def test_search_finds_words_of_questions_and_answers_in_any_case(listed):
+    assert listed(q="PLANET") == "cd"
+    assert listed(q="émile book") == "b"
+    assert listed(q="zol") == "b"
+    assert listed(q="nowhere") == ""
+
+
+@pytest.mark.parametrize("text", ['"', "' OR 1=1 --", "a:* & (", "NEAR(", "\\", "%", "*"])
+def test_search_takes_any_text_as_text(listed, text):
+    assert listed(q=f"{text} nowhere") == ""
+
+
+def test_a_mangled_address_still_gives_a_page(listed):
+    assert listed(page="x", sort="?", low="nan?", metric="a__b") == "abcd"
+    assert listed(page="9" * 30) == ""
+
+
+def test_a_result_explains_itself_and_keeps_text_as_text(run, signed_in, viewer):
+    client = signed_in(viewer)
+    right, wrong = (client.get(f"/results/{verdict(run, n).pk}/").text for n in "ab")
+    assert "<mark>Jane Austen</mark>" in right.replace("</mark> <mark>", " ")
+    assert "semantic similarity" in right
+    assert "high review priority" in wrong
+    assert "<script>alert" not in wrong
+
+
+def test_a_reused_verdict_names_its_origin(run, signed_in, reviewer):
+    decide(reviewer, run, "d", "incorrect")
+    later = make_run([choice_row("d", "100% sure: A")])
+    page = signed_in(reviewer).get(f"/results/{verdict(later, 'd').pk}/").text
+    assert f'href="/results/{verdict(run, "d").pk}/">the same answer in' in page
+
+
+def test_a_blind_case_has_no_row_and_no_page_for_a_reviewer(run, listed, signed_in, reviewer):
+    result = verdict(run, "b").result
+    hold_blind(dataset_pk=run.dataset_id, results=[result], holder="check:1")
+    assert (listed(), listed(q="zola")) == ("acd", "")
+    assert signed_in(reviewer).get(result.get_absolute_url()).status_code == 404
