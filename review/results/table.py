@@ -1,9 +1,13 @@
 """Filtering, sorting and searching a run's results."""
 
+import re
 from collections.abc import Iterable
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db import models
+from django.db.models import FloatField, QuerySet, TextField
+from django.db.models.fields.json import KT
+from django.db.models.functions import Cast, NullIf
 
 from review.verdicts.models import Queue, Source, Tally, Value, Verdict
 from review.verdicts.selectors import Filters
@@ -21,8 +25,14 @@ def in_order(verdicts: QuerySet[Verdict], sort: str) -> QuerySet[Verdict]:
 def in_band(verdicts: QuerySet[Verdict], query: Any) -> QuerySet[Verdict]:
     """`low` and `high` bound the score, or with `metric` that metric. 1 is in the top band."""
     metric = query.get("metric", "")
-    named = metric.replace("_", "").isalnum() and "__" not in metric and metric[0].isalpha()
-    column = f"score__metrics__{metric}" if named else "score_value"
+    named = re.fullmatch(r"[a-z][a-z0-9]*(_[a-z0-9]+)*", metric)
+    column = "metric_value" if named else "score_value"
+    if named:
+        # As text first, and never "null": the two databases cast a JSON null differently.
+        text = NullIf(
+            KT(f"score__metrics__{metric}"), models.Value("null"), output_field=TextField()
+        )
+        verdicts = verdicts.alias(metric_value=Cast(text, FloatField()))
     for bound, test in (("low", "gte"), ("high", "lt")):
         try:
             value = min(1.0, max(0.0, float(query.get(bound, ""))))
@@ -30,7 +40,7 @@ def in_band(verdicts: QuerySet[Verdict], query: Any) -> QuerySet[Verdict]:
             continue
         test = "lte" if (bound, value) == ("high", 1) else test
         verdicts = verdicts.filter(**{f"{column}__{test}": value})
-    return verdicts.filter(**{f"{column}__gte": 0}) if named else verdicts
+    return verdicts.filter(**{f"{column}__isnull": False}) if named else verdicts
 
 
 def menus(tallies: Iterable[Tally], filters: Filters) -> list[dict[str, Any]]:

@@ -8,10 +8,10 @@ from capbench_site.paging import page_of
 from review.exports.rows import states_seen
 from review.results import table
 from review.results.explanation import explain
-from review.results.search import search
 from review.runs.lookup import run_or_404
+from review.search.finding import search
 from review.verdicts.models import Tally, Verdict
-from review.verdicts.selectors import Filters, count, unblinded, verdicts_for
+from review.verdicts.selectors import Filters, count, unblinded, verdicts_for, verdicts_of
 
 
 @requires(Role.VIEWER)
@@ -20,19 +20,20 @@ def results_page(request: Request, pk: int) -> HttpResponse:
     run, query = run_or_404(pk), request.GET
     filters, text = Filters.of(query), query.get("q", "").strip()
     band = {name: query[name] for name in ("metric", "low", "high") if query.get(name)}
-    verdicts = filters.narrow(unblinded(Verdict.objects.filter(run=run), request.user))
+    verdicts, total = verdicts_of(run, filters, request.user)
     verdicts = search(table.in_band(verdicts, band), run, text)
     everything = Tally.objects.filter(run=run)
     tallies = unblinded(everything, request.user)
-    total = None if text or band else count(filters.narrow(tallies))
     sort = query.get("sort", "row")
-    verdicts = table.in_order(verdicts, sort).select_related("task", "result", "score")
-    page = page_of(request, verdicts.none() if total == 0 else verdicts, total=total)
-    states = states_seen(page.rows)
+    # Keys first: sorting and skipping then touch no text.
+    keys = table.in_order(verdicts, sort).values_list("pk", flat=True)
+    page = page_of(request, keys, total=None if text or band else total)
+    shown = Verdict.objects.select_related("task", "result").in_bulk(page.rows)
+    states = states_seen(list(shown.values()))
     context = {
         "run": run,
         "page": page,
-        "lines": [(verdict, states[verdict.pk]) for verdict in page.rows],
+        "lines": [(shown[pk], states[pk]) for pk in page.rows],
         "menus": table.menus(tallies, filters),
         "narrowed": bool(filters or text or band),
         "band": band,

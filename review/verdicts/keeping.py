@@ -12,7 +12,7 @@ from evaluation.runs.models import Run
 from review.verdicts.evidence import Evidence
 from review.verdicts.models import BY_PEOPLE, Value, Verdict
 from review.verdicts.rule import standing_of
-from review.verdicts.tallies import TallyChanges
+from review.verdicts.tallies import TallyChanges, tally_key
 
 TASKS_A_BATCH = 250
 BLIND_RANK = -1e12  # plus the blind case's key: before every flagged result
@@ -88,3 +88,4 @@ def _settle(verdict: Verdict, evidence: Evidence) -> None:
     undecided = standing.source not in BY_PEOPLE and standing.value != Value.EXCLUDED
     verdict.blind = undecided and (order is not None or twin_sampled)
     verdict.rank = BLIND_RANK + order if order and undecided else 1 - verdict.priority
+    verdict.tally_key = tally_key(verdict)

@@ -71,6 +71,7 @@ class Verdict(Facets):
     reviews = models.PositiveSmallIntegerField()  # reviewers whose decision on it is live
     reviews_needed = models.PositiveSmallIntegerField()
     rank = models.FloatField()  # the queue's order, least first: blind cases, then by priority
+    tally_key = models.BigIntegerField(default=0)  # finds the few rows of a rare filter
 
     class Meta:
         indexes = [
@@ -79,6 +80,7 @@ class Verdict(Facets):
             models.Index(fields=["run", "score_value", "position"], name="verdict_by_score"),
             models.Index(fields=["queue", "rank", "result"], name="queue_in_order"),
             models.Index(fields=["run", "queue", "rank", "result"], name="queue_of_a_run"),
+            models.Index(fields=["tally_key", "position"], name="verdict_by_tally"),
         ]
 
 
@@ -87,7 +89,7 @@ class Tally(Facets):
 
     UNIT = 10**9  # sums are whole numbers, so adding and taking away never drifts
 
-    key = models.CharField(max_length=64, unique=True)
+    key = models.BigIntegerField(unique=True)  # a hash of the facets
     count = models.BigIntegerField()
     score_sum = models.BigIntegerField()
     priority_sum = models.BigIntegerField()

@@ -6,6 +6,7 @@ from typing import Any, TypeVar
 from django.db.models import Q, QuerySet, Sum
 
 from capbench_site.accounts.models import User
+from evaluation.runs.models import Run
 from review.verdicts.models import Facets, Tally, Verdict
 
 F = TypeVar("F", bound=Facets)
@@ -22,6 +23,16 @@ def verdicts_for(user: User) -> QuerySet[Verdict]:
 
 def count(tallies: QuerySet[Tally]) -> int:
     return int(tallies.aggregate(total=Sum("count", default=0))["total"])
+
+
+def verdicts_of(run: Run, filters: "Filters", user: User) -> tuple[QuerySet[Verdict], int]:
+    """A run's verdicts that match, by whichever index finds them soonest, and their number."""
+    tallies = filters.narrow(unblinded(Tally.objects.filter(run=run), user))
+    sizes = dict(tallies.values_list("key", "count"))
+    total = sum(sizes.values())
+    if total * 10 <= (run.result_count or 0) and len(sizes) <= 2000:
+        return Verdict.objects.filter(tally_key__in=sizes), total
+    return filters.narrow(unblinded(Verdict.objects.filter(run=run), user)), total
 
 
 @dataclass(frozen=True)

@@ -1,6 +1,7 @@
 """Keeping a run's tallies in step with its verdicts."""
 
 from collections import defaultdict
+from functools import lru_cache
 from operator import attrgetter
 from typing import Any
 
@@ -11,6 +12,15 @@ from review.verdicts.models import Facets, Tally, Verdict
 FACETS = tuple(field.attname for field in Facets._meta.fields)
 SUMS = ("count", "score_sum", "priority_sum")
 _facets_of = attrgetter(*FACETS)
+
+
+def tally_key(verdict: Verdict) -> int:
+    return _key(_facets_of(verdict))
+
+
+@lru_cache(maxsize=4096)
+def _key(facets: tuple[Any, ...]) -> int:
+    return int(digest(facets)[:15], 16)
 
 
 class TallyChanges:
@@ -29,7 +39,7 @@ class TallyChanges:
     def save(self) -> None:
         """The caller holds the dataset's lock."""
         for batch in batches(item for item in self._changes.items() if any(item[1])):
-            changes = {digest(facets): (facets, sums) for facets, sums in batch}
+            changes = {_key(facets): (facets, sums) for facets, sums in batch}
             stored = Tally.objects.filter(key__in=changes).values_list("key", *SUMS)
             before = {key: sums for key, *sums in stored}
             rows = [

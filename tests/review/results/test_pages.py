@@ -1,6 +1,8 @@
 import pytest
 
+from review.search.finding import search
 from review.verdicts.blind import hold_blind
+from review.verdicts.models import Verdict
 from tests.making import choice_row, decide, make_run, row, verdict
 
 pytestmark = pytest.mark.django_db
@@ -81,3 +83,20 @@ def test_a_blind_case_has_no_row_and_no_page_for_a_reviewer(run, listed, signed_
     hold_blind(dataset_pk=run.dataset_id, results=[result], holder="check:1")
     assert (listed(), listed(q="zola")) == ("acd", "")
     assert signed_in(reviewer).get(result.get_absolute_url()).status_code == 404
+
+
+def test_a_common_word_is_found_without_the_index_just_the_same(listed, monkeypatch):
+    monkeypatch.setattr("review.search.finding.FEW", 0)
+    assert (listed(q="PLANET"), listed(q="émile book"), listed(q="ola")) == ("cd", "b", "")
+
+
+def test_search_reaches_into_text_with_no_spaces_and_keeps_to_its_run(run, listed):
+    other = make_run([row("a", "作者是简奥斯汀。")])
+    assert [v.task.task_id for v in search(Verdict.objects.all(), other, "奥斯汀")] == ["a"]
+    assert listed(q="奥斯汀") == ""
+
+
+def test_a_rare_filter_finds_its_rows(signed_in, viewer):
+    run = make_run([choice_row(str(n), "A" if n == 7 else "B") for n in range(12)], dataset="big")
+    response = signed_in(viewer).get(f"/runs/{run.pk}/results/?verdict=incorrect&q=planet")
+    assert [task.task_id for _, task in response.context["lines"]] == ["7"]

@@ -1,0 +1,33 @@
+from typing import Any
+
+from django.db.models import Max
+from django.dispatch import receiver
+
+from capbench_site.bulk import BATCH, insert_rows, short_write
+from capbench_site.progress import Progress
+from evaluation.scores.models import Scoring
+from evaluation.scores.signals import run_scored
+from review.search.models import SearchWords
+from review.search.words import run_mark, words_of
+
+TEXTS = ("task__task_id", "task__input_text", "task__expected_output", "response")
+
+
+@receiver(run_scored)
+def index_the_results(*, scoring: Scoring, progress: Progress, **_: Any) -> None:
+    run = scoring.run
+    if scoring.bases:  # no new results
+        return
+    done = SearchWords.objects.filter(result__run=run)
+    after = done.aggregate(last=Max("result__position", default=-1))["last"]
+    progress.stage(f"Indexing {run.name}", run.result_count or 0, after + 1)
+    results = run.results.order_by("position").values_list("position", "pk", *TEXTS)
+    while batch := list(results.filter(position__gt=after)[:BATCH]):
+        after = batch[-1][0]
+        rows = [
+            (pk, " ".join([run_mark(run.pk), *words_of(" ".join(filter(None, texts)))]))
+            for _, pk, *texts in batch
+        ]
+        with short_write():
+            insert_rows(SearchWords, ("result", "words"), rows)
+        progress.advance(len(batch))

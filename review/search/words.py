@@ -1,0 +1,26 @@
+"""Splitting text the same way for the index and for a query, on either database."""
+
+import re
+import unicodedata
+
+LONGEST_WORD = 40
+MOST_WORDS = 10_000  # of one result; PostgreSQL's index has a limit
+
+_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
+_WORD = re.compile(f"[{_UNSPACED}]|[^\\W_{_UNSPACED}]+")
+_ASCII_WORD = re.compile("[a-z0-9]+")
+_ACCENTS = re.compile("[\u0300-\u036f]")
+
+
+def words_of(text: str) -> list[str]:
+    """Distinct words, without case or accents. In a script with no spaces, each sign is one."""
+    if text.isascii():
+        found = _ASCII_WORD.findall(text.lower())
+    else:
+        found = _WORD.findall(_ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold())
+    return list(dict.fromkeys([word[:LONGEST_WORD] for word in found]))[:MOST_WORDS]
+
+
+def run_mark(run_pk: int) -> str:
+    """A word that no text can hold, so that the index itself narrows a search to one run."""
+    return f"§{run_pk}"
