@@ -6,7 +6,7 @@ from typing import Any
 
 from django.db import models
 from django.db.models import FloatField, QuerySet, TextField
-from django.db.models.fields.json import KT
+from django.db.models.fields.json import KeyTextTransform
 from django.db.models.functions import Cast, NullIf
 
 from review.verdicts.models import Queue, Source, Tally, Value, Verdict
@@ -30,7 +30,9 @@ def in_band(verdicts: QuerySet[Verdict], query: Any) -> QuerySet[Verdict]:
     if named:
         # As text first, and never "null": the two databases cast a JSON null differently.
         text = NullIf(
-            KT(f"score__metrics__{metric}"), models.Value("null"), output_field=TextField()
+            KeyTextTransform(metric, "score__metrics"),
+            models.Value("null"),
+            output_field=TextField(),
         )
         verdicts = verdicts.alias(metric_value=Cast(text, FloatField()))
     for bound, test in (("low", "gte"), ("high", "lt")):
