@@ -28,6 +28,10 @@ def parse_number(spelling: str) -> float:
     return spelled
 
 
+# Python's decoder takes what real files hold: NaN, lone surrogates, tabs inside strings.
+DECODER = json.JSONDecoder(parse_float=parse_number, strict=False)
+
+
 def is_blank(value: Any) -> bool:
     if isinstance(value, str):
         return not value.strip()
@@ -79,9 +83,18 @@ class Cells:
             value = _SURROGATE.sub("\ufffd", value)
         return value
 
+    def are_clean(self, values: Any) -> bool:
+        """Whether these are all text that needs no change. One look is quicker than many."""
+        try:
+            joined = "".join(values)
+            joined.isascii() or joined.encode()
+        except (TypeError, UnicodeEncodeError):
+            return False
+        return len(joined) <= limits.MAX_FIELD_CHARS and "\0" not in joined
+
     def label(self, value: Any, what: str) -> str:
         """An id or a category: spaces around it mean nothing, and neither does pandas' `.0`."""
-        if value is None:
+        if value is None or value == "":
             return ""
         if type(value) is not str:
             if isinstance(value, list | dict) and what == "id":
@@ -110,6 +123,8 @@ class Cells:
         if depth > limits.MAX_NESTING:
             raise BadRow(limits.TOO_DEEP)
         if isinstance(value, dict):
+            if self.are_clean([*value, *value.values()]):
+                return value.copy()
             return {self.text(key): self.plain(item, depth + 1) for key, item in value.items()}
         return [self.plain(item, depth + 1) for item in value]
 

@@ -22,7 +22,8 @@ class Choices:
     def read(self, value: Any, question: str, key: str) -> tuple[Options, Meanings | None]:
         options, labels = ((), ()) if value is None else read_options(value, self._cells)
         if not options:
-            return ((), None) if self._export or not key else self._in_question(question, key)
+            has_none = self._export and value in ([], (), "[]")
+            return ((), None) if has_none or not key else self._in_question(question, key)
         if not key:
             return self._without_letters(options), None
         if labels and key.strip() in labels[: len(options)]:

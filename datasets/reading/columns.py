@@ -66,6 +66,7 @@ def plan_columns(
     if purpose in (Purpose.RUN, Purpose.RESPONSES) and "response" not in plan.columns:
         _find_responses(plan, table.columns, head, purpose)
     _ask_for_missing(plan, table, purpose)
+    _note_rivals(plan, table.columns, head, settled | set(table.mapping))
     renamed = [
         f"{_WORDS.get(name, name)} from {listed(columns)}"
         for name, columns in plan.columns.items()
@@ -208,6 +209,18 @@ def _find_responses(plan: Plan, columns: list[str], head: list[Record], purpose:
         if len(found) > 1:
             plan.notes.append(
                 "Each column of responses is one run; --map response=COLUMN,COLUMN chooses others"
+            )
+
+
+def _note_rivals(plan: Plan, columns: list[str], head: list[Record], settled: set[str]) -> None:
+    taken = plan.taken
+    for column in columns:
+        name = field_named(column) or ""
+        used = plan.one(name)
+        in_doubt = name in _WORDS and used and name not in settled and bare(used) != bare(name)
+        if in_doubt and column not in taken and _mostly_filled(column, head):
+            plan.notes.append(
+                f"{quoted(column)} could hold {_WORDS[name]} too; --map {name}=COLUMN chooses"
             )
 
 

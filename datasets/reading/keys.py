@@ -20,7 +20,7 @@ _LETTER = re.compile(
     r"(?:(?:option|choice|answer)[ _:]+)?[(\[]?([a-z])(?:[.):\]]+\s*(.*)|\s+[-–]\s+(.*))?",
     re.IGNORECASE | re.DOTALL | re.ASCII,
 )
-_NUMBER = re.compile(r"(\d{1,2})(?:[.,]0+)?")
+_NUMBER = re.compile(r"(\d{1,2})(?:[.,]0+)?(?:e\+?0+)?")
 _POSITION = {letter: position for position, letter in enumerate(LETTERS)}
 _STRAY_SHARE = 0.1  # this few keys against the rest are faulty keys, not another way to count
 _FEW_ROWS = 5

@@ -7,6 +7,7 @@ MB = 1024 * 1024
 MAX_FILE_BYTES = 2048 * MB  # as given, and again once unpacked
 MAX_WORKBOOK_BYTES = 200 * MB
 MAX_ROWS = 10_000_000
+MAX_BLANK_LINES = 2_000_000  # in a row; a whole sheet saved as text has half as many
 MAX_BAD_ROWS = 100_000
 MAX_COLUMNS = 2_000
 MAX_ROW_CHARS = 32_000_000

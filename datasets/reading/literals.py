@@ -1,25 +1,28 @@
 """Lists and objects written into one cell: as JSON, or as Python and NumPy print them."""
 
 import ast
-import json
 import re
 import warnings
 from typing import Any
 
-from .cells import parse_number
+from .cells import DECODER
 
-_QUOTED = r"""'(?:[^'\\]|\\.)*+'|"(?:[^"\\]|\\.)*+"|“[^”]*+”|‘[^’]*+’"""
+_QUOTED = r"'(?:[^'\\]|\\.)*+'|" + r'"(?:[^"\\]|\\.)*+"'
+# A word processor curls quotation marks either way, and apostrophes inside them too.
+_QUOTED += r"|[“”][^“”]*+[“”]|[‘’](?:[^‘’]|’(?=\w))*+[‘’]"
 _BARE = r"[-+]?\.?\d[\d.]*+(?:[eE][-+]?\d+)?|None|null|nan|NaN|[Tt]rue|[Ff]alse"
 # NumPy puts only a space between items. Python's own parser would join those into one.
 _ITEM = re.compile(rf"\s*+(?:({_QUOTED})|({_BARE}))(?:\s*+,|\s++|\Z)", re.DOTALL)
-_ARRAY = re.compile(r"array\((\[.*\])(?:,\s*dtype=[^()]*)?\)", re.DOTALL)
-_LIST_START = re.compile(r"""\s*\[\s*['"“‘]""")
+_ARRAY = re.compile(r"array\((\[.*\])(?:,\s*dtype=[^()]{1,30})?\)", re.DOTALL)
+_LIST_START = re.compile(r"""\s*\[\s*['"“”‘’]""")
 _LONGEST_PYTHON_LITERAL = 200_000  # its parser takes a few hundred bytes for each character
 
 
 def parse_list(text: str, *, bare_items: bool = True) -> list[str] | None:
     """The items of a flat list, or None. Without `bare_items`, `[1, 2]` is not a list."""
     text = text.strip()
+    if text.startswith('["') and (texts := _json_texts(text)):
+        return texts
     if text.startswith("array(") and (array := _ARRAY.fullmatch(text)):
         text = array[1]
     brackets = text[:1] + text[-1:]
@@ -45,7 +48,7 @@ def parse_nested(text: str) -> Any:
     if text[:1] + text[-1:] not in ("{}", "[]"):
         return None
     try:
-        return json.loads(text, parse_float=parse_number, strict=False)
+        return DECODER.decode(text)
     except (ValueError, RecursionError):
         pass
     if len(text) > _LONGEST_PYTHON_LITERAL:
@@ -54,6 +57,14 @@ def parse_nested(text: str) -> Any:
         return _evaluate(_parse_python(text))
     except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
         return None
+
+
+def _json_texts(text: str) -> list[str] | None:
+    try:
+        value = DECODER.decode(text)
+    except (ValueError, RecursionError):
+        return None
+    return value if set(map(type, value)) == {str} else None
 
 
 def _bare(word: str) -> str:
@@ -65,7 +76,7 @@ def _unquote(item: str) -> str:
         return item[1:-1]
     try:
         if item[0] == '"':
-            return json.loads(item, strict=False)
+            return DECODER.decode(item)
     except ValueError:
         pass
     try:

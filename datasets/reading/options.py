@@ -23,22 +23,24 @@ def read_options(value: Any, cells: Cells) -> tuple[Options, Options]:
     """The options, and the labels that the file gives them, if any."""
     if isinstance(value, str):
         value = _parse(value, cells)
+    if value == []:
+        return (), ()
     labels: list[Any] = []
     if isinstance(value, dict):
         value, labels = _from_object(value)
-    elif isinstance(dig(value, 0), dict):
+    elif isinstance(value, list) and isinstance(value[0], dict):
         labels = [dig(option, "label") or dig(option, "key") for option in value]
         value = [_text_of(option) for option in value]
     elif not isinstance(value, list | tuple):
         if cells.text(value):
             raise BadRow(f"the options are {quoted(value)}, not a list.")
         return (), ()
-    options = list(map(cells.text, value))
+    options = list(value if cells.are_clean(value) else map(cells.text, value))
     while options and not options[-1].strip():  # a gap in the middle stays: it holds a letter
         options.pop()
     if len(options) > limits.MAX_OPTIONS:
         raise BadRow(f"there are {len(options)} options; the limit is {limits.MAX_OPTIONS}.")
-    return tuple(options), tuple(cells.text(label).strip() for label in labels)
+    return tuple(options), tuple(map(str.strip, map(cells.text, labels)))
 
 
 def options_in(question: str) -> Options:

@@ -25,6 +25,8 @@ def read_expected(value: Any, cells: Cells) -> tuple[str, ...]:
 
 
 def read_references(value: Any, cells: Cells) -> tuple[str, ...]:
+    if type(value) is list:
+        return _filled(value, cells)
     if value is None:
         return ()
     if isinstance(value, str):
@@ -93,11 +95,11 @@ def _split(value: Any, cells: Cells) -> tuple[str, ...]:
 
 
 def _filled(values: list[Any] | tuple[Any, ...], cells: Cells) -> tuple[str, ...]:
-    found = []
+    if cells.are_clean(values):
+        return tuple(filter(str.strip, values))
+    found: list[str] = []
     for value in values:
-        if type(value) is str:
-            found.append(cells.text(value))
-        elif isinstance(value, list):
+        if isinstance(value, list):
             found += _filled(cells.plain(value), cells)
         elif isinstance(value, dict):
             found += read_references(cells.plain(dig(value, "text") or value), cells)

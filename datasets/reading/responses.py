@@ -16,7 +16,9 @@ USAGE = {
     "output_tokens": "completion_tokens",
     "latency_ms": "latency_ms",
 }
-OF_THE_RUN = frozenset({*USAGE, "model", "source_tool", "source_verdict", "finish_reason"})
+OF_THE_RUN = frozenset(
+    {*USAGE, "model", "error", "finish_reason", "source_tool", "source_verdict", "source_scores"}
+)
 
 _TEXT_PATHS: tuple[tuple[str | int, ...], ...] = (
     ("choices", 0, "message", "content"),

@@ -40,7 +40,7 @@ class TaskRows:
         self._evidence = KeyEvidence()
         self._style = KeyStyle()
         self._tasks_taken = Register()
-        self._export = is_export(table.columns)
+        self._export = all(map(is_export, head))
         self._single = [(name, c[0]) for name, c in plan.columns.items() if len(c) == 1]
         self._several = [(name, c) for name, c in plan.columns.items() if len(c) > 1]
         self._taken = plan.taken
@@ -163,7 +163,7 @@ class TaskRows:
     def _leftovers(self, record: Record, given: Any) -> tuple[Record, Record]:
         """The row's metadata, and the columns that no field claims."""
         cells, taken = self._cells, self._taken
-        extra = {column: value for column, value in record.items() if column not in taken}
+        extra = {} if taken.issuperset(record) else {c: record[c] for c in record if c not in taken}
         metadata: Record = {}
         if given is not None:
             parsed = parse_nested(given) if isinstance(given, str) else given
@@ -177,7 +177,7 @@ class TaskRows:
             name = column[9:] if column.startswith("metadata.") else _PROVENANCE.get(bare(column))
             if name and not is_blank(value := extra.pop(column)):
                 metadata.setdefault(name, value)
-        if extra.get("status") in STATUSES:
+        if self._responses and extra.get("status") in STATUSES:
             del extra["status"]
         if self.purpose is Purpose.TASKS:
             if self._responses:

@@ -14,6 +14,7 @@ from ..reading.spools import Spool
 Row = dict[str, Any]
 
 _OPTIONS = orjson.OPT_NON_STR_KEYS | orjson.OPT_SERIALIZE_NUMPY
+_CELL_ENCODER = json.JSONEncoder(ensure_ascii=False)
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -26,7 +27,7 @@ def to_json(value: Any) -> bytes:
 
 def cell_json(value: Any) -> str:
     """With spaces after the commas, since people read and edit these cells."""
-    return json.dumps(value, ensure_ascii=False)
+    return _CELL_ENCODER.encode(value)
 
 
 def chosen(

@@ -1,5 +1,6 @@
 """xlsx. What is too long for a cell, or for a sheet, goes on in the next."""
 
+import re
 import tempfile
 from collections.abc import Iterable, Mapping, Sequence
 from datetime import datetime
@@ -7,6 +8,7 @@ from typing import Any, BinaryIO
 
 import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
+from xlsxwriter.worksheet import Worksheet
 
 from capbench_site.errors import UserError
 
@@ -19,6 +21,7 @@ CELL_UNITS = 32_767  # Excel counts UTF-16 units, of which an emoji takes two
 _PIECE = 16_000
 _EXACT_INTEGERS = 10**15
 _CREATED = datetime(2000, 1, 1)  # the clock would make each copy differ
+_UNWRITABLE = re.compile(r"_(?=x[0-9A-Fa-f]{4})|[\x00-\x08\x0b-\x1f\ufffe\uffff]")
 _NARROWEST, _WIDEST = 10, 60
 
 
@@ -55,7 +58,8 @@ def write_workbook(
 
     with tempfile.TemporaryDirectory(prefix="capbench-") as scratch:
         options = {"constant_memory": True, "tmpdir": scratch, "use_zip64": True}
-        book = xlsxwriter.Workbook(file, options)
+        outlet = _Outlet(file)
+        book = xlsxwriter.Workbook(outlet, options)
         book.set_properties({"created": _CREATED})
         sheets = _Sheets(book, header, widths)
         for row in spool:
@@ -64,6 +68,31 @@ def write_workbook(
             book.close()
         except FileCreateError as error:
             raise error.args[0] from None
+        finally:
+            outlet.abandoned = True
+
+
+class _Outlet:
+    """XlsxWriter abandons its archive on a full disk, which then fails again as it is collected.
+
+    That would print a traceback, so from then on the archive's writes go nowhere.
+    """
+
+    def __init__(self, file: BinaryIO) -> None:
+        self._file = file
+        self.abandoned = False
+
+    def __getattr__(self, name: str) -> Any:
+        if self.abandoned:
+            return lambda *arguments: 2**31  # as a position, past whatever the archive has seen
+        return getattr(self._file, name)
+
+
+class _Sheet(Worksheet):
+    @staticmethod
+    def _escape_control_characters(text: Any) -> str:
+        """In one pass. XlsxWriter's two passes garble look-alikes that overlap: `_x0041_x0042_`."""
+        return _UNWRITABLE.sub(lambda found: f"_x{ord(found[0]):04X}_", str(text))
 
 
 class _Sheets:
@@ -84,7 +113,7 @@ class _Sheets:
                 self._write_cell(starts[name], value)
 
     def _start(self, name: str) -> None:
-        self._sheet, self._row = self._book.add_worksheet(name), 0
+        self._sheet, self._row = self._book.add_worksheet(name, _Sheet), 0
         self._sheet.freeze_panes(1, 0)
         for column, (title, width) in enumerate(zip(self._header, self._widths, strict=True)):
             self._sheet.set_column(column, column, width, self._text)

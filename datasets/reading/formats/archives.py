@@ -46,7 +46,8 @@ def open_archive(
             contents = _open_member(archive, member)
         if packed:
             raise BadFile("this is an archive inside an archive. Unpack it first.")
-        return copy_to_scratch(contents, scratch, lambda done: limits.check_unpacked(done, size))
+        # Against the part read so far, so that a large bomb is refused as soon as a small one.
+        return copy_to_scratch(contents, scratch, lambda n: limits.check_unpacked(n, file.tell()))
 
 
 @contextmanager

@@ -44,10 +44,14 @@ class TextFile:
             return file.read(length)
 
     def lines(self) -> Iterator[str]:
+        blank = 0
         with self.open() as file:
             while line := file.readline(limits.MAX_ROW_CHARS + 1):
                 if len(line) > limits.MAX_ROW_CHARS:
                     raise BadFile(limits.ROW_TOO_LONG)
+                blank = blank + 1 if line.isspace() else 0
+                if blank > limits.MAX_BLANK_LINES:
+                    raise BadFile(f"it has over {limits.MAX_BLANK_LINES:,} blank lines in a row.")
                 yield line
 
 

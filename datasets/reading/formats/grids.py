@@ -20,7 +20,7 @@ CONTINUED = re.compile(r"(.+) \(continued \d+\)", re.DOTALL)
 
 def top_of(rows: GridRows) -> Top:
     filled = ((n, cells) for n, cells in rows if isinstance(cells, list) and "".join(cells).strip())
-    return list(islice(filled, TOP_ROWS))
+    return [(row, cells[: limits.MAX_COLUMNS + 1]) for row, cells in islice(filled, TOP_ROWS)]
 
 
 def known_names(cells: Iterable[str], options: ReadOptions) -> int:

@@ -7,13 +7,13 @@ from itertools import islice
 from typing import Any
 
 from .. import limits
-from ..cells import dig
+from ..cells import DECODER, dig
 from ..faults import BadFile, BadRow, quoted
 from ..fields import field_named
 from ..literals import parse_nested
 from ..tables import Record, Records, Table
 from .encodings import TextFile, stray_bytes
-from .json_scanner import DECODER, Scanner
+from .json_scanner import Scanner
 
 _REMARK = r"(?:\s|\ufeff|(?://|```|#)[^\r\n]*+)*+"
 _START = re.compile(_REMARK + r"""(?:\{\s*+["'}]|\[\s*+(?:[{\[\]]|//))""")
@@ -138,7 +138,7 @@ def _outline(scanner: Scanner, depth: int) -> Any:
 def _is_row(record: Record) -> bool:
     texts = {field_named(key) for key, value in record.items() if isinstance(value, str | int)}
     return (
-        bool(texts & {"input_text", "response", "decision"})
+        bool(texts & {"input_text", "expected_output", "response", "decision"})
         or any(key in record for key in ("custom_id", "doc_id", "answerKey", "testIdx"))
         or ("annotations" in record and "document" in record)
     )
@@ -147,8 +147,6 @@ def _is_row(record: Record) -> bool:
 def _path_of_rows(outline: Record) -> tuple[str, ...] | None:
     if "eval" in outline and "version" in outline:  # an Inspect log, perhaps without samples
         return ("samples",)
-    if _is_row(outline):
-        return None
     paths: list[tuple[str, ...]] = [(key,) for key in outline]
     paths += [(key, inner) for key in _ROWS_UNDER for inner in _ROWS_UNDER if key in outline]
     lists = [path for path in paths if isinstance(dig(outline, *path), list)]
@@ -156,6 +154,8 @@ def _path_of_rows(outline: Record) -> tuple[str, ...] | None:
     if any(field_named(path[0]) == "input_text" and path not in paths for path in lists):
         return None  # one list for each column
     rows = [path for path in paths if _is_row(dig(outline, *path, 0))]
+    if _is_row(outline):  # or a document that names its prompt or model beside its rows
+        return next((path for path in rows if path[0] in _ROWS_UNDER), None)
     if len(rows) > 1:
         names = " and ".join(quoted(".".join(path)) for path in rows[:5])
         raise BadFile(f"it holds several lists of rows: {names}. Save each as a file of its own.")

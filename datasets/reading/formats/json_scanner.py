@@ -6,11 +6,8 @@ from collections.abc import Iterator
 from typing import Any, TextIO
 
 from .. import limits
-from ..cells import parse_number
+from ..cells import DECODER
 from ..faults import BadFile
-
-# Python's decoder takes what real files hold: NaN, lone surrogates, tabs inside strings.
-DECODER = json.JSONDecoder(parse_float=parse_number, strict=False)
 
 _CHUNK = 256 * 1024
 _SPACE = re.compile(r"[\s\ufeff]*+")

@@ -52,8 +52,8 @@ def load_workbook(table: Table, path: Path, options: ReadOptions, scratch: ExitS
 def _unpack(path: Path, folder: Path) -> list[tuple[str, bool, bool]]:
     """In a process of its own, under a memory cap.
 
-    The parser holds a sheet as a full rectangle, and aborts when memory runs out: two cells in
-    opposite corners would take the server down with it.
+    The parser holds a sheet as a full rectangle, copies a shared text for each cell that uses it,
+    and aborts when memory runs out: a small file could take the server down with it.
     """
     size = path.stat().st_size
     memory = _MEMORY_FLOOR + _MEMORY_PER_BYTE * size
@@ -71,7 +71,7 @@ def _unpack(path: Path, folder: Path) -> list[tuple[str, bool, bool]]:
     if done.returncode == 0:
         return marshal.loads((folder / "sheets").read_bytes())
     said = done.stderr.decode("utf-8", "replace").strip()
-    if "memory" in said.lower() or "capacity overflow" in said:
+    if re.search("memory|capacity overflow|cell limit", said, re.IGNORECASE):
         raise BadFile(
             f"the workbook needs more memory than the limit of {memory // limits.MB:,} MB. "
             "Delete any stray cells far from the table, or save the sheet as CSV."

@@ -11,7 +11,7 @@ from .layout import Convert, Layout, each, present, without
 
 UNANSWERABLE = "unanswerable"
 
-_TAG = re.compile(r"</?\w+[^<>]*>")
+_TAG = re.compile(r"</?\w[^<>]*>")
 _YES_OR_NO = {"YES": "yes", "NO": "no", "1": "yes", "0": "no"}
 
 

@@ -1,0 +1,39 @@
+import pytest
+
+from datasets.reading import InputError, decisions_from_records, read_decisions
+
+
+@pytest.mark.parametrize(
+    ("written", "decision"),
+    [
+        (" Correct.", "correct"),
+        ("TRUE", "correct"),
+        (1, "correct"),
+        ("WRONG", "incorrect"),
+        (False, "incorrect"),
+        ("bad task", "bad_task"),
+        ("Bad-Task", "bad_task"),
+        ("not sure", "unsure"),
+    ],
+)
+def test_decisions_are_spelled_as_people_spell_them(written, decision):
+    (row,) = decisions_from_records([{"Task ID": 7, "Decision": written}])
+    assert (row.task_id, row.decision) == ("7", decision)
+
+
+def test_a_half_filled_sheet_gives_the_rows_that_were_decided(save):
+    reading = read_decisions(save("task_id;decision;note;critical\na;;;\nb;incorrect;Unsafe;x\n"))
+    assert [(r.task_id, r.note, r.critical) for r in reading] == [("b", "Unsafe", True)]
+    assert reading.notes == ("Rows with no decision were passed over (row 2).",)
+
+
+def test_every_doubtful_decision_is_a_bad_row(save):
+    content = "task_id,decision,critical\na,-1,\n,correct,\nb,correct,yes\nc,correct,\nc,wrong,\n"
+    with pytest.raises(InputError) as raised:
+        read_decisions(save(content))
+    assert [problem.row for problem in raised.value.problems] == [2, 3, 4, 6]
+
+
+def test_an_exports_verdicts_are_not_taken_for_a_persons(save):
+    with pytest.raises(InputError, match="no column holds the decision"):
+        read_decisions(save("task_id,verdict,verdict_source\na,correct,metric\n"))
