@@ -155,7 +155,8 @@ def _path_of_rows(outline: Record) -> tuple[str, ...] | None:
         return None  # one list for each column
     rows = [path for path in paths if _is_row(dig(outline, *path, 0))]
     if _is_row(outline):  # or a document that names its prompt or model beside its rows
-        return next((path for path in rows if path[0] in _ROWS_UNDER), None)
+        held = (path for path in rows if path[0] in _ROWS_UNDER and path[0] != "decisions")
+        return next(held, None)
     if len(rows) > 1:
         names = " and ".join(quoted(".".join(path)) for path in rows[:5])
         raise BadFile(f"it holds several lists of rows: {names}. Save each as a file of its own.")

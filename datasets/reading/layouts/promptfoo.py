@@ -47,6 +47,7 @@ class _Results:
                 **{f: variables.get(column_for(f, variables) or "") for f in _FROM_VARIABLES},
                 metadata=dig(result, "testCase", "metadata"),
                 model=provider,
+                prompt_label=dig(result, "prompt", "label"),
                 prompt_tokens=dig(usage, "prompt"),
                 completion_tokens=dig(usage, "completion"),
                 latency_ms=result.get("latencyMs"),
