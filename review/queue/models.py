@@ -1,0 +1,31 @@
+from django.conf import settings
+from django.db import models
+
+from datasets.tasks.models import Task
+
+
+class Lease(models.Model):
+    """One person's hold on one answer to one task, in whichever runs it stands."""
+
+    task = models.ForeignKey(Task, models.CASCADE, related_name="+", db_index=False)
+    answer_key = models.CharField(max_length=32)
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    screen = models.CharField(max_length=40, default="")  # so a closed tab frees only its own
+    until = models.DateTimeField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["task", "answer_key"], name="leased_once")]
+
+
+class Skip(models.Model):
+    """A case that one person has put off. Others may take it at once."""
+
+    task = models.ForeignKey(Task, models.CASCADE, related_name="+", db_index=False)
+    answer_key = models.CharField(max_length=32)
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+    until = models.DateTimeField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["task", "answer_key", "by"], name="skipped_once")
+        ]

@@ -1,0 +1,68 @@
+"""Which cases one person may be given, best first."""
+
+from collections.abc import Collection, Iterator
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from capbench_site.accounts.models import User
+from review.decisions.models import Decision, Ruling
+from review.queue.leases import SAME_ANSWER, not_held_by_others
+from review.queue.models import Skip
+from review.queue.scope import Scope
+from review.teams.assignments import Assignments
+from review.verdicts.evidence import Evidence
+from review.verdicts.models import Verdict
+
+
+class Offers:
+    def __init__(self, by: User, scope: Scope, holding: Collection[int] = ()) -> None:
+        self._by, self._scope = by, scope
+        self._kind = Decision.Kind.RESOLUTION if scope.resolving else Decision.Kind.REVIEW
+        self._allowed = Q()
+        if not scope.resolving:
+            assignments = Assignments(scope.runs())
+            self._allowed = (assignments.given_to if scope.mine else assignments.open_to)(by.pk)
+        self._left_out = list(
+            Verdict.objects.filter(pk__in=holding).values_list("task", "answer_key")
+        )
+
+    def in_turn(self) -> Iterator[QuerySet[Verdict]]:
+        """Skipping hard rows would bias an audit, so skipped blind cases precede flagged ones."""
+        skips = Skip.objects.filter(**SAME_ANSWER, by=self._by, until__gt=timezone.now())
+        blind = self._free(self._scope.blind_cases())
+        yield blind.exclude(Exists(skips))
+        yield blind.filter(Exists(skips))
+        yield self._free(self._scope.other_cases()).exclude(Exists(skips))
+
+    def leave_out(self, case: Verdict) -> None:
+        self._left_out.append((case.task_id, case.answer_key))
+
+    def has_decided(self, case: Verdict) -> bool:
+        """Whether a decision made against other references still stands. SQL cannot tell."""
+        decisions = self._decisions().filter(task=case.task_id, answer_key=case.answer_key)
+        own = [d for d in decisions if d.result_id == case.pk or not self._started(case)]
+        if not own:
+            return False
+        evidence = Evidence(case.run.dataset, [case.task_id])
+        return any(decision in evidence.live(case, decision.result_id) for decision in own)
+
+    def _started(self, case: Verdict) -> bool:
+        return case.reviews > 0 or not case.answer_key
+
+    def _decisions(self) -> QuerySet[Decision]:
+        later = Decision.objects.filter(supersedes=OuterRef("pk"))
+        mine = Decision.objects.filter(by=self._by, kind=self._kind)
+        return mine.exclude(decision=Ruling.UNDONE).exclude(Exists(later))
+
+    def _free(self, cases: QuerySet[Verdict]) -> QuerySet[Verdict]:
+        decided = self._decisions().filter(**SAME_ANSWER, version=OuterRef("version"))
+        # A case that others have begun needs its further reviews, even from one who saw its twin.
+        begun = Q(reviews__gt=0) | Q(answer_key="")
+        cases = cases.filter(
+            self._allowed,
+            ~Exists(decided) | (begun & ~Exists(decided.filter(result=OuterRef("pk")))),
+        )
+        for task_pk, key in self._left_out:
+            cases = cases.exclude(task=task_pk, answer_key=key)
+        return not_held_by_others(cases, self._by).order_by("rank", "result_id")
