@@ -11,10 +11,11 @@ from review.decisions.models import Decision
 
 # Where a proposal stands follows from its change, so discarding the change opens it again.
 STATES = {
-    "open": Q(rejected=False, change=None),
+    "open": Q(rejected=False, change=None, overtaken=False),
     "drafted": Q(change__isnull=False, change__version=None),
     "published": Q(change__version__isnull=False),
     "rejected": Q(rejected=True),
+    "overtaken": Q(overtaken=True),
 }
 
 
@@ -36,8 +37,10 @@ class Proposal(models.Model):
     kind = models.CharField(max_length=20, choices=Kind)
     value = models.JSONField()  # as a Change's; a replacement's is the new task's row
     key = models.CharField(max_length=64, unique=True)  # the same for equal proposals
+    original = models.JSONField(default=dict)  # its kind and value before a curator amended it
     created_at = models.DateTimeField(default=timezone.now)
     rejected = models.BooleanField(default=False)
+    overtaken = models.BooleanField(default=False)  # a version settled it in another way
     change = models.ForeignKey(Change, models.SET_NULL, null=True, related_name="proposals")
     curator = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
@@ -57,7 +60,7 @@ class Proposal(models.Model):
     @property
     def state(self) -> str:
         if self.change is None:
-            return "rejected" if self.rejected else "open"
+            return "rejected" if self.rejected else "overtaken" if self.overtaken else "open"
         return "published" if self.change.version_id else "drafted"
 
     @property

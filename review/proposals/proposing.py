@@ -17,7 +17,7 @@ from datasets.tasks.selectors import states_of, tasks_in
 from datasets.tasks.state import TaskState, question_key
 from evaluation.runs.models import Result
 from review.proposals import values
-from review.proposals.models import Evidence, Proposal
+from review.proposals.models import STATES, Evidence, Proposal
 from review.verdicts.keeping import lock_dataset
 
 LONGEST_REASON = 10_000
@@ -35,6 +35,7 @@ class Suggestion:
     reason: str = ""
     model: str = ""
     passage: str = ""
+    insistent: bool = False  # it is raised anew even where a curator has closed its equal
 
 
 @transaction.atomic
@@ -104,16 +105,27 @@ def store(
         if proposal:
             wanted.setdefault(proposal.key, proposal)
             voice = [one.source, one.by_pk, one.result_pk, one.decision_pk, one.model]
+            # A ranking's figures move with every run, yet it stays one voice.
             said = [one.reason, one.passage] if one.source != Evidence.Source.SUSPECTS else []
             voices[digest([proposal.key, voice, said])] = (proposal.key, one)
     if not wanted:
         return []
     known = Proposal.objects.filter(key__in=wanted).select_related("change")
+    _make_room({key for key, one in voices.values() if one.insistent})
     old = set(known.values_list("key", flat=True))
     Proposal.objects.bulk_create(new for key, new in wanted.items() if key not in old)
     found = {proposal.key: proposal for proposal in known}
     _keep_evidence({voice: (found[key].pk, one) for voice, (key, one) in voices.items()})
     return list(found.values())
+
+
+def _make_room(keys: set[str]) -> None:
+    """A closed proposal gives up its key, and stays as history."""
+    waiting = STATES["open"] | STATES["drafted"]
+    closed = list(Proposal.objects.filter(key__in=keys).exclude(waiting))
+    for proposal in closed:
+        proposal.key = digest([proposal.key, proposal.pk])
+    Proposal.objects.bulk_update(closed, ["key"])
 
 
 def _proposal(dataset: Dataset, state: TaskState | None, one: Suggestion) -> Proposal | None:
