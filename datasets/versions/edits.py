@@ -83,7 +83,8 @@ def _add_fact_variant(state: TaskState, value: Value) -> Value:
     if index == len(facts):
         facts.append(text)
     else:
-        facts[index] = "<OR>".join(_with(tuple(facts[index].split("<OR>")), text))
+        for variant in text.split("<OR>"):
+            facts[index] = "<OR>".join(_with(tuple(facts[index].split("<OR>")), variant))
     return {"facts": "<AND>".join(facts)}
 
 

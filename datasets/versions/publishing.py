@@ -118,7 +118,7 @@ def _write_revisions(
 
 def _fingerprint(dataset: Dataset) -> str:
     revisions = Revision.objects.filter(dataset=dataset).order_by("since")
-    revised = dict(revisions.values_list("task", "digest"))
+    revised = dict(revisions.values_list("task_id", "digest"))
     tasks = Task.objects.filter(dataset=dataset).values_list("pk", "digest")
     return fingerprint_of(revised.get(pk, digest) for pk, digest in tasks.iterator())
 

@@ -1,0 +1,11 @@
+from capbench_site.accounts.models import User
+from capbench_site.jobs.registry import job
+from capbench_site.progress import Progress
+from datasets.lint.reports import report_of
+from datasets.tasks.models import Dataset
+
+
+@job("lint")
+def lint_dataset(*, dataset_pk: int, by: User | None, progress: Progress) -> None:
+    if dataset := Dataset.published.filter(pk=dataset_pk).first():
+        report_of(dataset, progress)
