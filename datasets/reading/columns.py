@@ -16,7 +16,7 @@ _OPTION_PREFIXES = ("", "option", "choice", "opt", "op", "ending", "answer", "an
 _SEVERAL_COLUMNS = ("choices", "references", "incorrect_references", "response")
 # In a run these as often hold a grade or an explanation, so they count only beside options.
 _WEAK_REFERENCES = ("key", "label", "correct", "solution")
-_REQUIRED = {
+_REQUIRED: dict[Purpose, list[tuple[str, ...]]] = {
     Purpose.TASKS: [("input_text",), ("expected_output", "references")],
     Purpose.RUN: [("input_text",), ("expected_output", "references"), ("response",)],
     Purpose.RESPONSES: [("task_id", "input_text"), ("response",)],

@@ -17,7 +17,8 @@ def generated_id(question: str, options: tuple[str, ...]) -> str:
 
 
 class Ids:
-    def __init__(self) -> None:
+    def __init__(self, *, may_repeat: bool) -> None:
+        self._may_repeat = may_repeat
         self._rows = Register()
         self._copies = Register()
         self.repeats = 0
@@ -27,6 +28,8 @@ class Ids:
         first = self._rows.get(key)
         if first is not None:
             self.repeats += 1
+            if self._may_repeat:
+                return
             where = f"row {first}" if first != _GENERATED else "an earlier row"
             raise BadRow(f"the id {quoted(task_id)} is already used by {where}.")
         self._rows.set(key, row)

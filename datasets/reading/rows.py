@@ -25,6 +25,7 @@ class ReadOptions:
     encoding: str | None = None
     skip_bad_rows: bool = False
     keys_as_text: bool = False  # a numeric key is an option's own text, not its position
+    repeated_ids: bool = False  # allow them, where nothing is stored by id
 
 
 DEFAULT_OPTIONS = ReadOptions()

@@ -35,7 +35,7 @@ class TaskRows:
         self.table, self.purpose, self.options = table, purpose, options
         self.spool = Spool()
         self.runs: dict[str, None] = {}
-        self.ids = Ids()
+        self.ids = Ids(may_repeat=options.repeated_ids)
         self._cells = Cells(table.notes)
         self._evidence = KeyEvidence()
         self._style = KeyStyle()

@@ -48,7 +48,8 @@ def write_workbook(
 ) -> None:
     seen = _Columns()
     spool, names = survey(rows, columns, seen.look)
-    header, starts = [], {}
+    header: list[str] = []
+    starts = {}
     for name in names:
         starts[name] = len(header)
         header += [name, *(f"{name} (continued {n})" for n in range(1, seen.cells.get(name, 1)))]

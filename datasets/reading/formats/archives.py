@@ -38,9 +38,11 @@ def open_archive(
             limits.check_unpacked(sum(member.file_size for member in archive.infolist()), size)
             names = set(archive.namelist())
             if names & _WORKBOOK_PARTS:
-                return load_workbook(table, path, options, scratch)
+                load_workbook(table, path, options, scratch)
+                return None
             if header := next((name for name in _INSPECT_HEADERS if name in names), None):
-                return _load_inspect(table, archive, header)
+                _load_inspect(table, archive, header)
+                return None
             member = _only_file(archive)
             table.notes.add(f"Read {quoted(member.filename)} from the archive")
             contents = _open_member(archive, member)

@@ -159,7 +159,7 @@ def _oddity(text: str) -> int:
     """How many characters stand where no Latin spelling would put them."""
     text, count = f"  {text} ", 0
     for found in re.finditer(r"[^\x00-\x7f]", text):
-        earlier, before, character, after = text[found.start() - 2 : found.end() + 1]
+        earlier, before, character, after = list(text[found.start() - 2 : found.end() + 1])
         in_word = before.isalpha() and after.isalpha()
         if character in "’\u00a0":
             count += character == "’" and after.isalpha() and not before.isalpha()

@@ -18,7 +18,16 @@ from .json_scanner import Scanner
 _REMARK = r"(?:\s|\ufeff|(?://|```|#)[^\r\n]*+)*+"
 _START = re.compile(_REMARK + r"""(?:\{\s*+["'}]|\[\s*+(?:[{\[\]]|//))""")
 _LOOSE_START = re.compile(_REMARK + r"[{\[]")
-_ROWS_UNDER = ("samples", "data", "Data", "rows", "results", "records", "items", "examples")
+_ROWS_UNDER: tuple[str, ...] = (
+    "samples",
+    "data",
+    "Data",
+    "rows",
+    "results",
+    "records",
+    "items",
+    "examples",
+)
 _ROWS_UNDER += ("testCases", "test_cases", "goldens", "questions", "tasks", "decisions")
 _LINES_SAMPLED = 20
 _KEYS_OUTLINED = 200
@@ -42,8 +51,8 @@ def load_json(table: Table, text: TextFile) -> None:
                 raise BadFile(f"at line {line}, {fault}")
     with text.open(None) as file:
         scanner = Scanner(file)
-        outline = _outline(scanner, 2) if scanner.peek() == "{" else None
-        alone = isinstance(outline, dict) and (len(outline) >= _KEYS_OUTLINED or not scanner.peek())
+        outline = _outline(scanner, 2) if scanner.peek() == "{" else {}
+        alone = bool(outline) and not scanner.peek()
     if not alone:
         table.records = lambda: numbered(_values(text))
     elif path := _path_of_rows(outline):
@@ -127,7 +136,7 @@ def _outline(scanner: Scanner, depth: int) -> Any:
         return first
     if scanner.peek() != "{" or not depth:
         return scanner.value()
-    outline = {}
+    outline: Record = {}
     for key in scanner.members():
         value = _outline(scanner, depth - 1)
         if len(outline) < _KEYS_OUTLINED:

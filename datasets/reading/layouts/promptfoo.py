@@ -13,7 +13,14 @@ from ..tables import Record, Table
 from .layout import Layout, present, verdict
 
 # Assertions whose value is an answer, the most exact first. Rubrics, patterns and code are not.
-_ANSWERS = ("equals", "factuality", "model-graded-factuality", "similar", "icontains", "contains")
+_ANSWERS: tuple[str, ...] = (
+    "equals",
+    "factuality",
+    "model-graded-factuality",
+    "similar",
+    "icontains",
+    "contains",
+)
 _ANSWERS += ("icontains-any", "contains-any", "starts-with", "levenshtein", "rouge-n", "bleu")
 _ALL_OF = ("contains-all", "icontains-all")
 _CALL_FAILED = 2  # failureReason; `error` also holds the message of a failed assertion

@@ -47,7 +47,7 @@ def _hotpotqa(record: Record) -> Record:
         titles, texts = items(context.get("title")), items(context.get("sentences"))
         context = [list(pair) for pair in zip(titles, texts, strict=False)]
     if isinstance(dig(context, 0, 1), list):
-        context = [f"{dig(p, 0)}: {''.join(map(str, items(dig(p, 1))))}" for p in context]
+        context = [f"{dig(p, 0)}: {''.join(map(str, items(dig(p, 1))))}" for p in items(context)]
     return record | {"context": context}
 
 

@@ -49,6 +49,11 @@ def test_a_repeated_id_names_both_rows_also_once_ids_are_on_disk(refusal, monkey
     assert refusal(content) == "rows.csv, row 12: the id '1' is already used by row 3."
 
 
+def test_ids_may_repeat_where_the_caller_stores_nothing(read):
+    reading = read("id,question,answer\nt,Q,a\nt,Q,b\n", repeated_ids=True)
+    assert [row.task_id for row in reading] == ["t", "t"]
+
+
 def test_a_reading_outlives_its_file_and_can_be_read_twice_at_once(read, save, monkeypatch):
     monkeypatch.setattr(spools, "BYTES_IN_MEMORY", 1)
     path = save([{"question": f"Q{n}", "answer": "a"} for n in range(250)])
