@@ -1,0 +1,41 @@
+"""NumPy is loaded only when one of these runs, since every command imports this module."""
+
+import uuid
+from typing import Any
+
+from django.urls import reverse
+
+from capbench_site.accounts.models import User
+from capbench_site.errors import UserError
+from capbench_site.jobs.registry import job
+from capbench_site.progress import Progress
+from evaluation.runs.models import Run
+from review.audits.criteria import Criteria
+from review.audits.models import Audit
+
+
+@job("draw_audit")
+def draw(
+    *, run_pks: list[int], order: dict[str, Any], token: str, by: User | None, progress: Progress
+) -> dict[str, Any]:
+    from review.audits.drawing import Order, draw_audit
+
+    runs = list(Run.ready.filter(pk__in=run_pks))
+    if len(runs) < len(set(run_pks)):
+        raise UserError("One of these runs has been erased.")
+    progress.stage("Drawing the sample")
+    asked = Order(**{**order, "criteria": Criteria(**order["criteria"])})
+    audit, _ = draw_audit(runs=runs, order=asked, by=by, token=uuid.UUID(token))
+    return {
+        "url": reverse("run-audits", args=[run_pks[0]]),
+        "message": f"Drew an audit of {audit.size:,} tasks. Reviewers get its cases first.",
+        "audit": audit.pk,
+    }
+
+
+@job("serve_audit", follow_up=True)
+def serve(*, audit_pk: int, by: User | None, progress: Progress) -> None:
+    from review.audits.serving import finish_serving
+
+    if audit := Audit.objects.filter(pk=audit_pk).first():
+        finish_serving(audit, progress)

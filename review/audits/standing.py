@@ -1,0 +1,69 @@
+"""Where an audit stands now. Only decided and excluded tasks are read, never the whole run."""
+
+from copy import deepcopy
+from functools import lru_cache
+from typing import Any
+
+import numpy as np
+from django.db.models import Max
+
+from capbench_site.canonical import digest
+from datasets.versions.models import Revision
+from evaluation.runs.models import Result
+from review.audits.estimating import Survey, correctness, difference
+from review.audits.figures import Labels, figures_of, label_of, progress_of
+from review.audits.models import AuditedRun
+from review.audits.packing import design_of, places_in, unpack_keys
+from review.decisions.models import Decision
+from review.runs.counts import Counts
+from review.verdicts.models import Tally
+
+_ROW = np.dtype([("task", "i8"), ("label", "u1"), ("passed", "?")])
+
+
+def labels_of(part: AuditedRun) -> Labels:
+    dataset, tasks = part.audit.dataset_id, unpack_keys(part.audit.tasks)
+    decided = Decision.objects.filter(run__dataset=dataset).exclude(kind=Decision.Kind.JUDGE)
+    excluded = Revision.objects.filter(dataset=dataset, excluded=True)
+    columns = ("verdict__value", "verdict__source", "verdict__critical", "verdict__passed")
+    labels = Labels(np.zeros(len(tasks), np.uint8), np.zeros(len(tasks), bool))
+    for touched in (decided, excluded):
+        results = Result.objects.filter(run=part.run_id, task__in=touched.values("task"))
+        found = results.values_list("task_id", *columns)
+        rows = np.array([(t, label_of(v, s, c), bool(p)) for t, v, s, c, p in found], _ROW)
+        inside, places = places_in(tasks, rows["task"])
+        labels.people[places], labels.passed[places] = rows["label"][inside], rows["passed"][inside]
+    return labels
+
+
+def standing_of(part_pk: int, run_pk: int, dataset_pk: int, token: Any) -> dict[str, Any]:
+    """Progress, and `figures` once there are any. It is worked out again only after a change."""
+    tallies = list(Tally.objects.filter(run=run_pk).order_by("key"))
+    last = Decision.objects.filter(run__dataset=dataset_pk).aggregate(last=Max("pk"))["last"]
+    stamp = digest([str(token), last, [(t.key, t.count, t.score_sum) for t in tallies]])
+    return deepcopy(_standing(part_pk, Counts.of(tallies).pass_rate, stamp))
+
+
+@lru_cache(maxsize=512)
+def _standing(part_pk: int, pass_rate: float | None, stamp: str) -> dict[str, Any]:
+    part = AuditedRun.objects.select_related("audit").get(pk=part_pk)
+    audit, design, labels = part.audit, design_of(part), labels_of(part)
+    survey = Survey.of(design, labels.people)
+    return {
+        **progress_of(survey),
+        "decided": int(survey.decided[survey.sample].sum()),
+        "lapsed": survey.lapsed,
+        "figures": figures_of(
+            design, labels, audit=audit.pk, criteria=audit.criteria, pass_rate=pass_rate
+        ),
+    }
+
+
+def difference_of(first: AuditedRun, second: AuditedRun) -> dict[str, Any] | None:
+    """The second run's accuracy minus the first's, on the tasks of both."""
+    sides = [(design_of(part), labels_of(part).people) for part in (first, second)]
+    survey = Survey.of(*sides[0]).paired_with(Survey.of(*sides[1]))
+    if not survey.has_estimate:
+        return None
+    found = survey.mean(difference(correctness(*sides[0]), correctness(*sides[1])))
+    return {**found._asdict(), **progress_of(survey), "audit": first.audit_id}

@@ -1,0 +1,30 @@
+"""An audit's findings in words."""
+
+from collections.abc import Mapping
+from typing import Any
+
+
+def why_they_differ(figures: Mapping[str, Any], pass_rate: float | None) -> str:
+    if pass_rate is None:
+        return "The metric scored nothing, so there is no pass rate to set beside this."
+    errors, gap = figures["metric_errors"], figures["estimate"] - pass_rate
+    missed, let_through = errors["failed_wrongly"], errors["passed_wrongly"]
+    lead = "People" if figures["finished"] else "So far, people"
+    if max(missed, let_through) < 0.0005:
+        return f"{lead} agree with the metric on the answers that they judged."
+    about = "" if figures["low"] == figures["high"] else "about "
+    reason = (
+        f"the metric fails a right answer on {about}{missed:.1%} of results, "
+        f"and passes a wrong one on {about}{let_through:.1%}"
+    )
+    if abs(gap) < 0.0005:
+        return f"{lead} arrive at the pass rate, since its errors cancel: {reason}."
+    side = "above" if gap > 0 else "below"
+    within = figures["low"] <= pass_rate <= figures["high"]
+    noise = ", which is within the interval" if within else ""
+    return f"{lead} put accuracy {abs(gap) * 100:.1f} points {side} the pass rate{noise}: {reason}."
+
+
+def duration(hours: float) -> str:
+    minutes = max(1, round(hours * 60))
+    return f"{hours:.1f} hours" if minutes >= 90 else f"{minutes} minute{'s' * (minutes > 1)}"
