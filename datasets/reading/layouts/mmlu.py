@@ -19,7 +19,7 @@ SUBJECTS = frozenset(
     medical_genetics miscellaneous moral_disputes moral_scenarios nutrition philosophy prehistory
     professional_accounting professional_law professional_medicine professional_psychology
     public_relations security_studies sociology us_foreign_policy virology world_religions
-    """.split()  # noqa: SIM905
+    """.split()
 )
 
 _FILE_NAME = re.compile(

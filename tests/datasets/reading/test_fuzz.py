@@ -8,7 +8,6 @@ import gzip
 import json
 import os
 
-import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
@@ -162,12 +161,3 @@ def test_any_damage_to_a_files_bytes(save, content, purpose, name, data):
         removed = data.draw(st.sampled_from([0, 1, len(piece), 20, 10_000]))
         content = content[:start] + piece + content[start + removed :]
     check(save(content, name), purpose)
-
-
-FINDS = []
-
-
-@pytest.mark.parametrize("purpose", Purpose)
-@pytest.mark.parametrize("content", FINDS, ids=range(len(FINDS)))
-def test_what_fuzzing_once_found(save, content, purpose):
-    check(save(content), purpose)
