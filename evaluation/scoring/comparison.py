@@ -8,7 +8,8 @@ from . import facts
 from .cleaning import without_reasoning
 from .guards import Conflict, conflict
 from .matching.known_wrong import closer_wrong_answer
-from .matching.match import Answer, Match, matches
+from .matching.answer import Answer
+from .matching.match import Match, matches
 from .matching.refusals import declines
 from .text import Text, text_of
 from .types import Case

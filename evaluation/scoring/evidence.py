@@ -8,14 +8,14 @@ from rapidfuzz.distance import Levenshtein
 from .cleaning import answer_bounds, without_reasoning
 from .comparison import Comparison
 from .config import ScoringConfig
-from .matching.match import Answer, Match, matches
+from .matching.answer import Answer
+from .matching.match import SHORT, Match, matches
 from .matching.terms import terms
 from .text import Text, text_of
 from .types import Case
 
 Span = tuple[int, int]
 _LONGEST = 20_000  # characters that are marked
-_PHRASE = 12  # tokens; in a longer reference, single words are marked
 
 
 def evidence(case: Case) -> list[Span]:
@@ -49,7 +49,7 @@ def reference_spans(reference: str, response: str) -> list[Span]:
 
 
 def _in_answer(match: Match) -> list[Span]:
-    if match.contained or len(match.reference.tokens) <= _PHRASE:
+    if match.contained or len(match.reference.tokens) <= SHORT:
         return match.mentions
     read, met = terms(match.answer.text), set(match.met.values())
     return [(at, at) for at in read.content if read.keys[at] in met]

@@ -12,7 +12,7 @@ PATTERN = (
     rf"\d+(?:\.\d+){{2,}}"  # a version or an address
     rf"|{_SIGN}[$€£¥]?(?:{_GROUPED}"
     r"|(?<![\d/])(?:\d{1,3} )?\d{1,3}/[1-9]\d{0,2}(?![\d/])"
-    r"|(?<![\d,])\d{1,3},\d{1,2}(?!,?\d)"  # a decimal comma
+    r"|(?<![\d,(\[])\d{1,3},\d{1,2}(?!,?\d)"  # a decimal comma
     r"|(?:\d+(?:\.\d+)?|(?<![\w.)\]])\.\d+)(?:[eE][-+]?\d{1,2}(?!\w))?)"
     r"(?:(?:st|nd|rd|th|ST|ND|RD|TH)\b|(?<=\d0)'?s\b)?"
 )

@@ -2,16 +2,17 @@
 
 import math
 import re
+from itertools import pairwise
 
 from rapidfuzz import fuzz
 
 from ..comparison import Comparison
 from ..guards.base import breaks
-from ..guards.negation import polarity
+from ..matching.replies import polarity
 from ..guards.quantities import different_date, within_period
 from ..matching.dates import dates, periods
 from ..matching.lexicon import NEGATIONS
-from ..matching.match import Match
+from ..matching.match import SHORT, Match
 from ..matching.terms import is_capitalised, number, terms
 from ..text import Text, once_per_text
 
@@ -175,10 +176,14 @@ def _passage(match: Match) -> Measures:
     read, answer = match.terms, match.answer
     wanted = {read.keys[at] for at in match.wanted}
     said = {answer.terms.keys[at] for at in answer.novel}
+    pairs = set(pairwise(read.keys))
     shared = len(wanted & answer.terms.present)
     return {
         "coverage": math.sqrt(shared / len(wanted)),
-        "focus": math.sqrt(len(wanted & said) / len(said)) if said else float(match.echo),
+        "overlap": 2 * shared / (len(wanted) + max(shared, len(said))),
+        "phrasing": math.sqrt(len(pairs & set(pairwise(answer.terms.keys))) / len(pairs))
+        if len(pairs) > SHORT // 2
+        else 0,
         "length_ratio": math.log(min(2.0, (len(said) + 1) / (len(wanted) + 1))),
         "same_reply": polarity(match.reference) is not None
         and polarity(match.reference) == polarity(answer.text),

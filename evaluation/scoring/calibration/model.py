@@ -1,12 +1,12 @@
-"""Evaluates weights: boosted trees for short references, a linear model for passages.
+"""Evaluates weights: a linear model plus trees for short references, a linear one for passages.
 
 Weights are plain JSON that names the columns it reads:
 
-    {"trees": {"bias": 0.8, "nodes": [["recall", 0.5, LEFT, RIGHT], ...]},   a leaf is a number
+    {"trees": {"bias": 0.8, "weights": {"recall": 1.1}, "nodes": [["recall", 0.5, LOW, HIGH], ...]},
      "passage": {"bias": -3.1, "weights": {"coverage": 4.2}},
      "refit": {"bias": 0.1, "slope": 0.9, "weights": {...}}}
 
-A part that is left out is the shipped one, so a refit stores only its correction.
+A leaf is a number. A part that is left out is the shipped one, so a refit stores only its correction.
 """
 
 import json
@@ -91,7 +91,7 @@ class _Forest:
     """All trees in flat arrays, walked together. A leaf points to itself."""
 
     def __init__(self, part: Weights) -> None:
-        self._bias, self._depth = float(part["bias"]), 0
+        self._linear, self._depth = _Linear(part), 0
         nodes: list[tuple[int, float, int, int, float]] = []
         self._roots = np.array([self._add(tree, nodes, 0) for tree in part["nodes"]], dtype=int)
         self._column, self._cut, self._left, self._right, self._value = map(
@@ -109,7 +109,7 @@ class _Forest:
         return len(nodes) - 1
 
     def __call__(self, features: np.ndarray) -> np.ndarray:
-        sums = np.full(len(features), self._bias)
+        sums = self._linear(features)
         for start in range(0, len(features), _ROWS):
             rows = features[start : start + _ROWS]
             at = np.tile(self._roots, (len(rows), 1))

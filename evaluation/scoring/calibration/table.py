@@ -6,12 +6,13 @@ import numpy as np
 
 from ..comparison import Comparison
 from ..config import ScoringConfig
+from ..guards.base import FIRM
 from ..types import Case
 from .measures import measure
 
 SUREST = 0.999
 _KNOWN_WRONG = 0.15  # closer to a known wrong answer, though not equal to it
-_SENTENCE, _PASSAGE = 10, 30  # words of reference over which the passage model takes over
+_SENTENCE, _PASSAGE = 12, 30  # words of reference over which the passage model takes over
 
 # `settled` is the chance where no model is needed, else -1. `passage` is the passage model's share.
 RULES = ("settled", "ceiling", "passage")
@@ -34,6 +35,8 @@ def row_of(comparison: Comparison) -> list[float]:
     if (settled := _settled(comparison)) is not None:
         return [settled, 1.0, 0.0, *_UNMEASURED]
     ceiling = comparison.conflict.ceiling if comparison.conflict else 1.0
+    if comparison.match.literal and comparison.match.missing:
+        ceiling = min(ceiling, FIRM)
     if comparison.known_wrong:
         ceiling = _KNOWN_WRONG
     words = comparison.words_in(comparison.match.reference)

@@ -17,11 +17,12 @@ from .table import COLUMNS, MEASURES, features
 _RAISES = (
     "contained credit recall recall_all recall_letters words_met first_met last_met likeness "
     "partial_ratio token_set_ratio references_met mean_credit accepted_words precision date_agrees "
-    "within_period period_covers longest_run coverage focus same_reply ceiling"
+    "within_period period_covers longest_run coverage overlap phrasing same_reply ceiling"
 ).split()
 _LOWERS = ("words_missing", "any_date_differs", "declines", "rival_names_first")
-_PASSAGE_INPUTS = ("coverage", "focus", "length_ratio")
+_PASSAGE_INPUTS = ("coverage", "overlap", "phrasing")
 _INPUTS = ("ceiling", *MEASURES)
+_RIDGE = 10.0
 _MOST_SHIFT = 0.5
 _TREES = {
     "max_iter": 250,
@@ -42,7 +43,8 @@ def rebuild(folder: Path, out: Path) -> dict[str, Any]:
     passage = fit_passages(features(pairs.first), features(pairs.second), pairs.preference)
     chances, shift = held_out(table, ruled.correct, folds(ruled.cases), passage)
     trees = grow_trees(table, ruled.correct)
-    head = json.dumps({"passage": passage, "trees": {"bias": round(trees["bias"] + shift, 4)}})
+    linear = {"bias": round(trees["bias"] + shift, 4), "weights": trees["weights"]}
+    head = json.dumps({"passage": passage, "trees": linear})
     nodes = ",\n".join(json.dumps(tree, separators=(",", ":")) for tree in trees["nodes"])
     partial = out.with_name(f".{out.name}.partial")
     partial.write_text(f'{head[:-2]}, "nodes": [\n{nodes}\n]}}}}\n', encoding="utf-8")
@@ -90,8 +92,14 @@ def grow_trees(table: np.ndarray, labels: np.ndarray) -> dict[str, Any]:
     grown = HistGradientBoostingClassifier(monotonic_cst=directions, **_TREES)
     with threadpool_limits(1):  # on so few rows, threads only wait for each other
         grown.fit(inputs, labels[used])
+    # The mean of the trees and a logistic regression does better on new questions than either.
+    centre, spread = inputs.mean(axis=0), np.maximum(inputs.std(axis=0), 0.05)
+    design = np.column_stack([np.ones(len(inputs)), (inputs - centre) / spread])
+    level, *scaled = logistic(design, labels[used], np.array([0.01] + [_RIDGE] * len(_INPUTS)))
+    slopes = np.array(scaled) / spread
     return {
-        "bias": round(float(grown._baseline_prediction.item()), 4),
+        "bias": round(float(grown._baseline_prediction.item() + level - slopes @ centre) / 2, 4),
+        "weights": dict(zip(_INPUTS, (slopes / 2).round(5).tolist(), strict=True)),
         "nodes": [_nested(tree.nodes, 0) for (tree,) in grown._predictors],
     }
 
@@ -99,7 +107,7 @@ def grow_trees(table: np.ndarray, labels: np.ndarray) -> dict[str, Any]:
 def _nested(nodes: np.ndarray, at: int) -> Any:
     node = nodes[at]
     if node["is_leaf"]:
-        return round(float(node["value"]), 4)
+        return round(float(node["value"]) / 2, 4)
     name, cut = _INPUTS[node["feature_idx"]], round(float(node["num_threshold"]), 5)
     return [name, cut, _nested(nodes, node["left"]), _nested(nodes, node["right"])]
 
@@ -108,13 +116,14 @@ def fit_passages(first: np.ndarray, second: np.ndarray, preference: np.ndarray) 
     """From pairs of answers; `preference` runs from -2 (the first is much better) to 2.
 
     Preferences order answers but do not say which are acceptable, so the level is a convention:
-    the median answer gets 0.5.
+    the median answer gets 0.5, and a copy of the reference 0.98.
     """
     columns = [COLUMNS.index(name) for name in _PASSAGE_INPUTS]
     design = (second - first)[:, columns]
-    weights = logistic(design, (preference + 2) / 4, np.full(len(columns), 0.05))
+    weights = logistic(design, (preference + 2) / 4, np.full(len(columns), 0.5)).clip(0.01)
     middle = np.median(np.concatenate([first, second])[:, columns] @ weights)
+    scale = np.log(0.98 / 0.02) / (weights.sum() - middle)
     return {
-        "bias": round(float(-middle), 4),
-        "weights": dict(zip(_PASSAGE_INPUTS, weights.round(4).tolist(), strict=True)),
+        "bias": round(float(-middle * scale), 4),
+        "weights": dict(zip(_PASSAGE_INPUTS, (weights * scale).round(4).tolist(), strict=True)),
     }

@@ -4,25 +4,30 @@ from ..matching.match import Match
 from .base import Conflict
 from .conclusions import other_conclusion
 from .guesses import other_alternative, several_guesses
-from .lookalikes import missing_item, other_name
+from .lookalikes import other_name
+from .parts import different_formula, missing_item
+from .working import other_result
 from .near_copies import altered_copy
 from .negation import negated, opposite_reply
 from .order import different_order
-from .quantities import different_date, different_number, different_unit
+from .quantities import different_date, different_number, different_unit, wider_number
 
 GUARDS = (
     opposite_reply,
     different_date,
     different_number,
     different_unit,
+    wider_number,
     negated,
     other_conclusion,
+    other_result,
     several_guesses,
     other_alternative,
     different_order,
     altered_copy,
     other_name,
     missing_item,
+    different_formula,
 )
 
 

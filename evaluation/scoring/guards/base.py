@@ -6,7 +6,6 @@ from ..text import Text
 
 # The most that p_correct can be under a conflict. Both fail, and both stay doubtful.
 FIRM, SOFT = 0.25, 0.45
-SHORT = 12  # tokens; a longer reference is guarded only against near copies
 _BREAK = re.compile(r"[\n;!?。！？]|\.\W*\s|:\s")
 _PAUSE = re.compile(r"[,，、(—)]|\s-\s")
 
@@ -48,6 +47,17 @@ def is_rival(match: Match, at: int) -> bool:
     """Whether a word of the answer is neither the question's nor the reference's."""
     key = match.answer.terms.keys[at]
     return key not in match.answer.asked and key not in match.terms.present
+
+
+def is_unspaced(text: Text) -> bool:
+    """Whether it is written in a script without spaces, where each character is a token."""
+    return (
+        len(text.tokens) > 1
+        and not text.clean.isascii()
+        and len(text.tokens[0]) <= 3
+        and not text.before(1)
+        and text.tokens[0][0].isalpha()
+    )
 
 
 def quoted(text: Text, first: int, last: int) -> str:

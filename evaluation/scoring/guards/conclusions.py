@@ -4,9 +4,9 @@ import re
 from bisect import bisect_left
 
 from ..matching.lexicon import FUNCTION_WORDS, words
-from ..matching.match import Match
+from ..matching.match import SHORT, Match
 from ..matching.terms import is_capitalised
-from .base import SHORT, SOFT, Conflict, breaks, clause_end, is_rival, pauses, quoted
+from .base import Conflict, breaks, clause_end, clause_start, is_rival, pauses, quoted
 
 _CUE = re.compile(
     r"(?:\b(?:final|correct|right|real|the|my) answer(?: is| would be| should be| must be|\W{0,3}:)"
@@ -20,13 +20,8 @@ _CUE = re.compile(
 )
 _CUE_WORDS = words("answer wait actually second correction mean meant sorry scratch but 答")
 _FILLER = FUNCTION_WORDS | words("therefore thus clearly definitely indeed simply actually 1 no")
-_WORKING = re.compile(r"\d ?[=×*+÷x] ?[-$(]?\d|\d [-/] \d| (?:plus|minus|times|divided by) ")
-_RESULT = re.compile(
-    r"(?:=|\b(?:makes?|gives?|leaves?|leaving|giving|making|equals?|gets?|total(?: is| of)?|"
-    r"so|therefore|thus|hence)\b[^.=\d]{0,40})\s*[$€£]?$",
-    re.I,
-)
-_CHECK = re.compile(r"\b(?:check|verify|because|since|indeed|proof|as)\b", re.I)
+_TURNS = words("but while whereas although though and")
+_BRIEF = 30  # tokens
 _HEARSAY = re.compile(
     r"\b(?:many|some|most|people|often|commonly|widely|might|may|you'd)\b[\w ]{0,20} "
     r"(?:think|thought|believed?|assumed?|say|guess|expect|mistaken|confused)\b",
@@ -40,7 +35,7 @@ _BUT = re.compile(
 def other_conclusion(match: Match) -> Conflict | None:
     if len(match.terms.keys) > SHORT or not match.mentions:
         return None
-    return _stated(match) or _worked_out(match) or _set_aside(match)
+    return _stated(match) or _set_aside(match) or _demoted(match)
 
 
 def _stated(match: Match) -> Conflict | None:
@@ -64,13 +59,13 @@ def _set_aside(match: Match) -> Conflict | None:
     return _settles_on(match, turn.end()) if turn else None
 
 
-def _settles_on(match: Match, offset: int) -> Conflict | None:
+def _settles_on(match: Match, offset: int, reach: int = 25) -> Conflict | None:
     text, answer = match.answer.text, match.answer
     first = bisect_left(text.spans, (offset, 0))
     if first >= len(text.tokens) or text.tokens[first] in ("not", "based", "correct"):
         return None
     last = first
-    while last + 1 < min(len(text.tokens), first + 25) and not breaks(text, last + 1):
+    while last + 1 < min(len(text.tokens), first + reach) and not breaks(text, last + 1):
         last += 1
     if match.terms.numbers and len(match.terms.numbers) == 1 and len(match.content) <= 2:
         stated = [at for at in answer.terms.numbers if first <= at <= clause_end(text, first)]
@@ -95,36 +90,28 @@ def _could_answer(match: Match, at: int) -> bool:
     return not named or is_capitalised(text, at) or text.clean.islower()
 
 
-def _worked_out(match: Match) -> Conflict | None:
-    """In arithmetic, the last result is the answer, unless the answer came first."""
-    text, read = match.answer.text, match.answer.terms
-    if len(match.terms.numbers) != 1 or len(match.content) > 2 or len(read.numbers) < 2:
+def _demoted(match: Match) -> Conflict | None:
+    """As "The capital is Sydney. Canberra is smaller": the question is answered with another name."""
+    text, answer = match.answer.text, match.answer
+    if match.echo or len(match.mentions) > 1 or len(text.tokens) > _BRIEF or len(answer.novel) < 3:
         return None
-    wanted = match.terms.keys[match.terms.numbers[0]]
-    ours = [at for at in read.numbers if read.keys[at] == wanted]
-    if not ours or not _WORKING.search(text.clean) or _is_announced(match, ours[0]):
-        return None
-    for at in reversed([at for at in read.numbers if at > ours[-1]][-20:]):
-        start = text.spans[at][0]
-        if _RESULT.search(text.clean[max(0, start - 60) : start]):
-            between = text.clean[text.spans[ours[-1]][1] : start]
-            converted = (
-                at in read.units and read.units.get(ours[-1], read.units[at]) != read.units[at]
-            )
-            if _CHECK.search(between) or converted:
-                return None
-            return Conflict(f"Its working ends on {quoted(text, at, at)}.", SOFT)
-    return None
-
-
-def _is_announced(match: Match, at: int) -> bool:
-    """Whether the number is given before any working, or as the answer in so many words."""
-    text = match.answer.text
-    working = _WORKING.search(text.clean)
-    if (
-        working
-        and text.spans[at][1] <= working.start()
-        and match.answer.terms.keys[at] not in match.answer.asked
+    first, last = match.mentions[0]
+    subject = (
+        not first or pauses(text, first) or text.tokens[first - 1] in _TURNS
+    ) and text.tokens[last + 1 : last + 2] in (["is"], ["was"])
+    if not subject or any(
+        answer.terms.keys[at] in answer.asked
+        for at in answer.terms.content
+        if last < at <= clause_end(text, last)
     ):
-        return at == match.answer.terms.numbers[0] or pauses(text, at + 1) or pauses(text, at + 2)
-    return "answer" in text.tokens[max(0, at - 3) : at]
+        return None
+    for at, token in enumerate(text.tokens[:-1]):
+        if token in ("is", "was") and at and at != last + 1:
+            lead = [place for place in answer.terms.content if clause_start(text, at) <= place < at]
+            if lead and all(answer.terms.keys[place] in answer.asked for place in lead):
+                rival = at + 1
+                if is_capitalised(text, rival) and clause_end(text, rival) <= rival + 2:
+                    return _settles_on(
+                        match, text.spans[rival][0], reach=clause_end(text, rival) - at
+                    )
+    return None

@@ -3,9 +3,9 @@
 import re
 
 from ..matching.lexicon import FUNCTION_WORDS, words
-from ..matching.match import Match
+from ..matching.match import SHORT, Match
 from ..matching.terms import is_capitalised, is_number, terms
-from .base import FIRM, SHORT, SOFT, Conflict, breaks, clause_end, is_rival, quoted
+from .base import FIRM, SOFT, Conflict, breaks, clause_end, is_rival, quoted
 
 _OR = words("or ou oder 或 или")
 _HEDGES = words(
@@ -13,23 +13,25 @@ _HEDGES = words(
     "candidates options possible unsure sure likely"
 )
 _SECOND_NAME = words("known called simply also aka referred synonym means")
-_PADDING = _HEDGES | FUNCTION_WORDS | _OR | words("answer answers think 1 else even im not id say")
+_PADDING = _HEDGES | FUNCTION_WORDS | _OR | words("answer answers think else even im not id say")
 _SEVERAL = re.compile(
     r" (?:are|were|list|names|types|kinds|examples?|cast|members|countries|ways|and|[2-9]) "
-    r"|^ (?:what|which|name)(?: \w+)? \w+[^su]s "
+    r"|^ (?:what|which|name)(?: \w+)? \w{2,}[^su]s "
 )
+_MIGHT = re.compile(r" (?:(?:it|answer) (?:might|could|may)(?: also)? be|maybe|perhaps)(?= )")
 _ITEM_BREAK = re.compile(r"[,;/\n?、，]")
 _ITEM_WORDS = 4
 
 
 def several_guesses(match: Match) -> Conflict | None:
-    if len(match.terms.keys) > SHORT or not match.mentions or _OR & set(match.reference.tokens):
+    if len(match.terms.keys) > SHORT or match.missing or _OR & set(match.reference.tokens):
         return None
     text = match.answer.text
-    offered = [_alternative(match, first, last) for first, last in match.mentions]
-    if all(offered) and (span := offered[0]):
-        return Conflict(f"It offers several guesses: {quoted(text, *span)}.")
-    if len(match.mentions) == 1 and (ceiling := _bare_list(match)):
+    if not _OR.isdisjoint(text.tokens):
+        offered = [_alternative(match, first, last) for first, last in match.mentions]
+        if all(offered) and (span := offered[0]):
+            return Conflict(f"It offers several guesses: {quoted(text, *span)}.")
+    if len(match.mentions) == 1 and (ceiling := _bare_list(match) or _run_on(match)):
         return Conflict(
             f"It lists several guesses: {quoted(text, 0, len(text.tokens) - 1)}.", ceiling
         )
@@ -48,7 +50,7 @@ def other_alternative(match: Match) -> Conflict | None:
     offered = {asked.keys[at] for at in before + after}
     if len(offered) != 2 or len(rivals := offered - match.terms.present) != 1:
         return None
-    rival = answer.places.get(rivals.pop(), [len(answer.terms.keys)])[0]
+    rival = min(answer.places(rivals.pop()), default=len(answer.terms.keys))
     first = match.mentions[0][0]
     between = answer.text.tokens[rival + 1 : first]
     if rival < first and len(match.mentions) == 1 and "than" in between:
@@ -72,6 +74,8 @@ def _alternative(match: Match, first: int, last: int) -> tuple[int, int] | None:
         other += step
     if not 0 <= other < len(tokens) or match.answer.terms.keys[other] in match.answer.accepted:
         return None
+    if other - 1 in match.answer.terms.units:
+        other -= 1
     span = min(first, other), max(last, other)
     return span if _is_a_guess(match, (first, last), joint, other) else None
 
@@ -99,7 +103,7 @@ def _is_a_guess(match: Match, mention: tuple[int, int], joint: int, other: int) 
 
 
 def _is_padding(token: str) -> bool:
-    return token in _PADDING and token != "1"
+    return token in _PADDING
 
 
 def _joint(match: Match, first: int, last: int) -> int | None:
@@ -141,7 +145,14 @@ def _bare_list(match: Match) -> float | None:
     if first and kinds - {_kind(match, first)} or (match.terms.numbers and kinds - {"number"}):
         return None
     hedges = sum(token in _HEDGES for token in text.tokens) + text.clean.count("?", 1)
-    if hedges >= 2 or (hedges and len(rivals) >= 2):
+    hedges += (
+        " 1 of " in text.padded[:20]
+        and text.tokens[0] != "1"
+        and not _SEVERAL.search(question.padded)
+    )
+    if (hedges >= 2 or (hedges and len(rivals) >= 2)) and max(map(len, items)) <= len(
+        match.content
+    ) + 1:
         return FIRM
     if len(rivals) < 2 or _SEVERAL.search(question.padded) or len(kinds) > 1:
         return None
@@ -160,6 +171,21 @@ def _bare_list(match: Match) -> float | None:
     return None if address else SOFT
 
 
+def _run_on(match: Match) -> float | None:
+    """Names in a row with nothing between them, or a guess to each sentence."""
+    text, answer = match.answer.text, match.answer
+    if len(text.tokens) > 40 or len(answer.novel) < 2:
+        return None
+    rivals = [at for at in answer.novel if answer.terms.keys[at] not in answer.accepted]
+    if len(_MIGHT.findall(text.padded)) >= 2 and len(rivals) <= 8:
+        return FIRM if any(not _is_padding(text.tokens[at]) for at in rivals) else None
+    only_names = (
+        len(answer.novel) == len(text.tokens) and text.clean.istitle() and "," not in text.clean
+    )
+    one_word = len(match.terms.keys) == 1 and not {"who", "name"} & set(answer.question.tokens)
+    return SOFT if only_names and one_word and len(rivals) >= 4 else None
+
+
 def _kind(match: Match, at: int) -> str:
     if is_number(match.answer.terms.keys[at]):
         return "number"
@@ -174,6 +200,7 @@ def _items(match: Match) -> list[list[int]]:
             items.append([])
         numbered = (not at or "\n" in text.before(at)) and text.before(at + 1)[:2] in (". ", ") ")
         asked = match.answer.terms.keys[at] in match.answer.asked and not match.echo
-        if not (_is_padding(token) or asked or (numbered and token.isdigit())):
+        one_of = text.tokens[at : at + 2] == ["1", "of"]
+        if not (_is_padding(token) or asked or one_of or (numbered and token.isdigit())):
             items[-1].append(at)
     return [item for item in items if item]

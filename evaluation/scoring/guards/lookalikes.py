@@ -1,132 +1,150 @@
-"""Another thing with a name like the reference's, or only a part of what was asked for."""
+"""Another thing, with a name like the reference's."""
 
-import re
+from rapidfuzz.distance import Indel
 
 from ..matching.lexicon import FUNCTION_WORDS, NEGATIONS, OPPOSITES, TITLES, words
-from ..matching.match import Match
+from ..matching.match import SHORT, Match, Run
 from ..matching.spelling import same_given_name
-from ..matching.terms import is_capitalised, key_of
-from .base import SHORT, SOFT, Conflict, is_rival, quoted
+from ..matching.terms import is_capitalised, key_of, unaccented
+from .base import SOFT, Conflict, is_rival, is_unspaced, quoted
 
 _QUALIFIERS = words("north south east west new equatorial northern western non anti")
-_SEVERAL = re.compile(r" (?:[2-9]|both|all|pair|are|were) ")
+_GENERIC = words("sea ocean lake river mount mountain island islands city united saint king queen")
 _GROUPS = [frozenset(map(key_of, group)) for group in OPPOSITES]
+_REVERSING = ("un", "in", "im", "il", "ir", "non", "dis")
 
 
 def other_name(match: Match) -> Conflict | None:
-    if len(match.terms.keys) > SHORT:
+    if len(match.terms.keys) > SHORT or not (match.met or match.alike):
         return None
-    found = _longer_name(match) if match.contained else _lookalike(match) or _substitute(match)
+    if match.contained:
+        found = _longer_name(match)
+    elif is_unspaced(match.reference):
+        found = _other_characters(match)
+    else:
+        found = (
+            _lookalike(match) or _substitute(match) or _terse_rival(match) or _shorter_name(match)
+        )
     if found is None:
         return None
     given = quoted(match.answer.text, *found)
     return Conflict(f"It names {given}, not “{match.reference.clean}”.", SOFT)
 
 
-def missing_item(match: Match) -> Conflict | None:
-    """ "Hydrogen" for "hydrogen and oxygen"."""
-    reference = match.reference
-    if len(reference.tokens) > SHORT or " and " not in reference.padded or not match.met:
-        return None
-    question, text = match.answer.question, match.answer.text
-    # Asked who wrote a song, people accept one of its two writers.
-    several = _SEVERAL.search(question.padded) or not is_capitalised(reference, 0)
-    if " between " in reference.padded or not (
-        several or (" and " in text.padded and len(text.tokens) <= len(reference.tokens) + 2)
-    ):
-        return None
-    items: list[list[int]] = [[]]
-    for at, token in enumerate(reference.tokens):
-        if token == "and" or "," in reference.before(at):
-            items.append([])
-        if at in match.wanted:
-            items[-1].append(at)
-    items = [item for item in items if item]
-    if max(map(len, items)) > 3:
-        return None
-    for item in items:
-        if all(at in match.missing and at not in match.alike for at in item):
-            return Conflict(f"It lacks {quoted(reference, item[0], item[-1])}.", SOFT)
-    return None
+def opposed(one: str, other: str) -> bool:
+    if one == other:
+        return False
+    short, long = sorted((one, other), key=len)
+    if len(short) > 3 and long.endswith(short) and long.removesuffix(short) in _REVERSING:
+        return True
+    return any(one in group and other in group for group in _GROUPS)
 
 
-def _longer_name(match: Match) -> tuple[int, int] | None:
-    """ "West Virginia" for "Virginia"."""
-    text = match.answer.text
-    if not is_capitalised(match.reference, 0) or " where " in match.answer.question.padded:
-        return None
-    longer = [span for mention in match.mentions if (span := _extended(match, *mention))]
-    return longer[0] if len(longer) == len(match.mentions) and text.tokens else None
+def _longer_name(match: Match) -> Run | None:
+    """As "West Virginia" for "Virginia"."""
+    longer = []
+    for mention in match.mentions:
+        if not (span := _extended(match, *mention)):
+            return None
+        longer.append(span)
+    return longer[0] if longer and " where " not in match.answer.question.padded else None
 
 
-def _extended(match: Match, first: int, last: int) -> tuple[int, int] | None:
-    text, keys = match.answer.text, match.answer.terms.keys
+def _extended(match: Match, first: int, last: int) -> Run | None:
+    text, single = match.answer.text, len(match.terms.keys) == 1
+
+    def is_name(at: int) -> bool:
+        strange = is_rival(match, at) and match.answer.terms.keys[at] not in match.answer.accepted
+        return strange and (is_capitalised(text, at) or text.clean.islower())
+
     if first and text.tokens[first - 1] in _QUALIFIERS and text.before(first) in (" ", "-"):
-        known = keys[first - 1] in match.answer.accepted or not is_rival(match, first - 1)
-        if not known and (is_capitalised(text, first - 1) or text.clean.islower()):
-            return first - 1, last
-    if last + 1 < len(keys) and text.before(last + 1) == "-" and len(match.terms.keys) == 1:
-        known = keys[last + 1] in match.answer.accepted or not is_rival(match, last + 1)
-        if not known and is_capitalised(text, last + 1):
+        named = is_capitalised(match.reference, 0) and is_name(first - 1)
+        return (first - 1, last) if named or text.tokens[first - 1] in ("non", "anti") else None
+    if single and "-" in text.clean and is_capitalised(match.reference, 0):
+        if last + 1 < len(text.tokens) and text.before(last + 1) == "-" and is_name(last + 1):
             return first, last + 1
+        if first and text.before(first) == "-" and is_name(first - 1):
+            return first - 1, last
     return None
 
 
-def _lookalike(match: Match) -> tuple[int, int] | None:
-    """ "Austria" for "Australia": with one word to go on, close is not enough."""
-    if len(match.wanted) == 1 and match.alike and match.reference.clean.isascii():
-        at = match.answer.places[match.alike[match.wanted[0]][1]][0]
-        names = is_capitalised(match.reference, match.wanted[0]) and is_capitalised(
-            match.answer.text, at
-        )
-        if is_rival(match, at) and (names or len(match.answer.novel) <= 2):
-            return at, at
+def _shorter_name(match: Match) -> Run | None:
+    """As "York" for "New York", or "an ocean" for the Pacific."""
+    tokens = match.reference.tokens
+    if not match.missing or not match.met or not is_capitalised(match.reference, 0):
+        return None
+    qualified = match.missing == [0] and tokens[0] in _QUALIFIERS and len(tokens) == 2
+    generic = all(tokens[at] in _GENERIC for at in match.content if at not in match.missing)
+    return match.mentions[0] if (qualified or generic) and len(match.answer.novel) <= 2 else None
+
+
+def _other_characters(match: Match) -> Run | None:
+    """Where each character is a token, a name must stand whole, or lack only its ending."""
+    keys, given = match.terms.keys, match.answer.terms.padded
+    kept = max(2, len(keys) - 1 - len(keys) // 4)
+    if len(keys) > 8 or not match.mentions or f" {' '.join(keys[:kept])} " in given:
+        return None
+    if len(match.answer.terms.keys) > 1 and given in match.terms.padded:
+        return None
+    first, last = match.mentions[0]
+    return max(0, first - min(match.met)), min(len(match.answer.terms.keys) - 1, last + 1)
+
+
+def _lookalike(match: Match) -> Run | None:
+    """As "Austria" for "Australia": with one word to go on, close is not enough."""
+    reference, answer = match.reference, match.answer
+    for ours, (_, key) in match.alike.items():
+        theirs = answer.places(key)[0]
+        if opposed(reference.tokens[ours], answer.text.tokens[theirs]):
+            return theirs, theirs
+        if len(match.wanted) == 1 and unaccented(reference.tokens[ours]).isascii():
+            names = is_capitalised(reference, ours) and is_capitalised(answer.text, theirs)
+            if is_rival(match, theirs) and (names or len(answer.novel) <= 2):
+                return theirs, theirs
     return None
 
 
-def _substitute(match: Match) -> tuple[int, int] | None:
-    """ "Mount Kilimanjaro" for "Mount Everest": a word of the name gives way to another."""
+def _terse_rival(match: Match) -> Run | None:
+    """As "United Arab Emirates": a name, and little else, that lacks the reference's last word."""
+    text, reference = match.answer.text, match.reference
+    last = match.content[-1]
+    if last not in match.missing or last in match.alike or not is_capitalised(reference, last):
+        return None
+    if len(text.tokens) > len(reference.tokens) + 2 or "," in reference.clean + text.clean:
+        return None
+    end = len(text.tokens) - 1
+    rival = is_capitalised(text, end) and match.answer.terms.keys[end] not in match.answer.accepted
+    return (0, end) if rival and is_rival(match, end) and match.content[0] in match.met else None
+
+
+def _substitute(match: Match) -> Run | None:
+    """As "Mount Kilimanjaro" for "Mount Everest": a word of the name gives way to another."""
     keys, given = match.terms.keys, match.answer.terms.keys
     for ours in match.missing:
         for side in (-1, 1):
             if ours + side not in match.content:
                 continue
-            for anchor in match.answer.places.get(keys[ours + side], [])[:20]:
+            for anchor in match.answer.places(keys[ours + side])[:20]:
                 theirs = anchor - side
-                if 0 <= theirs < len(given) and _replaces(match, ours, theirs, max(anchor, theirs)):
+                if not 0 <= theirs < len(given) or given[theirs] in match.terms.present:
+                    continue
+                joined = match.answer.text.before(max(anchor, theirs)) in (" ", "-")
+                if joined and _replaces(match, ours, theirs):
                     return min(anchor, theirs), max(anchor, theirs)
     return None
 
 
-def _replaces(match: Match, ours: int, theirs: int, joint: int) -> bool:
+def _replaces(match: Match, ours: int, theirs: int) -> bool:
     reference, text = match.reference, match.answer.text
     old, new = reference.tokens[ours], text.tokens[theirs]
-    if (
-        text.before(joint) not in ("", " ", "-")
-        or match.answer.terms.keys[theirs] in match.terms.present
-    ):
-        return False
     if opposed(match.terms.keys[ours], match.answer.terms.keys[theirs]):
         return True
-    if not old.isascii() and len(old) == 1:  # a script without spaces
-        return len(reference.tokens) <= 3 and (
-            ours < len(reference.tokens) - 1 or len(reference.tokens) == 2
-        )
     if new in FUNCTION_WORDS or new in TITLES or new in NEGATIONS or len(match.content) != 2:
         return False
-    if match.alike.get(ours, (0.0, ""))[0] >= 0.8 or same_given_name(old, new):
+    if not is_rival(match, theirs) or same_given_name(old, new):
         return False
-    if len(match.answer.terms.content) == len(reference.tokens) == 2 and is_rival(match, theirs):
-        return True  # a bare answer has no capitals to go by
-    return (
-        is_capitalised(reference, ours) and is_capitalised(text, theirs) and is_rival(match, theirs)
-    )
-
-
-def opposed(one: str, other: str) -> bool:
-    if one == other:
-        return False
-    short, long = sorted((one, other), key=len)
-    if len(short) > 3 and long.removesuffix(short) in ("un", "in", "im", "il", "ir", "non", "dis"):
-        return True
-    return any(one in group and other in group for group in _GROUPS)
+    if is_capitalised(reference, ours) and is_capitalised(text, theirs):
+        return match.alike.get(ours, (0.0, ""))[0] < 0.8
+    # Common nouns have synonyms, so only a bare answer or a similar word tells.
+    bare = len(match.answer.terms.content) == len(reference.tokens) == 2
+    return bare or (old[-3:] == new[-3:] and Indel.normalized_similarity(old, new) > 0.55)

@@ -79,12 +79,8 @@ def _clash(match: Match, ours: int, theirs: int, *, swapped: bool) -> bool:
         return True
     if opposed(old, new):
         return _negations(match.reference.tokens) == _negations(match.answer.text.tokens)
-    names = (
-        ours
-        and theirs
-        and is_capitalised(match.reference, ours)
-        and is_capitalised(match.answer.text, theirs)
-    )
-    return bool(
-        swapped and names and len(read.keys) >= 5 and ours not in match.met and old[0] != new[0]
-    )
+    names = is_capitalised(match.reference, ours) and is_capitalised(match.answer.text, theirs)
+    # Any first word has a capital, so there it must be the only word that matters.
+    telling = bool(ours and theirs) or match.wanted == [ours]
+    renamed = names and telling and ours in match.missing and old[0] != new[0]
+    return swapped and renamed and len(read.keys) >= 5

@@ -3,10 +3,10 @@
 import re
 
 from ..matching.lexicon import NEGATIONS, words
-from ..matching.match import Match
+from ..matching.match import SHORT, Match
 from ..matching.terms import key_of
-from ..text import Text
-from .base import SHORT, Conflict, clause_end, clause_start, is_rival, pauses, quoted
+from ..matching.replies import polarity
+from .base import Conflict, clause_end, clause_start, is_rival, pauses, quoted
 
 _DENIALS = NEGATIONS | {"unlike", "except"}
 _DENYING_PAIRS = frozenset(
@@ -31,15 +31,18 @@ _DENIED_AFTER = re.compile(
     r"|(?:common )?(?:misconception|mistake|wrong))\b.*"
     r"|不 是(?P<predicate>(?: \S+)*)|(?:で は|じ ゃ) (?:な い|あ り ま せ ん).*"
 )
+_MAY_DENY = re.compile(
+    f" (?:{'|'.join(sorted(_DENIALS))}|than|instead|opposed|anything|wrong|incorrect|false|mistake"
+    "|myth|misconception|ruled|な|せ) "
+)
 _VERDICTS = frozenset(map(key_of, words("it answer correct right 1 true case option 答 案")))
-_YES, _NO = words("yes true correct yeah yep oui ja sí"), words("no false incorrect nope non nein")
 
 
 def negated(match: Match) -> Conflict | None:
     text = match.answer.text
     if len(match.terms.keys) > SHORT or not match.mentions:
         return None
-    if not NEGATIONS.isdisjoint(match.reference.tokens):
+    if not NEGATIONS.isdisjoint(match.reference.tokens) or not _MAY_DENY.search(text.padded):
         return None
     denials = [_denial(match, first, last) for first, last in match.mentions]
     spans = [span for span in denials if span]
@@ -57,15 +60,6 @@ def opposite_reply(match: Match) -> Conflict | None:
             f"{quoted(match.reference, 0, 0)}."
         )
     return None
-
-
-def polarity(text: Text) -> bool | None:
-    """True or False for a text that opens with a plain yes or no."""
-    first = text.tokens[0] if text.tokens else ""
-    if first not in _YES and first not in _NO:
-        return None
-    alone = len(text.tokens) == 1 or pauses(text, 1) or text.tokens[1] in ("it", "they", "because")
-    return first in _YES if alone and not text.before(1).startswith("?") else None
 
 
 def _is_verdict(match: Match, span: tuple[int, int]) -> bool:
@@ -86,7 +80,7 @@ def _denied_before(match: Match, first: int) -> int | None:
     tokens = text.tokens
     for at in range(first - 1, clause_start(text, first) - 1, -1):
         if (tokens[at - 1] if at else "", tokens[at]) in _DENYING_PAIRS:
-            return at - 1
+            return None if tokens[max(0, at - 2)] in ("none", "no") else at - 1
         if tokens[at] in _DENIALS:
             # "Which is not a planet?" is answered with a "not" of its own, and "No. 5" is a number.
             echoed = at + 1 < first and not _DENIALS.isdisjoint(asked)

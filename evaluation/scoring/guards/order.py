@@ -23,9 +23,11 @@ def different_order(match: Match) -> Conflict | None:
     keys = match.terms.keys
     if match.contained or not 2 <= len(keys) <= _LONGEST:
         return None
-    places = match.answer.places
+    present = match.answer.terms.present
     content = [at for at in match.content if keys.count(keys[at]) == 1]
-    if len(content) < 2 or any(keys[at] not in places for at in content):
+    if _made_passive(match):
+        return Conflict("It turns round who does what to whom.", SOFT)
+    if len(content) < 2 or any(keys[at] not in present for at in content):
         return None
     where = _tightest(match, content)
     if list(where.values()) == sorted(where.values()):
@@ -47,7 +49,7 @@ def different_order(match: Match) -> Conflict | None:
 
 def _tightest(match: Match, content: list[int]) -> dict[int, int]:
     """For each word of the reference, its place in the answer where they stand closest together."""
-    places = {at: match.answer.places[match.terms.keys[at]][:20] for at in content}
+    places = {at: match.answer.places(match.terms.keys[at])[:20] for at in content}
     rarest = min(places.values(), key=len)
     options = [
         {at: min(found, key=lambda place: abs(place - anchor)) for at, found in places.items()}
@@ -61,7 +63,17 @@ def _numbers_swapped(match: Match) -> bool:
     reference = match.reference
     if len(match.terms.numbers) != len(reference.tokens) or dates(reference):
         return False
-    return reference.clean[0] in "([" or any(mark in reference.clean[1:] for mark in ":/")
+    return reference.clean[0] in "([" or any(mark in reference.clean[1:] for mark in ":/-")
+
+
+def _made_passive(match: Match) -> bool:
+    """As "Spain was beaten by England" for "Spain beat England"."""
+    keys, given = match.terms.keys, match.answer.terms
+    if len(keys) != 3 or len(match.content) != 3 or "by" not in given.present:
+        return False
+    verb = re.escape(keys[1][:2])
+    turned = f" {re.escape(keys[0])} (?:is|was|are|were) {verb}\\w* by {re.escape(keys[2])} "
+    return bool(re.search(turned, given.padded))
 
 
 def _unspaced(match: Match) -> bool:
@@ -81,9 +93,7 @@ def _roles_swapped(match: Match, where: dict[int, int]) -> bool:
             continue
         left = [where[at] for at in where if at < pivot]
         right = [where[at] for at in where if at > pivot]
-        middles = [
-            at for at in match.answer.places.get(match.terms.keys[pivot], []) if low < at < high
-        ]
+        middles = [at for at in match.answer.places(match.terms.keys[pivot]) if low < at < high]
         if not (left and right and middles) or high - low > len(reference.tokens) + 3:
             continue
         if {"and", "or"} & set(reference.tokens[max(0, pivot - 2) : pivot + 3]):

@@ -2,12 +2,12 @@
 
 import re
 
-from ..matching.dates import dates, periods
+from ..matching.dates import dates, is_year, periods
 from ..matching.lexicon import DIMENSIONS, UNITS
-from ..matching.match import Match
+from ..matching.match import SHORT, Match
 from ..matching.terms import number, terms
 from ..text import Text
-from .base import FIRM, SHORT, SOFT, Conflict, quoted
+from .base import FIRM, SOFT, Conflict, quoted
 
 _ASKED_UNIT = re.compile(r" (?:how many|in|into)(?: degrees| °)? (\S+)")
 
@@ -59,15 +59,53 @@ def different_unit(match: Match) -> Conflict | None:
     if len(read.keys) > SHORT:
         return None
     for ours in read.numbers:
-        places = answer.places.get(read.keys[ours], [])
+        places = answer.places(read.keys[ours])
         given = [(at, answer.terms.units[at]) for at in places if at in answer.terms.units]
         if not given:
+            if noun := _other_noun(match, ours, places):
+                return Conflict(
+                    f"It gives {noun}, but the unit should be {read.units[ours]}.", SOFT
+                )
             continue
         unit = read.units.get(ours) or _implied_unit(match, ours, given[0][1])
         if unit and not any({unit, other} in ({unit}, {"lb", "£"}) for _, other in given):
             return Conflict(
                 f"It gives {_quantity(answer.text, given[0][0])}, but the unit should be {unit}."
             )
+    return None
+
+
+def wider_number(match: Match) -> Conflict | None:
+    """As "5-6" for 6, or "9:30" for 9: the number stands only inside a range or a time."""
+    read, answer = match.terms, match.answer
+    if len(read.numbers) != 1 or len(match.content) > 2 or len(answer.terms.numbers) < 2:
+        return None
+    wanted, text = read.keys[read.numbers[0]], answer.text
+    places = answer.places(wanted)[:20]
+    if is_year(wanted) or dates(match.reference):  # people take "1998-99" for 1998
+        return None
+    if places and all(_pronoun(text, at) for at in places) and answer.terms.numbers[0] < places[0]:
+        return Conflict(f"It gives {_quantity(text, answer.terms.numbers[0])}.", SOFT)
+    spans = [_wider(match, at) for at in places]
+    if spans and all(spans) and spans[0]:
+        return Conflict(f"It gives {quoted(text, *spans[0])}, not just {wanted}.", SOFT)
+    return None
+
+
+def _pronoun(text: Text, at: int) -> bool:
+    following = text.tokens[at + 1 : at + 2]
+    return text.written(at, at).lower() == "one" and following in (["is"], ["of"], ["was"])
+
+
+def _wider(match: Match, at: int) -> tuple[int, int] | None:
+    text, read = match.answer.text, match.answer.terms
+    for low, high in ((at - 1, at), (at, at + 1), (at - 2, at), (at, at + 2)):
+        if low in read.numbers and high in read.numbers:
+            words, gap = text.tokens[low + 1 : high], text.before(high)
+            between = words == ["and"] and text.tokens[low - 1] == "between"
+            rising = number(read.keys[low]) < number(read.keys[high])
+            if (not words and gap == ":") or (rising and (between or (not words and gap == "-"))):
+                return low, high
     return None
 
 
@@ -81,6 +119,20 @@ def within_period(match: Match) -> bool:
         return False  # a range of its own must be the same range
     values = [number(answer.terms.keys[at]) for at in answer.terms.numbers if _is_stated(match, at)]
     return any(low <= value <= high for low, high in spans for value in values)
+
+
+def _other_noun(match: Match, ours: int, places: list[int]) -> str:
+    """As "50 tablets" for "50 mg"."""
+    answer, unit = match.answer, match.terms.units.get(ours)
+    if not unit or len(places) != 1 or unit in answer.terms.present or unit in ("ad", "bc"):
+        return ""
+    after = places[0] + 1
+    if after not in answer.novel or answer.text.before(after) not in ("", " "):
+        return ""
+    plural = answer.text.tokens[after].endswith("s") or not answer.text.before(after)
+    return (
+        quoted(answer.text, after - 1, after) if plural and answer.terms.keys[after] != "°" else ""
+    )
 
 
 def _implied_unit(match: Match, ours: int, given: str) -> str | None:

@@ -41,7 +41,9 @@ def dates(text: Text) -> list[Date]:
         found = [date for at in months if (date := _around(text, at))]
     taken = {date.last for date in found}
     for at in read.numbers:
-        if is_year(read.keys[at]) and at not in taken and read.units.get(at, "ad") in ("ad", "bc"):
+        unit = read.units.get(at)
+        year = unit in ("ad", "bc") or (unit is None and is_year(read.keys[at]))
+        if year and at not in taken and read.keys[at].isdigit():
             found.append(Date(read.keys[at], "", "", at, at))
     return found
 

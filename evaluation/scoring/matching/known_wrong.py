@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from ..text import Text
 from .lexicon import NEGATIONS
-from .match import Answer
+from .answer import Answer
 from .rewriting import rewritten
 from .terms import terms
 

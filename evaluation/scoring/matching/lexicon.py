@@ -39,7 +39,11 @@ ORDINALS = {
 SHORT_FORMS = _spellings(
     "saint st, mount mt, boulevard blvd, avenue ave, road rd, fort ft, junior jr, senior sr, "
     "company co, corporation corp, limited ltd, versus vs, television tv, grey gray, "
-    "aluminium aluminum, okay ok, film movie, usa us"
+    "aluminium aluminum, okay ok, film movie, usa us, britain british, france french, "
+    "spain spanish, italy italian, germany german, denmark danish, netherlands dutch holland, "
+    "greece greek, switzerland swiss, sweden swedish, norway norwegian, finland finnish, "
+    "ireland irish, scotland scottish, wales welsh, england english, portugal portuguese, "
+    "belgium belgian, china chinese, canada canadian, mexico mexican, hungary hungarian"
 )
 NICKNAMES = _spellings(
     "william bill billy will willie, robert bob bobby rob robbie, richard dick rick ricky, "
@@ -62,8 +66,8 @@ l litre liter, ml millilitre milliliter cc, gallon gal, pint, quart, cup, tsp te
 tbsp tablespoon
 celsius c centigrade, fahrenheit f, kelvin k, radian rad
 $ dollar usd, € euro eur, £ gbp, ¥ yen jpy, cent, pence, rupee inr, yuan, chf franc
-mph, kph kmh kmph, mps, knot
-byte, bit, kb kilobyte, mb megabyte, gb gigabyte, tb terabyte, kbps, mbps, gbps
+mph, kph kmh kmph, mps, mpss, knot
+byte, bit, kb kilobyte, mb megabyte, gb gigabyte, tb terabyte, kbps kbit, mbps mbit, gbps gbit
 hz hertz, khz kilohertz, mhz megahertz, ghz gigahertz
 w watt, kw kilowatt, mw megawatt, gw gigawatt, hp horsepower, kwh, mwh, j joule, kj kilojoule, \
 cal calorie, kcal kilocalorie, ev, v volt, kv kilovolt, mv millivolt, amp ampere, ma milliamp, \

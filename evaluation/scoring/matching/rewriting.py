@@ -1,121 +1,121 @@
-"""Rewrites what a person reads alike but a tokenizer does not: dates, powers, lost spaces."""
+"""Rewrites what a person reads alike but a tokenizer does not: dates, scales, compound units."""
 
 import re
+from collections.abc import Callable
 
 from ..numerals import SMALL
-from ..text import Text, once_per_text
+from ..text import Text
 from .lexicon import MONTHS, ORDINALS
 
+Found = re.Match[str]
 _MONTHS = list(dict.fromkeys(MONTHS.values()))
-_YEAR_FIRST = re.compile(r"(?<![\d.-])(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)(?:日|(?![\d-]))")
-_YEAR_LAST = re.compile(r"(?<![\d./-])(\d\d?)([-/.])(\d\d?)\2(\d{4})(?!\d)")
-_SHORT_RANGE = re.compile(r"\b(1\d|20)(\d\d) ?[-/] ?(\d\d)\b(?![-/])")
-_SCIENTIFIC = re.compile(r"(?<=\d) ?[x×*·] ?10\^\(?(-?\d{1,2})\)?(?!\d)")
-_SCALED = re.compile(r"([$€£]\d[\d.]{0,8}) ?([kmb]|mn)\b|(?<=\d) ?(bn)\b", re.I | re.A)
 _SCALES = {"k": "thousand", "m": "million", "mn": "million", "b": "billion", "bn": "billion"}
-_PER_HOUR = re.compile(r"(miles?|km|kilomet(?:er|re)s?)(?: per | an |/)(?:hour|hr?)\b", re.I)
-_PER_SECOND = re.compile(r"\b(?:m|met(?:er|re)s?)(?: per |/)s(?:ec(?:ond)?)?\b")
-_AREA = re.compile(r"\b(?:square|sq\.?) ?(kilomet|km|met|m\b|centimet|cm|mi|f[eot])[a-z]*", re.I)
 _AREAS = {"ki": "km", "km": "km", "me": "m", "m": "m", "ce": "cm", "cm": "cm", "mi": "mi"}
-_BELOW_ZERO = re.compile(r"\b(\d[\d.]{0,8})((?: ?°\w?| degrees?)?(?: \w{1,10})?) below zero")
-_PARTS = {"half": "2", "quarter": "4"} | {
+_PARTS = {"half": "2", "halve": "2", "quarter": "4"} | {
     word: place for word, place in ORDINALS.items() if word.endswith(("th", "rd"))
 }
-_FRACTION = re.compile(
-    rf"\b(one|two|three|four|five|seven)[- ]({'|'.join(_PARTS)})s?\b(?![- ](?:century|place))",
-    re.I | re.A,
-)
-_TENS_ORDINAL = re.compile(
-    r"\b(twenty|thirty|forty|fifty)[- ]([a-z]+(?:st|nd|rd|th))\b", re.I | re.A
-)
-_SPOKEN_YEAR = re.compile(r"\b(1[1-9]|20) ([1-9]\d)\b")
-
-# Text copied from a page loses the spaces round its links, and keeps its footnote marks.
-_FOOTNOTE = re.compile(r"(?:(?<=[a-z]{3})|(?<=[)\"]))[1-9]{1,4}(?=[.,;:]|\s|$)")
-_FOOTNOTED_YEAR = re.compile(r"(?<![\d,.$])((?:1\d|20)\d\d)[1-5]{1,3}(?=[.,;](?!\d)|\s|$)")
-_JOINERS = "and|in|by|of|for|on|is|was|as|from|who|with|at|the|to|which|that|are"
-_GLUED = re.compile(
-    r"\b([a-z]{2,30})(?=[A-Z][a-z]|[A-Z]{2}|\d\d)"
-    rf"|(?<=[a-z]{{3}})(and|in|by|of|on|as|from|with)(?=[A-Z][a-z]|\d{{4}})"
-)
-_DATED = re.compile(r"(?:\b(?:in|on|of|since|until|from|to|and|early|late|[A-Z][a-z]+)|\d,) $")
-_PROSE = 40  # characters; a shorter answer was not copied from a page
-JOINERS = tuple(_JOINERS.split("|"))
-
-
-@once_per_text
-def _rewritten(text: Text) -> tuple[Text | None]:
-    changed = _rewrite(text)
-    return (Text(changed) if changed != text.clean else None,)  # no cycle for the collector
-
-
-def rewritten(text: Text) -> Text:
-    return _rewritten(text)[0] or text
-
-
-def unglued(answer: Text) -> tuple[Text, bool]:
-    """An answer rewritten, and whether it had lost spaces."""
-    changed, glued = answer.clean, 0
-    if len(changed) >= _PROSE:
-        changed, glued = _GLUED.subn(lambda word: f" {word[0]} ", changed)
-        if _DIGIT.search(changed):
-            changed = _FOOTNOTED_YEAR.sub(_year, _FOOTNOTE.sub(r" ", changed))
-    return rewritten(answer if changed == answer.clean else Text(changed)), bool(glued)
-
-
-_DIGIT = re.compile(r"\d")
-
-
-def _year(found: re.Match[str]) -> str:
-    lead = found.string[max(0, found.start() - 12) : found.start()]
-    return found[1] if _DATED.search(lead) else found[0]
-
-
-def _rewrite(text: Text) -> str:
-    clean = text.clean
-    if not _DIGIT.search(text.padded):
-        return clean
-    if _DIGIT.search(clean):
-        clean = _YEAR_FIRST.sub(lambda d: _date(d[3], d[2], d[1]) or d[0], clean)
-        clean = _YEAR_LAST.sub(_year_last, clean)
-        clean = _SHORT_RANGE.sub(
-            lambda r: f"{r[1]}{r[2]}-{r[1]}{r[3]}" if r[3] > r[2] else r[0], clean
-        )
-        clean = _SCALED.sub(lambda n: f"{n[1] or ''} {_SCALES[(n[2] or n[3]).lower()]}", clean)
-    elif len(text.tokens) == 2 and _SPOKEN_YEAR.fullmatch(text.normal):
-        return "".join(text.tokens)  # "nineteen sixty-nine"
-    if "^" in clean:
-        clean = _SCIENTIFIC.sub(r"e\1", clean)
-    if "below zero" in clean:
-        clean = _BELOW_ZERO.sub(r"-\1\2", clean)
-    if "/" in clean or " per " in clean or " an hour" in clean:
-        clean = _PER_HOUR.sub(lambda speed: " mph" if speed[1][0] in "mM" else " kph", clean)
-        clean = _PER_SECOND.sub("mps", clean)
-    if "sq" in clean:
-        clean = _AREA.sub(lambda area: _AREAS.get(area[1][:2].lower(), "ft") + "^2", clean)
-    if not _SPELT_OUT.isdisjoint(text.tokens):
-        clean = _TENS_ORDINAL.sub(_ordinal, clean)
-        clean = _FRACTION.sub(
-            lambda f: f"{SMALL[f[1].casefold()]}/{_PARTS[f[2].casefold()]}", clean
-        )
-    return clean.replace("per cent", "%")
-
-
-_SPELT_OUT = frozenset([*ORDINALS, *_PARTS, *(f"{word}s" for word in _PARTS)])
-
-
-def _ordinal(found: re.Match[str]) -> str:
-    ones = ORDINALS.get(found[2].lower())
-    return f"{SMALL[found[1].casefold()] + int(ones)}th" if ones else found[0]
-
-
-def _year_last(found: re.Match[str]) -> str:
-    first, mark, second, year = found.groups()
-    day, month = (second, first) if mark == "/" else (first, second)
-    return _date(day, month, year) or _date(month, day, year) or found[0]
+_HAN_DIGITS = {digit: value for value, digit in enumerate("零一二三四五六七八九")} | {"两": 2}
+_HAN_SCALES = {"十": 10, "百": 100, "千": 1000}
 
 
 def _date(day: str, month: str, year: str) -> str:
     if 1 <= int(month) <= 12 and 1 <= int(day) <= 31:
         return f" {int(day)} {_MONTHS[int(month) - 1]} {year} "
     return ""
+
+
+def _year_last(found: Found) -> str:
+    first, mark, second, year = found.groups()
+    day, month = (second, first) if mark == "/" else (first, second)
+    return _date(day, month, year) or _date(month, day, year) or found[0]
+
+
+def _ordinal(found: Found) -> str:
+    ones = ORDINALS.get(found[2].lower())
+    return f"{SMALL[found[1].lower()] + int(ones)}th" if ones else found[0]
+
+
+def _han_number(found: Found) -> str:
+    total = digits = 0
+    for character in found[0]:
+        if character == "万":
+            total, digits = (total + digits or 1) * 10_000, 0
+        elif character in _HAN_SCALES:
+            total, digits = total + (digits or 1) * _HAN_SCALES[character], 0
+        else:
+            digits = digits * 10 + _HAN_DIGITS[character]
+    return str(total + digits)
+
+
+# Each group is tried only where its quick test finds something.
+_RULES: dict[str, dict[str, str | Callable[[Found], str]]] = {
+    r"\d(?:[-/.:年kKmMbB^]| [-/b])": {
+        r"(?<![\d.-])(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)(?:日|(?![\d-]))": (
+            lambda date: _date(date[3], date[2], date[1]) or date[0]
+        ),
+        r"(?<![\d./-])(\d\d?)([-/.])(\d\d?)\2(\d{4})(?!\d)": _year_last,
+        r"\b(1\d|20)(\d\d) ?[-/] ?(\d\d)\b(?![-/])": (
+            lambda years: (
+                f"{years[1]}{years[2]}-{years[1]}{years[3]}" if years[3] > years[2] else years[0]
+            )
+        ),
+        r"([$€£]\d[\d.]{0,8})((?i:[kmb]|mn))\b|(?<=\d)(k|M| ?bn)\b": (
+            lambda n: f"{n[1] or ''} {_SCALES[(n[2] or n[3]).strip().lower()]}"
+        ),
+        r"(?<=\d):00(?= ?(?i:[ap]\.?m))": "",
+        r"(?<=\d) ?[x×*·] ?10\^\(?(-?\d{1,2})\)?(?!\d)": r"e\1",
+        r"(?<![\d.])10\^(-?\d{1,2})(?!\d)": r"1e\1",
+    },
+    "/[hs]| per | an hour": {
+        r"(?i)(miles?|km|kilomet(?:er|re)s?)(?: per | an |/)(?:hour|hr?)\b": (
+            lambda speed: " mph" if speed[1][0] in "mM" else " kph"
+        ),
+        r"(?<![a-z])(?:m|met(?:er|re)s?)(?: per |/)s(?:ec(?:ond)?)?(\^2| squared)?\b": (
+            lambda speed: " mpss" if speed[1] else " mps"
+        ),
+        r"per cent\b": "%",
+    },
+    "sq": {
+        r"\b(?:square|sq\.?) ?(kilomet|km|met|m\b|centimet|cm|mi|f[eot])[a-z]*": (
+            lambda area: _AREAS.get(area[1][:2], "ft") + "^2"
+        ),
+    },
+    "below zero": {r"\b(\d[\d.]{0,8})((?: ?°\w?| degrees?)?(?: \w{1,10})?) below zero": r"-\1\2"},
+    "WW|[ -](?:[Ss]harp|[Pp]ositive|[Nn]egative)": {
+        r"\bWW ?(II?|[12])\b": r"World War \1",
+        r"\b([A-G])[ -][Ss]harp\b": r"\1#",
+        r"\b(AB|[ABO])[ -](?:([Pp])ositive|[Nn]egative)(?! [a-z])": (
+            lambda group: group[1] + ("+" if group[2] else "-")
+        ),
+    },
+    "(?:ty|ne|wo|ee|ur|ve|en)[- ](?:half|quarter|first|second|third|[a-z]{3,6}th)": {
+        r"(?i)\b(twenty|thirty|forty|fifty)[- ]([a-z]{1,7}(?:st|nd|rd|th))\b": _ordinal,
+        rf"(?i)\b(one|two|three|four|five|seven)[- ]({'|'.join(_PARTS)})s?\b(?![- ](?:cent|place))": (
+            lambda part: f"{SMALL[part[1].lower()]}/{_PARTS[part[2].lower()]}"
+        ),
+    },
+    "[一二两三四五六七八九十百千]": {"[零一二两三四五六七八九十百千万]{1,12}": _han_number},
+}
+_GROUPS = [
+    (re.compile(test), [(re.compile(pattern, re.A), new) for pattern, new in rules.items()])
+    for test, rules in _RULES.items()
+]
+_SPOKEN_YEAR = re.compile(r" (?:1[1-9]|20) [1-9]\d ")
+
+
+def rewritten(text: Text) -> Text:
+    if rewritten not in text.derived:
+        changed = _rewrite(text)
+        text.derived[rewritten] = Text(changed) if changed != text.clean else None
+    return text.derived[rewritten] or text
+
+
+def _rewrite(text: Text) -> str:
+    clean = text.clean
+    if len(text.tokens) == 2 and clean[0].isalpha() and _SPOKEN_YEAR.fullmatch(text.padded):
+        return "".join(text.tokens)  # "nineteen sixty-nine"
+    for test, rules in _GROUPS:
+        if test.search(clean):
+            for pattern, new in rules:
+                clean = pattern.sub(new, clean)
+    return clean

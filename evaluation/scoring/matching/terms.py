@@ -58,7 +58,11 @@ class Terms:
         after = at + 1
         if after < len(tokens) and tokens[after] in _DEGREES:
             after += 1
-        if after < len(tokens) and tokens[after] in UNITS and text.before(after) in ("", " ", "-"):
+        if (
+            after < len(tokens)
+            and tokens[after] in UNITS
+            and text.before(after).strip() in ("", "-")
+        ):
             self.units[at] = self.keys[after] = UNITS[tokens[after]]
             if after in self.numbers:  # "second"
                 self.numbers.remove(after)

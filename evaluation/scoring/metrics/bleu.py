@@ -7,7 +7,8 @@ from functools import cache
 from typing import Any
 
 from ..comparison import Comparison
-from ..text import UNSPACED, Text, once_per_text
+from ..text import Text, once_per_text
+from ..tokens import UNSPACED
 from .base import Values, metric
 
 _ORDERS = 4

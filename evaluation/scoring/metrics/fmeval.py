@@ -3,7 +3,8 @@
 import string
 
 from ..comparison import Comparison
-from ..text import ARTICLES, Text, once_per_text
+from ..text import Text, once_per_text
+from ..tokens import ARTICLES
 from .base import Values, f_measure, metric
 
 _NO_PUNCTUATION = str.maketrans("", "", string.punctuation)

@@ -8,7 +8,8 @@ from typing import Any
 from rapidfuzz.distance import LCSseq
 
 from ..comparison import Comparison
-from ..text import UNSPACED, Text, once_per_text
+from ..text import Text, once_per_text
+from ..tokens import UNSPACED
 from .base import Values, f_measure, metric
 
 _ASCII = re.compile("[a-z0-9]+")

@@ -1,0 +1,49 @@
+"""The reference's number as a step in arithmetic that ends on another."""
+
+import re
+
+from ..matching.match import Match
+from ..matching.terms import terms
+from .base import SOFT, Conflict, quoted
+
+_WORKING = re.compile(r"\d ?[=×*+÷x] ?[-$(]?\d|\d [-/] \d| (?:plus|minus|times|divided by) ")
+_RESULT = re.compile(
+    r"(?:=|\b(?:is|result:?|total:?)|\b(?:makes?|gives?|leaves?|leaving|giving|making|equals?|gets?"
+    r"|total of|so|therefore|thus|hence|now|finally|ends?)\b[^.=\d]{0,40})\s*[$€£]?$",
+    re.I,
+)
+_CHECK = re.compile(r"\b(?:check|verify|because|since|indeed|proof|as|or|which is)\b|\(\s?$", re.I)
+_OPERAND = re.compile(r" ?[-+×*/÷x] ?[$(]?\d")
+_TRIED = 20
+
+
+def other_result(match: Match) -> Conflict | None:
+    text, read = match.answer.text, match.answer.terms
+    if len(match.terms.numbers) != 1 or len(match.content) > 2 or len(read.numbers) < 2:
+        return None
+    ours = match.answer.places(match.terms.keys[match.terms.numbers[0]])
+    sum_set = len(terms(match.answer.question).numbers) >= 2 and len(match.terms.keys[0]) != 4
+    if not ours or not (sum_set or _WORKING.search(text.clean)) or _is_announced(match, ours):
+        return None
+    last = ours[-1]
+    for at in reversed([at for at in read.numbers if at > last][-_TRIED:]):
+        start = text.spans[at][0]
+        if _RESULT.search(text.clean[max(0, start - 60) : start]):
+            unit = read.units.get(at)
+            converted = unit and read.units.get(last, unit) != unit
+            if converted or _CHECK.search(text.clean[text.spans[ours[0]][1] : start]):
+                return None
+            return Conflict(f"Its working ends on {quoted(text, at, at)}.", SOFT)
+    return None
+
+
+def _is_announced(match: Match, ours: list[int]) -> bool:
+    """Whether the number is given as the answer, in so many words or before any working."""
+    text, first = match.answer.text, ours[0]
+    if any("answer" in text.tokens[max(0, at - 3) : at] for at in ours[-_TRIED:]):
+        return True
+    if first != match.answer.terms.numbers[0] or match.echo:
+        return False
+    ending = "".join(text.before(at) for at in range(first + 1, min(first + 4, len(text.tokens))))
+    closes = any(mark in ending for mark in ".(\n") or (first == 0 and "," in ending)
+    return closes and not any(_OPERAND.match(text.clean, text.spans[at][1]) for at in ours[:_TRIED])

@@ -1,0 +1,93 @@
+"""An answer as matching reads it, beside its question."""
+
+from functools import cached_property
+
+from rapidfuzz import process
+from rapidfuzz.distance import Indel
+
+from ..text import Text
+from .gluing import JOINERS, unglued
+from .rewriting import rewritten
+from .spelling import same_word
+from .terms import terms, unaccented
+
+_ALIKE = 0.7
+_SAFE_JOINERS = ("", "the", "is", "was", "are", "of", "by", "and", "from", "which", "who")
+
+
+class Answer:
+    def __init__(self, answer: Text, question: Text) -> None:
+        repaired, self.glued = unglued(answer)
+        self.text = rewritten(repaired)
+        self.terms = read = terms(self.text)
+        self.question = rewritten(question)
+        self.asked = asked = terms(self.question).present
+        # The places of the content words that the question does not hold.
+        self.novel = [at for at in read.content if read.keys[at] not in asked]
+        self.accepted: frozenset[str] = frozenset()  # the keys of all references
+        self._nearest: dict[str, tuple[float, str]] = {}
+
+    def places(self, key: str) -> list[int]:
+        keys = self.terms.keys
+        if key not in self.terms.present:
+            return []
+        if len(keys) > 500:
+            return self._index[key]
+        return (
+            [keys.index(key)]
+            if keys.count(key) == 1
+            else [at for at, each in enumerate(keys) if each == key]
+        )
+
+    @cached_property
+    def _index(self) -> dict[str, list[int]]:
+        places: dict[str, list[int]] = {}
+        for at, key in enumerate(self.terms.keys):
+            places.setdefault(key, []).append(at)
+        return places
+
+    @cached_property
+    def squashed(self) -> str:
+        return unaccented("".join(self.text.tokens))
+
+    def nearest(self, word: str) -> tuple[float, str]:
+        """How alike the closest word is, 1 for another spelling of it, and that word's key."""
+        if word not in self._nearest:
+            self._nearest[word] = self._find(word)
+        return self._nearest[word]
+
+    @cached_property
+    def _spellings(self) -> tuple[dict[str, str], list[str]]:
+        words = dict(zip(self.text.tokens, self.terms.keys, strict=True))
+        if not self.text.padded.isascii():
+            for word in [word for word in words if not word.isascii()]:
+                words[unaccented(word)] = words[word]
+                # Some published references lost their accented letters altogether.
+                words.setdefault(word.encode("ascii", "ignore").decode(), words[word])
+        return words, [word for word in words if word.isalpha()]
+
+    def _find(self, word: str) -> tuple[float, str]:
+        keys, vocabulary = self._spellings
+        if word in keys:
+            return 1.0, keys[word]
+        if word in self.squashed:
+            for other in vocabulary:
+                if word in other and self._holds(other, word):
+                    return 1.0, keys[other]
+        if len(word) < 4:
+            return 0.0, ""
+        found = process.extractOne(
+            word, vocabulary, scorer=Indel.normalized_similarity, score_cutoff=_ALIKE
+        )
+        if found is None:
+            return 0.0, ""
+        return 1.0 if same_word(word, found[0]) else found[1], keys[found[0]]
+
+    def _holds(self, token: str, word: str) -> bool:
+        """Whether a token is the word and a particle, as in Korean or where a space was lost."""
+        before, _, after = token.partition(word)
+        if "가" <= word[0] <= "힣":
+            return not before
+        if self.glued:
+            return before in ("", *JOINERS) and after in ("", *JOINERS) and before != "in"
+        return len(word) > 4 and before in _SAFE_JOINERS and after in _SAFE_JOINERS

@@ -1,0 +1,32 @@
+"""Text copied from a web page loses the spaces round its links, and keeps its footnote marks."""
+
+import re
+
+from ..text import Text
+
+_JOINERS = "and|in|by|of|for|on|is|was|as|from|who|with|at|the|to|which|that|are"
+JOINERS = tuple(_JOINERS.split("|"))
+_SUSPECT = re.compile(r"[A-Z1-9](?:(?<=[a-z)\"].)|\d{4})")
+_GLUED = re.compile(
+    r"\b([a-z]{2,30}+)(?=[A-Z][A-Za-z]|\d\d)"
+    r"|(?<=[a-z]{3})(and|in|by|of|on|as|from|with)(?=[A-Z][a-z]|\d{4})"
+    r"|(?<=[A-Z]{2})(and|in|by|of|for|was)\b"
+)
+_FOOTNOTE = re.compile(r"[1-9](?:(?<=[a-z]{3}.)|(?<=[)\"].))[1-9]{0,3}(?=[.,;:]|\s|$)")
+_FOOTNOTED_YEAR = re.compile(r"(?<![\d,.$])((?:1\d|20)\d\d)[1-5]{1,3}(?=[.,;](?!\d)|\s|$)")
+_DATED = re.compile(r"(?:\b(?:in|on|of|since|until|from|to|and|early|late|[A-Z][a-z]+)|\d,) $")
+_PROSE = 40  # characters; a shorter answer was not copied from a page
+
+
+def unglued(answer: Text) -> tuple[Text, bool]:
+    """The answer repaired, and whether it had lost spaces."""
+    if len(answer.clean) < _PROSE or not _SUSPECT.search(answer.clean):
+        return answer, False
+    changed, glued = _GLUED.subn(r" \g<0> ", answer.clean)
+    changed = _FOOTNOTED_YEAR.sub(_year, _FOOTNOTE.sub(" ", changed))
+    return answer if changed == answer.clean else Text(changed), bool(glued)
+
+
+def _year(found: re.Match[str]) -> str:
+    lead = found.string[max(0, found.start() - 12) : found.start()]
+    return found[1] if _DATED.search(lead) else found[0]
