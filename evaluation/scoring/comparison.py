@@ -1,14 +1,14 @@
 """One case, read once: what metrics, profiles and flags all look at."""
 
 from collections.abc import Callable, Iterable
-from functools import cached_property
 from typing import TYPE_CHECKING, Any
 
 from . import facts
 from .cleaning import without_reasoning
 from .guards import Conflict, conflict
-from .matching.known_wrong import closer_wrong_answer
+from .lazy import lazy
 from .matching.answer import Answer
+from .matching.known_wrong import closer_wrong_answer
 from .matching.match import Match, matches
 from .matching.refusals import declines
 from .text import Text, text_of
@@ -47,21 +47,21 @@ class Comparison:
     def metric(self, name: str) -> float:
         return self.metrics.get(name) or 0.0
 
-    @cached_property
+    @lazy
     def question(self) -> Text:
         return text_of(self.case.input_text)
 
-    @cached_property
+    @lazy
     def exact(self) -> Text | None:
         """The reference that the answer equals, if any."""
         return self._equal(self.references)
 
-    @cached_property
+    @lazy
     def accepted(self) -> bool:
         """Whether equality settles it. Options can differ by case alone, so keys go by `pick`."""
         return self._equal(self.worded) is not None and not self.equals_wrong
 
-    @cached_property
+    @lazy
     def equals_wrong(self) -> Text | None:
         """The known wrong answer that the answer equals more strictly than any accepted one."""
         raw = self.answer.raw
@@ -70,20 +70,20 @@ class Comparison:
         verbatim = next((text for text in self.wrong if text.raw == raw), None)
         return verbatim or (None if self.exact else self._equal(self.wrong))
 
-    @cached_property
+    @lazy
     def known_wrong(self) -> Text | None:
         """The known wrong answer that it matches better than any accepted one."""
         if not self.wrong or self.equals_wrong or self.exact or self.keys or not self.answer.tokens:
             return self.equals_wrong
         return closer_wrong_answer(self.match.answer, self.references, self.wrong)
 
-    @cached_property
+    @lazy
     def pick(self) -> "Pick":
         from .choices import read_option
 
         return read_option(self.case.response or "", self.choices, self.case.input_text)
 
-    @cached_property
+    @lazy
     def facts(self) -> facts.FactCheck:
         """A task with no facts of its own has its references as the variants of one."""
         wanted = facts.parse(self.case.facts)
@@ -91,21 +91,21 @@ class Comparison:
             wanted = facts.parse(self.case.expected_output)
         return facts.check(wanted or [[text.raw for text in self.references]], self.answer)
 
-    @cached_property
+    @lazy
     def declines(self) -> bool:
         """Whether the answer is empty, or has the wording of a refusal that no reference has."""
         if not self.answer.tokens:
             return True
         return declines(self.answer) and not any(map(declines, self.references))
 
-    @cached_property
+    @lazy
     def is_passage(self) -> bool:
         """Whether the task's reference is a passage. A long accepted answer does not make it one."""
         if self.choices or not self.references:
             return False
         return all(self.words_in(text) >= self.config.passage_words for text in self.references)
 
-    @cached_property
+    @lazy
     def matches(self) -> list[Match]:
         return matches(self.references, Answer(self.answer, self.question))
 
@@ -125,7 +125,7 @@ class Comparison:
         # A script without spaces has a token for each character, and about two to a word.
         return max(len(text.clean.split()), len(text.tokens) // 2)
 
-    @cached_property
+    @lazy
     def _guarded(self) -> tuple[Match, Conflict | None]:
         best, *others = self.matches
         if not self.answer.tokens or (found := conflict(best)) is None:

@@ -34,6 +34,8 @@ class ScoringConfig:
     weights: Mapping[str, Any] | None = None  # from `calibration.fit`; None: the shipped ones
     min_recall: float | None = None  # a free-text answer with less FMEval recall does not pass
     extra_metrics: tuple[str, ...] = ()  # "bertscore", "fmeval"
+    llm_model: str = ""  # who marks statements for answer_correctness
+    llm_endpoint: str = ""
     passage_words: int = 30  # a reference of this many words is a passage
 
     # Blends. Similarity takes the rest of each.
@@ -70,8 +72,9 @@ class ScoringConfig:
         for name in ("threshold", "min_recall"):
             if getattr(self, name) is not None:
                 _fraction(name, getattr(self, name))
-        if not isinstance(self.model, str):
-            raise ScoringError(f"model must be a name or a folder, not {self.model!r}.")
+        for name in ("model", "llm_model", "llm_endpoint"):
+            if not isinstance(getattr(self, name), str):
+                raise ScoringError(f"{name} must be text, not {getattr(self, name)!r}.")
         if not isinstance(self.passage_words, int) or self.passage_words < 1:
             raise ScoringError("passage_words must be a whole number, 1 or more.")
         if "bertscore" in self.extra_metrics and self.similarity in ("lexical", "openai"):
@@ -91,7 +94,7 @@ class ScoringConfig:
 
     @classmethod
     def from_env(cls, **overrides: Any) -> "ScoringConfig":
-        """CAPBENCH_SIMILARITY and CAPBENCH_ENCODER, then each override that is not None."""
+        """The CAPBENCH_* variables, then each override that is not None."""
         known = [field.name for field in fields(cls)]
         for name in overrides:
             _one_of("setting", name, tuple(known))
@@ -100,6 +103,7 @@ class ScoringConfig:
         # The environment's model belongs to the environment's back end.
         if given.setdefault("similarity", back_end) == back_end:
             given.setdefault("model", os.environ.get("CAPBENCH_ENCODER", "").strip())
+        given.setdefault("llm_model", os.environ.get("CAPBENCH_LLM_MODEL", "").strip())
         return cls(**given)
 
 

@@ -57,7 +57,7 @@ def _in_answer(match: Match) -> list[Span]:
 
 def _in_raw(runs: Iterable[Span], text: Text, raw: str) -> list[Span]:
     """From runs of tokens in the cleaned text to characters of the text as it was given."""
-    spans = sorted((text.spans[first][0], text.spans[last][1]) for first, last in runs)
+    spans = sorted((text.starts[first], text.ends[last]) for first, last in runs)
     if (offset := raw.find(text.clean)) >= 0:
         return _joined([(start + offset, end + offset) for start, end in spans], raw)
     edits = Levenshtein.opcodes(text.clean[:_LONGEST], raw[:_LONGEST])

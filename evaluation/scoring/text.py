@@ -12,14 +12,14 @@ T = TypeVar("T")
 
 
 class Text:
-    """A text and its normalised tokens. `spans` say where each token stands in `clean`."""
+    """A text and its normalised tokens. `starts` and `ends` say where each token stands in `clean`."""
 
-    __slots__ = ("clean", "derived", "padded", "raw", "spans", "tokens")
+    __slots__ = ("clean", "derived", "ends", "padded", "raw", "starts", "tokens")
 
     def __init__(self, raw: str) -> None:
         self.raw = raw
         self.clean = clean(raw)
-        self.tokens, self.spans = tokenise(self.clean)
+        self.tokens, self.starts, self.ends = tokenise(self.clean)
         self.padded = f" {' '.join(self.tokens)} "  # to search on word boundaries
         self.derived: dict[Any, Any] = {}  # what metrics work out once for each text
 
@@ -29,12 +29,12 @@ class Text:
 
     def written(self, first: int, last: int) -> str:
         """Tokens `first` to `last`, as the author wrote them."""
-        return self.clean[self.spans[first][0] : self.spans[last][1]]
+        return self.clean[self.starts[first] : self.ends[last]]
 
     def before(self, index: int) -> str:
         """What stands between a token and the one before it: spaces, punctuation, articles."""
-        start = self.spans[index - 1][1] if index else 0
-        end = self.spans[index][0] if index < len(self.spans) else len(self.clean)
+        start = self.ends[index - 1] if index else 0
+        end = self.starts[index] if index < len(self.starts) else len(self.clean)
         return self.clean[start:end]
 
 
@@ -57,6 +57,6 @@ def text_of(raw: str) -> Text:
     return _remembered(raw) if len(raw) <= _SHORT else Text(raw)
 
 
-@lru_cache(maxsize=4096)
+@lru_cache(maxsize=20_000)
 def _remembered(raw: str) -> Text:
     return Text(raw)

@@ -7,7 +7,7 @@ from typing import Any
 
 from . import numerals
 
-Span = tuple[int, int]
+Tokens = tuple[list[str], list[int], list[int]]  # with where each starts and ends
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー"
 ARTICLES = frozenset({"a", "an", "the"})
 _LABEL = re.compile("vitamin|type|group|plan|hepatitis|class|grade|series?|letter|option|influenza")
@@ -48,56 +48,64 @@ def _any_script() -> Any:
     return regex.compile(_pattern(letter, more, others), regex.V1)
 
 
-def tokenise(text: str) -> tuple[list[str], list[Span]]:
+def tokenise(text: str) -> Tokens:
     parts = (_ASCII if text.isascii() else _any_script()).split(text)
     if len(parts) == 1:  # nothing but punctuation, which is then all the meaning there is
-        return (["".join(text.split())], [(0, len(text))]) if text else ([], [])
+        return (["".join(text.split())], [0], [len(text)]) if text else ([], [], [])
     words = list(map(str.casefold, parts[1::2]))
-    edges = accumulate(map(len, parts))
-    places = list(zip(edges, edges, strict=False))
-    unusual = [at for at, word in enumerate(words) if word in _SPECIAL or not word.isalpha()]
-    return _rewrite(text, words, places, unusual) if unusual else (words, places)
+    edges = list(accumulate(map(len, parts)))
+    found = words, edges[:-1:2], edges[1::2]
+    if _SPECIAL.isdisjoint(words) and "".join(words).isalpha():
+        return found
+    return _rewrite(text, *found)
 
 
-def _rewrite(
-    text: str, words: list[str], places: list[Span], unusual: list[int]
-) -> tuple[list[str], list[Span]]:
-    tokens: list[str] = []
-    spans: list[Span] = []
+def _rewrite(text: str, words: list[str], starts: list[int], ends: list[int]) -> Tokens:
+    """Drops articles, and gives numbers and abbreviations one spelling."""
+    edits: list[tuple[int, int, list[str]]] = []  # from, to, and the tokens that go there
     done = 0
-    for at in unusual:
+    for at in [at for at, word in enumerate(words) if word in _SPECIAL or not word.isalpha()]:
+        word = words[at]
         if at < done:
             continue
-        tokens += words[done:at]
-        spans += places[done:at]
-        word, span, done = words[at], places[at], at + 1
         if word in ARTICLES:
-            if _is_article(text, words, span, at):
-                continue
+            if _is_article(text, words, starts[at], ends[at], at):
+                edits.append((at, at + 1, []))
         elif word in _SYNONYMS:
-            word = _SYNONYMS[word]
+            edits.append((at, at + 1, [_SYNONYMS[word]]))
         elif word in _SPECIAL or _DIGIT.match(word):
-            currency, word, used = _number(text, words, places, at)
-            if currency:
-                tokens.append(currency)
-                spans.append((span[0], span[0] + 1))
+            currency, value, used = _number(text, words, starts, ends, at)
             done = at + used
-            span = span[0], places[done - 1][1]
-        elif word[0] == "^" and spans and spans[-1][1] == span[0] and _takes_power(tokens[-1]):
-            word, span = tokens.pop() + word, (spans.pop()[0], span[1])  # 10^5 does not hold 10
-        else:
-            word = word.replace("'", "").replace(".", "")
-        tokens.append(word)
-        spans.append(span)
-    return tokens + words[done:], spans + places[done:]
+            if currency or used > 1 or value != word:
+                edits.append((at, done, [currency, value] if currency else [value]))
+        elif "'" in word or "." in word:
+            edits.append((at, at + 1, [word.replace("'", "").replace(".", "")]))
+    for first, last, new in reversed(edits):
+        start, end = starts[first], ends[last - 1]
+        words[first:last] = new
+        starts[first:last] = [start] * len(new)
+        ends[first:last] = [start + 1, end][2 - len(new) :]
+    if "^" in text:
+        _join_powers(words, starts, ends)
+    return words, starts, ends
+
+
+def _join_powers(words: list[str], starts: list[int], ends: list[int]) -> None:
+    """10^5 does not hold 10."""
+    for at in range(len(words) - 1, 0, -1):
+        if words[at][0] == "^" and ends[at - 1] == starts[at] and _takes_power(words[at - 1]):
+            words[at - 1 : at + 1] = [words[at - 1] + words[at][:40]]
+            del starts[at], ends[at - 1]
 
 
 def _takes_power(token: str) -> bool:
     """After a whole word, a raised number is a footnote mark."""
-    return len(token) <= 2 or (len(token) < 40 and not token.isalpha())
+    return len(token) <= 2 or not token.isalpha()
 
 
-def _number(text: str, words: list[str], places: list[Span], start: int) -> tuple[str, str, int]:
+def _number(
+    text: str, words: list[str], starts: list[int], ends: list[int], start: int
+) -> tuple[str, str, int]:
     """The currency, the value, and how many words they take."""
     currency, first = "", words[start]
     if not first.isalpha():
@@ -111,7 +119,7 @@ def _number(text: str, words: list[str], places: list[Span], start: int) -> tupl
     run = [first]
     for at in range(start + 1, min(start + 24, len(words))):
         word = words[at]
-        if text[places[at - 1][1] : places[at][0]] not in _NUMBER_GAPS:
+        if text[ends[at - 1] : starts[at]] not in _NUMBER_GAPS:
             break
         if word not in numerals.WORDS and word not in ("and", "a", "half", "point"):
             if at == start + 1 and word[0].isdigit():
@@ -126,8 +134,8 @@ def _is_numeral(word: str) -> bool:
     return word[-1].isdigit() or word in numerals.WORDS
 
 
-def _is_article(text: str, words: list[str], span: Span, at: int) -> bool:
-    word, (start, end) = words[at], span
+def _is_article(text: str, words: list[str], start: int, end: int, at: int) -> bool:
+    word = words[at]
     previous = words[at - 1] if at else ""
     following = words[at + 1] if at + 1 < len(words) else ""
     if word != "a":

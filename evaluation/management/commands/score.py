@@ -1,3 +1,4 @@
+import gc
 from pathlib import Path
 from typing import Any
 
@@ -33,6 +34,8 @@ class Command(commands.Command):
             config = ScoringConfig.from_env(**scoring_settings(options))
         except ScoringError as error:
             raise UserError(str(error)) from error
+        # Scoring makes many small objects and no cycles, so the collector would only lose time.
+        gc.set_threshold(200_000, 20, 100)
         return score_file(
             source=options["file"].expanduser(),
             out=options["out"].expanduser(),

@@ -8,11 +8,11 @@ from rapidfuzz import fuzz
 
 from ..comparison import Comparison
 from ..guards.base import breaks
-from ..matching.replies import polarity
 from ..guards.quantities import different_date, within_period
 from ..matching.dates import dates, periods
 from ..matching.lexicon import NEGATIONS
 from ..matching.match import SHORT, Match
+from ..matching.replies import polarity
 from ..matching.terms import is_capitalised, number, terms
 from ..text import Text, once_per_text
 

@@ -5,12 +5,12 @@ from .base import Conflict
 from .conclusions import other_conclusion
 from .guesses import other_alternative, several_guesses
 from .lookalikes import other_name
-from .parts import different_formula, missing_item
-from .working import other_result
 from .near_copies import altered_copy
 from .negation import negated, opposite_reply
 from .order import different_order
+from .parts import different_formula, missing_item
 from .quantities import different_date, different_number, different_unit, wider_number
+from .working import other_result
 
 GUARDS = (
     opposite_reply,

@@ -52,7 +52,7 @@ def _set_aside(match: Match) -> Conflict | None:
     text = match.answer.text
     if " but " not in text.padded and " however " not in text.padded:
         return None
-    start = text.spans[match.mentions[-1][0]][0]
+    start = text.starts[match.mentions[-1][0]]
     if len(match.mentions) > 1 or not _HEARSAY.search(text.clean, max(0, start - 80), start + 60):
         return None
     turn = _BUT.search(text.clean, start, start + 160)
@@ -61,7 +61,7 @@ def _set_aside(match: Match) -> Conflict | None:
 
 def _settles_on(match: Match, offset: int, reach: int = 25) -> Conflict | None:
     text, answer = match.answer.text, match.answer
-    first = bisect_left(text.spans, (offset, 0))
+    first = bisect_left(text.starts, offset)
     if first >= len(text.tokens) or text.tokens[first] in ("not", "based", "correct"):
         return None
     last = first
@@ -112,6 +112,6 @@ def _demoted(match: Match) -> Conflict | None:
                 rival = at + 1
                 if is_capitalised(text, rival) and clause_end(text, rival) <= rival + 2:
                     return _settles_on(
-                        match, text.spans[rival][0], reach=clause_end(text, rival) - at
+                        match, text.starts[rival], reach=clause_end(text, rival) - at
                     )
     return None

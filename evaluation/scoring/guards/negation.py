@@ -4,8 +4,8 @@ import re
 
 from ..matching.lexicon import NEGATIONS, words
 from ..matching.match import SHORT, Match
-from ..matching.terms import key_of
 from ..matching.replies import polarity
+from ..matching.terms import key_of
 from .base import Conflict, clause_end, clause_start, is_rival, pauses, quoted
 
 _DENIALS = NEGATIONS | {"unlike", "except"}
@@ -31,9 +31,8 @@ _DENIED_AFTER = re.compile(
     r"|(?:common )?(?:misconception|mistake|wrong))\b.*"
     r"|不 是(?P<predicate>(?: \S+)*)|(?:で は|じ ゃ) (?:な い|あ り ま せ ん).*"
 )
-_MAY_DENY = re.compile(
-    f" (?:{'|'.join(sorted(_DENIALS))}|than|instead|opposed|anything|wrong|incorrect|false|mistake"
-    "|myth|misconception|ruled|な|せ) "
+_SIGNS = _DENIALS | words(
+    "than instead opposed anything wrong incorrect false mistake myth misconception ruled な せ"
 )
 _VERDICTS = frozenset(map(key_of, words("it answer correct right 1 true case option 答 案")))
 
@@ -42,7 +41,7 @@ def negated(match: Match) -> Conflict | None:
     text = match.answer.text
     if len(match.terms.keys) > SHORT or not match.mentions:
         return None
-    if not NEGATIONS.isdisjoint(match.reference.tokens) or not _MAY_DENY.search(text.padded):
+    if not NEGATIONS.isdisjoint(match.reference.tokens) or _SIGNS.isdisjoint(text.tokens):
         return None
     denials = [_denial(match, first, last) for first, last in match.mentions]
     spans = [span for span in denials if span]

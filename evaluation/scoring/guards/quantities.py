@@ -14,6 +14,8 @@ _ASKED_UNIT = re.compile(r" (?:how many|in|into)(?: degrees| °)? (\S+)")
 
 def different_date(match: Match) -> Conflict | None:
     reference, text = match.reference, match.answer.text
+    if not (match.terms.numbers or match.missing):
+        return None
     if len(reference.tokens) > SHORT or not (wanted := dates(reference)) or periods(reference):
         return None
     asked = {date[:3] for date in dates(match.answer.question)}

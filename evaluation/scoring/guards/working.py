@@ -27,11 +27,11 @@ def other_result(match: Match) -> Conflict | None:
         return None
     last = ours[-1]
     for at in reversed([at for at in read.numbers if at > last][-_TRIED:]):
-        start = text.spans[at][0]
+        start = text.starts[at]
         if _RESULT.search(text.clean[max(0, start - 60) : start]):
             unit = read.units.get(at)
             converted = unit and read.units.get(last, unit) != unit
-            if converted or _CHECK.search(text.clean[text.spans[ours[0]][1] : start]):
+            if converted or _CHECK.search(text.clean[text.ends[ours[0]] : start]):
                 return None
             return Conflict(f"Its working ends on {quoted(text, at, at)}.", SOFT)
     return None
@@ -46,4 +46,4 @@ def _is_announced(match: Match, ours: list[int]) -> bool:
         return False
     ending = "".join(text.before(at) for at in range(first + 1, min(first + 4, len(text.tokens))))
     closes = any(mark in ending for mark in ".(\n") or (first == 0 and "," in ending)
-    return closes and not any(_OPERAND.match(text.clean, text.spans[at][1]) for at in ours[:_TRIED])
+    return closes and not any(_OPERAND.match(text.clean, text.ends[at]) for at in ours[:_TRIED])

@@ -1,10 +1,9 @@
 """An answer as matching reads it, beside its question."""
 
-from functools import cached_property
-
 from rapidfuzz import process
 from rapidfuzz.distance import Indel
 
+from ..lazy import lazy
 from ..text import Text
 from .gluing import JOINERS, unglued
 from .rewriting import rewritten
@@ -39,14 +38,14 @@ class Answer:
             else [at for at, each in enumerate(keys) if each == key]
         )
 
-    @cached_property
+    @lazy
     def _index(self) -> dict[str, list[int]]:
         places: dict[str, list[int]] = {}
         for at, key in enumerate(self.terms.keys):
             places.setdefault(key, []).append(at)
         return places
 
-    @cached_property
+    @lazy
     def squashed(self) -> str:
         return unaccented("".join(self.text.tokens))
 
@@ -56,7 +55,7 @@ class Answer:
             self._nearest[word] = self._find(word)
         return self._nearest[word]
 
-    @cached_property
+    @lazy
     def _spellings(self) -> tuple[dict[str, str], list[str]]:
         words = dict(zip(self.text.tokens, self.terms.keys, strict=True))
         if not self.text.padded.isascii():

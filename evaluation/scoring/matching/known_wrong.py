@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from ..text import Text
-from .lexicon import NEGATIONS
 from .answer import Answer
+from .lexicon import NEGATIONS
 from .rewriting import rewritten
 from .terms import terms
 

@@ -3,6 +3,7 @@
 import re
 
 from ..text import Text
+from .lexicon import words
 
 _DECLINES = re.compile(
     r" (?:(?:i|we|im|ive)(?: am| really| simply| honestly| just| still| currently)? "
@@ -23,8 +24,17 @@ _DECLINES = re.compile(
     r"|non lo so|не знаю|不 知 道|无 法 回 答|わ か り ま せ ん|分 か り ま せ ん) "
 )
 _BARE = frozenset({"unknown", "n a", "na", "idk", "not sure", "dont know", "unanswerable", "sorry"})
+# Every pattern above that is all ASCII has one of these.
+_SIGNS = words(
+    "i we im ive no not insufficient cannot cant impossible unable dont doesnt didnt please you "
+    "ne ich non"
+)
 _OPENING = 500  # characters: a refusal comes first
 
 
 def declines(text: Text) -> bool:
-    return text.normal in _BARE or bool(_DECLINES.search(text.padded, 0, _OPENING))
+    if text.normal in _BARE:
+        return True
+    if text.padded.isascii() and _SIGNS.isdisjoint(text.tokens):
+        return False
+    return bool(_DECLINES.search(text.padded, 0, _OPENING))

@@ -43,7 +43,7 @@ def _restated(answer: Text, question: Text) -> tuple[bool, int] | None:
     """ "A whale is not a fish", asked whether it is."""
     asked, read = terms(question), terms(answer)
     end = _SENTENCE.search(answer.clean)
-    length = sum(start < end.start() for start, _ in answer.spans) if end else len(answer.tokens)
+    length = sum(start < end.start() for start in answer.starts) if end else len(answer.tokens)
     wanted = {asked.keys[at] for at in asked.content}
     if not wanted or not wanted <= set(read.keys[:length]) or length > len(asked.keys) + 3:
         return None

@@ -100,6 +100,9 @@ _GROUPS = [
     (re.compile(test), [(re.compile(pattern, re.A), new) for pattern, new in rules.items()])
     for test, rules in _RULES.items()
 ]
+# Every rule needs a digit, a Chinese numeral or one of these.
+_TRIGGERS = frozenset({"per", "wwi", "wwii", "sharp", "positive", "negative"})
+_ANY_DIGIT = re.compile("[0-9]")
 _SPOKEN_YEAR = re.compile(r" (?:1[1-9]|20) [1-9]\d ")
 
 
@@ -114,6 +117,8 @@ def _rewrite(text: Text) -> str:
     clean = text.clean
     if len(text.tokens) == 2 and clean[0].isalpha() and _SPOKEN_YEAR.fullmatch(text.padded):
         return "".join(text.tokens)  # "nineteen sixty-nine"
+    if clean.isascii() and _TRIGGERS.isdisjoint(text.tokens) and not _ANY_DIGIT.search(text.padded):
+        return clean
     for test, rules in _GROUPS:
         if test.search(clean):
             for pattern, new in rules:

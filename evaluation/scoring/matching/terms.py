@@ -10,7 +10,8 @@ import Stemmer
 from ..text import Text, once_per_text
 from .lexicon import FUNCTION_WORDS, MONTHS, ORDINALS, SHORT_FORMS, TITLES, UNITS
 
-_NUMBER = re.compile(r"-?\d{1,40}(?:\.\d{1,40}|/\d{1,6})?")
+_NUMBER = re.compile(r"-?\d{1,40}(?:\.\d{1,40}|/\d{1,6})?", re.A)
+_DIGIT = re.compile(" -?[0-9]")
 _ORDINAL = re.compile(r"(\d+)(?:st|nd|rd|th)")
 _ACCENTS = re.compile("[\u0300-\u036f\u064b-\u0652\u0591-\u05c7]")
 _PLAIN_LETTERS = str.maketrans({"ø": "o", "ł": "l", "đ": "d", "æ": "ae", "œ": "oe", "ı": "i"})
@@ -21,7 +22,7 @@ _ROMAN = {
 }
 _CURRENCIES = frozenset("$€£¥")
 _DEGREES = frozenset({"°", "degree", "degrees", "deg"})
-_IN_CONTEXT = frozenset({*_ROMAN, *_CURRENCIES, *_DEGREES})
+_IN_CONTEXT = frozenset({*_ROMAN, *_DEGREES})
 _MINOR = FUNCTION_WORDS | TITLES | _DEGREES
 _local = threading.local()  # a stemmer must not be shared between threads
 
@@ -36,19 +37,22 @@ class Terms:
         self.keys = keys = list(map(key_of, tokens))
         if not _IN_CONTEXT.isdisjoint(tokens):
             _read_in_context(text, keys)
-        self.numbers = [at for at, key in enumerate(keys) if key[-1].isdigit() and is_number(key)]
+        self.padded = padded = f" {' '.join(keys)} "
+        self.numbers: list[int] = []
         self.units: dict[int, str] = {}  # by the place of the number
-        for at in list(self.numbers):
-            self._read_unit(text, at)
+        self.content = [at for at, token in enumerate(tokens) if token not in _MINOR]
+        if _DIGIT.search(padded):
+            self.numbers = [at for at, key in enumerate(keys) if key[0] <= "9" and is_number(key)]
+            for at in list(self.numbers):
+                self._read_unit(text, at)
+            # The "I" of a name and the "am" of a time are no function words.
+            meant = {
+                *self.numbers,
+                *(at + 1 for at in self.units if keys[at + 1 : at + 2] == ["am"]),
+            }
+            self.content = sorted({*self.content, *meant})
+            self.padded = f" {' '.join(keys)} "
         self.present = frozenset(keys)
-        self.padded = f" {' '.join(keys)} "
-        self.content = [
-            at
-            for at, token in enumerate(tokens)
-            if token not in _MINOR or keys[at] != key_of(token)
-        ]
-        if tokens and self.content and not _DEGREES.isdisjoint(tokens):
-            self.content = [at for at in self.content if tokens[at] not in _DEGREES] or self.content
 
     def _read_unit(self, text: Text, at: int) -> None:
         tokens = text.tokens
@@ -83,7 +87,7 @@ def number(key: str) -> float:
 
 
 def is_capitalised(text: Text, at: int) -> bool:
-    return text.clean[text.spans[at][0]].isupper()
+    return text.clean[text.starts[at]].isupper()
 
 
 @lru_cache(maxsize=32768)

@@ -3,6 +3,7 @@
 import math
 import re
 import unicodedata
+from collections import Counter
 from functools import cache
 from typing import Any
 
@@ -34,39 +35,30 @@ def _tokens(text: Text) -> list[str]:
     return _TOKEN.findall(lowered)
 
 
-def _matches(answer: list[str], reference: list[str], places: dict[str, list[int]]) -> list[int]:
-    """Clipped n-gram matches of each order. Only n-grams whose start matched are looked for."""
+def _matches(answer: Text, reference: list[str]) -> list[int]:
+    """Clipped n-gram matches of each order. Once one order has none, nor have the higher ones."""
     matches = [0] * _ORDERS
-    alive = [(at, places[token]) for at, token in enumerate(reference) if token in places]
-    for order in range(_ORDERS):
-        used: dict[int, int] = {}  # an n-gram is known by where it first stands in the answer
-        for _, starts in alive:
-            if used.get(starts[0], 0) < len(starts):
-                used[starts[0]] = used.get(starts[0], 0) + 1
-                matches[order] += 1
-        if order + 1 < _ORDERS:
-            alive = _extended(answer, reference, alive, order + 1)
-        if not alive:
+    for order in range(min(_ORDERS, len(reference))):
+        ours = _grams(answer, order)
+        theirs = (
+            zip(*[reference[at:] for at in range(order + 1)], strict=False) if order else reference
+        )
+        common = [gram for gram in theirs if gram in ours]
+        matches[order] = count = len(common)
+        if count < 2:  # a longer match would need two of these
             break
+        if len(set(common)) < count:
+            matches[order] = sum(min(n, ours[gram]) for gram, n in Counter(common).items())
     return matches
 
 
-def _extended(
-    answer: list[str], reference: list[str], alive: list[tuple[int, list[int]]], length: int
-) -> list[tuple[int, list[int]]]:
-    followers: dict[int, dict[str, list[int]]] = {}
-    longer = []
-    for at, starts in alive:
-        if at + length >= len(reference):
-            continue
-        if (by_token := followers.get(starts[0])) is None:
-            by_token = followers[starts[0]] = {}
-            for start in starts:
-                if start + length < len(answer):
-                    by_token.setdefault(answer[start + length], []).append(start)
-        if found := by_token.get(reference[at + length]):
-            longer.append((at, found))
-    return longer
+def _grams(text: Text, order: int) -> Counter[Any]:
+    key = _grams, order
+    if key not in text.derived:
+        tokens = _tokens(text)
+        shifted = [tokens[at:] for at in range(order + 1)]
+        text.derived[key] = Counter(zip(*shifted, strict=False) if order else tokens)
+    return text.derived[key]
 
 
 def _bleu(matches: list[int], length: int, reference_length: int) -> float:
@@ -80,12 +72,9 @@ def _bleu(matches: list[int], length: int, reference_length: int) -> float:
 
 @metric("bleu", "Shared runs of one to four words, smoothed. Harsh on short answers.")
 def bleu(comparison: Comparison) -> Values:
-    answer, best = _tokens(comparison.answer), 0.0
-    places: dict[str, list[int]] = {}
-    for at, token in enumerate(answer):
-        places.setdefault(token, []).append(at)
+    answer, best = comparison.answer, 0.0
+    present, length = _grams(answer, 0).keys(), len(_tokens(answer))
     for reference in map(_tokens, comparison.references):
-        if not places.keys().isdisjoint(reference):
-            matches = _matches(answer, reference, places)
-            best = max(best, _bleu(matches, len(answer), len(reference)))
+        if not present.isdisjoint(reference):
+            best = max(best, _bleu(_matches(answer, reference), length, len(reference)))
     return {"bleu": best}

@@ -1,5 +1,6 @@
 """A profile turns metrics into one score, and says where it passes."""
 
+from .answer_correctness import answer_correctness
 from .base import Profile
 from .blends import long_reference_qa, short_answer_qa
 from .calibrated_qa import calibrated_qa
@@ -16,5 +17,6 @@ PROFILES: dict[str, Profile] = {
         short_answer_qa,
         long_reference_qa,
         factual_knowledge,
+        answer_correctness,
     )
 }

@@ -1,0 +1,169 @@
+"""The `score` command against the plain way, whole process and cold cache.
+
+python -m benchmarks.scoring_speed [FOLDER] [--every N] [--only encoder|lexical|growth|long]
+
+All of it takes about ten minutes on two cores, most of them the plain way's. Wall-clock ratios
+mean something only on a quiet machine.
+"""
+
+import argparse
+import json
+import os
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Iterable
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any
+
+from evaluation.scoring import Case, Scorer, ScoringConfig
+
+Row = dict[str, Any]
+ROOT = Path(__file__).resolve().parent.parent
+LEXICAL = ("--similarity", "lexical")
+AWKWARD = {
+    "prose": "The old town of Lyon lies on two rivers, and is not small. ",
+    "the reference": "Paris 42 km, ",
+    "guesses": "Paris or Lyon or ",
+    "digits": "1",
+    "thousands": "1,111",
+    "sums": "6 x 7 = 42 km; ",
+    "dates": "4 May 1999, ",
+    "number words": "one hundred and ",
+    "one word": "a",
+    "initials": "A.",
+    "spaces": " ",
+    "brackets": "{[(",
+    "LaTeX": "$\\frac{",
+    "powers": "^2",
+    "tags": "<think></think>",
+    "cues": "the answer is ",
+    "Chinese": "不是北京",
+    "accents": "e\u0301\u0301",
+}
+
+
+@dataclass(frozen=True, slots=True)
+class Cost:
+    wall: float
+    cpu: float
+    megabytes: float
+
+
+def timed(*arguments: object) -> Cost:
+    with tempfile.TemporaryDirectory() as home:
+        env = {name: value for name, value in os.environ.items() if "CAPBENCH" not in name}
+        env.pop("PYTHONPATH", None)
+        command, start = [sys.executable, *map(str, arguments)], time.perf_counter()
+        with (Path(home) / "log").open("w+") as log:
+            env["CAPBENCH_HOME"] = home
+            process = subprocess.Popen(command, env=env, cwd=home, stdout=log, stderr=log)
+            _, status, usage = os.wait4(process.pid, 0)
+            process.returncode = status
+            if status:
+                log.seek(0)
+                sys.exit(log.read())
+    peak = usage.ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+    return Cost(time.perf_counter() - start, usage.ru_utime + usage.ru_stime, peak)
+
+
+def ours(source: Path, *options: str) -> Cost:
+    return timed(
+        ROOT / "manage.py", "score", source, "--out", source.with_name("ours.jsonl"), *options
+    )
+
+
+def read(path: Path) -> Iterable[Row]:
+    with path.open(encoding="utf-8") as lines:
+        yield from map(json.loads, lines)
+
+
+def write(path: Path, rows: Iterable[Row]) -> Path:
+    with path.open("w", encoding="utf-8") as file:
+        for number, row in enumerate(rows):
+            file.write(json.dumps({**row, "task_id": f"t{number}"}) + "\n")
+    return path
+
+
+def against_plain(label: str, source: Path, *options: str) -> None:
+    theirs = source.with_name("plain.jsonl")
+    plain = timed(
+        ROOT / "benchmarks/scoring_plain.py", source, theirs, *(["--lexical"] if options else [])
+    )
+    fast = ours(source, *options)
+    print(
+        f"{label}: plain {plain.wall:.1f} s, ours {fast.wall:.1f} s: {plain.wall / fast.wall:.1f}x "
+        f"(CPU {plain.cpu:.1f} s and {fast.cpu:.1f} s; {plain.megabytes:.0f} and {fast.megabytes:.0f} MB)"
+    )
+    if not options:
+        pairs = zip(read(theirs), read(source.with_name("ours.jsonl")), strict=True)
+        name = "semantic_similarity"
+        gap = max(abs(a["metrics"][name] - b["metrics"][name]) for a, b in pairs)
+        print(f"  largest difference in similarity: {gap:.1e}")
+
+
+def growth(label: str, rows: list[Row], folder: Path, *options: str) -> None:
+    """Every copy's answer is another text, so that no cache flatters the larger file."""
+    costs = []
+    for times in (1, 10):
+        copies = (
+            {**row, "response": f"{row['response']} {'abcdefghij'[copy]}"}
+            for copy in range(times)
+            for row in rows
+        )
+        costs.append(ours(write(folder / "growth.jsonl", copies), *options))
+    one, ten = costs
+    print(
+        f"{label}, {len(rows):,} rows and ten times as many: {one.wall:.1f} s and {ten.wall:.1f} s, "
+        f"{ten.wall / one.wall:.1f}x; {one.megabytes:.0f} and {ten.megabytes:.0f} MB"
+    )
+
+
+def long_answers() -> None:
+    scorer, times = Scorer(ScoringConfig(similarity="lexical")), {}
+    for name, piece in AWKWARD.items():
+        response = "x" + piece * (100_000 // len(piece)) + "x"
+        for reference in ("Paris", "42 km", "5 May 1999", AWKWARD["prose"] * 20):
+            start = time.process_time()
+            list(scorer.score([Case("What is 6 x 7, or 8?", response, reference, (), ("Lyon",))]))
+            times[name] = max(times.get(name, 0.0), time.process_time() - start)
+    slowest = max(times, key=times.__getitem__)
+    print(
+        f"100,000 characters: prose {times['prose']:.2f} s; at worst {times[slowest]:.2f} s ({slowest})"
+    )
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("folder", nargs="?", type=Path, default=ROOT.parent / "shared/data/evouna")
+    parser.add_argument("--every", type=int, default=1, help="take every Nth question")
+    parser.add_argument("--only", choices=("encoder", "lexical", "growth", "long"))
+    options = parser.parse_args()
+    rows = [row for path in sorted(options.folder.glob("*.jsonl")) for row in read(path)]
+    if not rows:
+        sys.exit(f"{options.folder} has no .jsonl files.")
+    questions = sorted({row["task_id"] for row in rows})[:: options.every]
+
+    def answers_to(wanted: list[str]) -> list[Row]:
+        chosen = set(wanted)
+        return [row for row in rows if row["task_id"] in chosen]
+
+    with tempfile.TemporaryDirectory() as scratch:
+        folder, rows = Path(scratch), answers_to(questions)
+        source = write(folder / "rows.jsonl", rows)
+        print(f"{len(rows):,} rows, {os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}")
+        if options.only in (None, "lexical"):
+            against_plain("Lexical", source, *LEXICAL)
+        if options.only in (None, "encoder"):
+            against_plain("All main metrics", source)
+        if options.only in (None, "growth"):
+            growth("Lexical", rows, folder, *LEXICAL)
+            growth("All main metrics", answers_to(questions[::10]), folder)
+        if options.only in (None, "long"):
+            long_answers()
+
+
+if __name__ == "__main__":
+    main()
