@@ -34,6 +34,10 @@ class Home:
         self._processes.append(process)
         return process
 
+    @property
+    def last_started(self):
+        return self._processes[-1]
+
     def attempt(self, *arguments, env=None):
         """(exit status, standard output, standard error)"""
         process = self.start(*arguments, env=env, stderr=subprocess.PIPE)

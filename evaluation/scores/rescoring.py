@@ -20,6 +20,7 @@ from evaluation.scores.models import Scoring, Share
 from evaluation.scores.shares import SHARE_SIZE, score_shares
 from evaluation.scores.signals import run_scored
 from evaluation.scoring import ScoringConfig
+from evaluation.weights.selectors import with_adopted_weights
 
 SHARES_A_HELPER = 4
 MOST_HELPERS = 7
@@ -37,6 +38,8 @@ def score_run(
     with held(f"run:{run.pk}"):
         adopt_scored(run, progress)
         run.dataset.refresh_from_db()
+        if run.scoring is None:
+            config = with_adopted_weights(config, run.dataset_id)
         target = version_of(run.dataset, version)
         pinned = target.number < run.dataset.version
         if pinned and run.results.filter(task__since__gt=target.number).exists():
@@ -57,6 +60,20 @@ def catch_up(run: Run, progress: Progress = SILENT) -> Scoring | None:
         return _score(run, run.scoring.configuration, target, target.by, progress)
 
 
+def score_again(
+    *, run: Run, result_pks: Iterable[int], by: User | None, progress: Progress = SILENT
+) -> Scoring:
+    """Score a few results anew, such as failed calls that have since been answered."""
+    with held(f"run:{run.pk}"):
+        adopt_scored(run, progress)
+        base = run.scoring
+        assert base, "only a scored run can be scored again"
+        bases = [*base.bases, base.pk]
+        scoring = Scoring(run=run, version=base.version, config=base.config, bases=bases, by=by)
+        _plan(scoring, result_pks)
+        return _complete(scoring, progress)
+
+
 def _score(
     run: Run, config: ScoringConfig, version: Version, by: User | None, progress: Progress
 ) -> Scoring:
@@ -69,6 +86,7 @@ def _score(
     for unfinished in run.scorings.filter(state=Scoring.State.SCORING):
         if (unfinished.config, unfinished.version, unfinished.bases) == (stored, version, bases):
             scoring = unfinished
+            scoring.run = run
         else:
             unfinished.shares.all().delete()
             delete_in_batches(unfinished.scores.all())
@@ -76,6 +94,11 @@ def _score(
     if scoring is None:
         scoring = Scoring(run=run, version=version, config=stored, bases=bases, by=by)
         _plan(scoring, _affected(run, base, version))
+    return _complete(scoring, progress)
+
+
+def _complete(scoring: Scoring, progress: Progress) -> Scoring:
+    run = scoring.run
     _ask_for_help(scoring)
     score_shares(scoring, progress, to_the_end=True)
     with transaction.atomic():
