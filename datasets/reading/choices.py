@@ -9,11 +9,15 @@ from .cells import Cells
 from .faults import BadRow
 from .keys import Meanings, meanings_of
 from .notes import Notes
-from .options import Options, options_in, read_options, without_letters
+from .options import Options, numbered_options_in, options_in, read_options, without_letters
 
 
 class Choices:
-    def __init__(self, cells: Cells, first_cells: Iterable[Any], *, export: bool) -> None:
+    def __init__(
+        self, cells: Cells, columns: list[str], first_cells: Iterable[Any], *, export: bool
+    ) -> None:
+        # A key may name the column that holds its option: `option2`.
+        self._columns = tuple(columns) if len(columns) > 1 and not columns[0].isdigit() else ()
         self._cells = cells
         self._export = export
         # In one row alone, `A. Smith` and `B. Jones` may be the options' own text.
@@ -26,6 +30,7 @@ class Choices:
             return ((), None) if has_none or not key else self._in_question(question, key)
         if not key:
             return self._without_letters(options), None
+        labels = labels or self._columns
         if labels and key.strip() in labels[: len(options)]:
             key = LETTERS[labels.index(key.strip())]
         options = self._without_letters(options)
@@ -41,7 +46,10 @@ class Choices:
         """Lettered lines may be a passage's own list, so the key has to point at them."""
         options = options_in(question)
         if not options:
-            return (), None
+            options = numbered_options_in(question)
+            if key not in tuple("123456789"[: len(options)]):
+                return (), None
+            key = LETTERS[int(key) - 1]
         letter, text, number, count = meanings = meanings_of(key, options)
         is_last = question.rstrip().removesuffix("Answer:").rstrip().endswith(options[-1])
         is_near = key in tuple(LETTERS[: count + 2]) or (number is not None and number <= count)

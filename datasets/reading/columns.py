@@ -63,6 +63,8 @@ def plan_columns(
     for known in fields_for(purpose):
         if known.name not in plan.columns and known.name != "run":
             _take_by_name(plan, known.name, table.columns, head, purpose)
+    if purpose is not Purpose.DECISIONS:
+        _take_by_near_name(plan, table.columns)
     if purpose in (Purpose.RUN, Purpose.RESPONSES) and "response" not in plan.columns:
         _find_responses(plan, table.columns, head, purpose)
     _ask_for_missing(plan, table, purpose)
@@ -184,6 +186,21 @@ def _take_by_name(
             f"--map {name}={quoted(best)} or --map {name}={quoted(best + ' (2)')}."
         )
         plan.questions.append(Question("column", text, name))
+
+
+def _take_by_near_name(plan: Plan, columns: list[str]) -> None:
+    """`Question (EN)`, `Expected answer(s)`, and `A` beside `Q`, where nothing else will do."""
+    for name in ("input_text", "expected_output"):
+        if name in plan.columns or (name == "expected_output" and "references" in plan.columns):
+            continue
+        names = [n for n in BY_NAME[name].column_names if n not in ("answer", *_WEAK_REFERENCES)]
+        near = [c for c in columns if "(" in c and bare(c.partition("(")[0]) in names]
+        if name == "expected_output":
+            near += [
+                c for c in columns if bare(c) == "a" and bare(plan.one("input_text") or "") == "q"
+            ]
+        if len(near) == 1 and near[0] not in plan.taken:
+            plan.columns[name] = near
 
 
 def _mostly_filled(column: str, head: list[Record]) -> bool:

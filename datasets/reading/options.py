@@ -14,6 +14,7 @@ Options = tuple[str, ...]
 _LABEL = re.compile(r"\s*(?:\(([A-Za-z])\)\s*|([A-Za-z])(?:\)\s*|[.:]\s+))(?=\S)")
 _MARK_ON_LINE = re.compile(r"^[ \t]*(?:[-*] )?[(\[]?([A-Za-z])[.):\]][ \t]*(?=\S)", re.MULTILINE)
 _MARK_IN_LINE = re.compile(r"(?<!\S)(?:\(([A-Za-z])\)|([A-Za-z])\)|([A-Z])[.:](?=\s))\s*")
+_NUMBER_IN_LINE = re.compile(r"(?<!\S)\(([1-9])\)\s")
 _ANSWER_CUE = re.compile(r"\s(?:Answer|A):\s*\Z", re.IGNORECASE)
 _MIGHT_HOLD_OPTIONS = re.compile(r"[Bb][.):\]](?<![^\s(\[]..)")
 _SEPARATORS = ("<OR>", "\n", "|", ";")
@@ -49,6 +50,15 @@ def options_in(question: str) -> Options:
         return ()
     question = _ANSWER_CUE.sub("", question)
     return _lettered(question, _MARK_ON_LINE) or _lettered(question, _MARK_IN_LINE)
+
+
+def numbered_options_in(question: str) -> Options:
+    """ARC's CSV files number some options: `(1) rock (2) sand (3) clay`."""
+    parts = _NUMBER_IN_LINE.split(question) if "(3)" in question else []
+    if len(parts) < 7 or parts[1::2] != [str(n) for n in range(1, len(parts) // 2 + 1)]:
+        return ()
+    options = tuple(map(str.strip, parts[2::2]))
+    return options if all(options) and "?" not in options[-1] else ()
 
 
 def _lettered(text: str, pattern: re.Pattern[str]) -> Options:

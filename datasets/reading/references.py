@@ -70,8 +70,8 @@ def _parse(text: str, cells: Cells) -> Any:
         return nested
     if looks_like_list(text):
         raise BadRow(f"{quoted(text)} starts like a list, but its quotes or brackets do not close.")
-    if OR not in text and (";" in text or "|" in text):
-        cells.note(f"References with ; or | in them were kept whole; {OR} separates references")
+    if OR not in text and (";" in text or "|" in text or (text[:1] == "[" and "," in text)):
+        cells.note(f"References that may be several were kept whole; {OR} separates references")
     return text
 
 

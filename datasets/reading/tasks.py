@@ -48,7 +48,9 @@ class TaskRows:
         names = run_names(responses) if len(responses) > 1 else [""] * len(responses)
         self._responses = list(zip(names, responses, strict=True))
         first_choices = (self._given(record).get("choices") for record in head)
-        self._choices = Choices(self._cells, first_choices, export=self._export)
+        self._choices = Choices(
+            self._cells, plan.columns.get("choices", []), first_choices, export=self._export
+        )
 
     def add(self, row: int, record: Record) -> None:
         cells = self._cells

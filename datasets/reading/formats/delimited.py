@@ -4,7 +4,7 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Iterator
 from typing import Any
 
 from .. import limits
@@ -19,13 +19,19 @@ Dialect = dict[str, Any]
 
 _SEPARATORS = {",": "CSV", "\t": "TSV", ";": "CSV with semicolons", "|": "CSV with vertical bars"}
 _SEPARATOR_LINE = re.compile(r'"?sep=(.)"?[\r\n]', re.IGNORECASE)
+_MARKDOWN_RULE = re.compile(r"^\|?(?: ?:?-{3,}:? ?\|)+(?: ?:?-{3,}:?)?\s*$", re.MULTILINE)
 _SAMPLE_CHARS = 256 * 1024
 
 
 def load_delimited(table: Table, text: TextFile, options: ReadOptions) -> None:
     csv.field_size_limit(max(csv.field_size_limit(), limits.MAX_FIELD_CHARS))
-    sample = text.start(_SAMPLE_CHARS)
+    sample, lines = text.start(_SAMPLE_CHARS), text.lines
+    if _is_one_column_of_lines(sample, options):
+        table.notes.add("Each row was one quoted cell that holds a whole row, and was split")
+        sample = "".join(_unquoted(io.StringIO(sample, newline="")))
+        lines = lambda: _unquoted(text.lines())  # noqa: E731
     dialect = _dialect(sample, options)
+    markdown = dialect["delimiter"] == "|" and _MARKDOWN_RULE.search(sample)
     header = _likely_header(_top(sample, dialect), options)
     if len(header) > 1 and all(cell[:1] == " " for cell in header[1:] if cell):
         dialect["skipinitialspace"] = True
@@ -34,17 +40,37 @@ def load_delimited(table: Table, text: TextFile, options: ReadOptions) -> None:
     restore = _restorer(header, text)
 
     def rows() -> GridRows:
-        for row, cells in _rows(text.lines(), dialect):
+        for row, cells in _rows(lines(), dialect):
             if isinstance(cells, list):
                 joined = "".join(cells)
                 if text.damaged and (fault := stray_bytes(joined)):
                     cells = fault
+                elif markdown:
+                    cells = (
+                        [] if _MARKDOWN_RULE.match("|".join(cells)) else [c.strip() for c in cells]
+                    )
                 elif restore and "'" in joined:
                     cells = [restore(cell) if cell[:1] == "'" else cell for cell in cells]
             yield row, cells
 
     table.format = _SEPARATORS.get(dialect["delimiter"], "CSV")
     load_grid(table, rows, options)
+
+
+def _is_one_column_of_lines(sample: str, options: ReadOptions) -> bool:
+    """What Excel saves after opening a file whose separator is not the one it expects."""
+    top = _top(sample, {}) if sample.startswith('"') else []
+    if not top or any(len(cells) > 1 for _, cells in top):
+        return False
+    return known_names(re.split(r"[,;\t]", top[0][1][0]), options) > 1 and not _faults(sample, {})
+
+
+def _unquoted(lines: Iterable[str]) -> Iterator[str]:
+    for _, cells in _rows(lines, {}):
+        if isinstance(cells, BadRow):
+            yield '"broken"quotes\n'  # so that the row is reported in its place
+        else:
+            yield ",".join(cells) + "\n"
 
 
 def _restorer(header: list[str], text: TextFile) -> Callable[[str], str] | None:

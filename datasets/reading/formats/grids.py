@@ -15,6 +15,7 @@ GridRows = Iterator[tuple[int, list[str] | BadRow]]
 Top = list[tuple[int, list[str]]]
 
 TOP_ROWS = 50
+_ALSO_IN_TITLES = {"category", "subcategory", "capability", "note", "metadata"}
 CONTINUED = re.compile(r"(.+) \(continued \d+\)", re.DOTALL)
 
 
@@ -29,20 +30,27 @@ def known_names(cells: Iterable[str], options: ReadOptions) -> int:
         bare(part) for names in options.mapping.values() for part in (names, *names.split(","))
     }
     short = [cell for cell in cells if len(cell) < 100 and bare(cell)]
-    return len({bare(c) if bare(c) in wanted else field_named(c) for c in short} - {None})
+    found = {bare(c) if bare(c) in wanted else field_named(c) for c in short} - {None}
+    return len(found - _ALSO_IN_TITLES) + bool(found & _ALSO_IN_TITLES)
 
 
 def is_headerless(top: Top) -> bool:
     """MMLU as first published: a question, its options, and a letter."""
     rows = [_trimmed(cells) for _, cells in top]
-    fits = [
-        len(cells) >= 4 and cells[-1].strip() in tuple("ABCDEFGHIJ"[: len(cells) - 2])
-        for cells in rows
-    ]
-    if not rows or not fits[0] or sum(fits) < 0.8 * len(rows):
+    fits = [_ends_in_a_key(cells) for cells in rows]
+    if not rows or not fits[0] or 2 * sum(fits) <= len(rows):
         return False
     lettered = [cell.strip() for cell in rows[0][-3:]] in (list("ABC"), list("BCD"), list("CDE"))
-    return not field_named(rows[0][0]) and not (lettered and any(map(field_named, rows[0])))
+    named = {field_named(cell) for cell in rows[0]} - {None}
+    if named and lettered:
+        return False
+    return not field_named(rows[0][0]) and not {"input_text", "expected_output"} <= named
+
+
+def _ends_in_a_key(cells: list[str]) -> bool:
+    options, key = len(cells) - 2, cells[-1].strip()
+    is_position = options >= 4 and key in tuple("0123456789"[: options + 1])
+    return 2 <= options <= 10 and (key in tuple("ABCDEFGHIJ"[:options]) or is_position)
 
 
 def load_grid(table: Table, rows: Callable[[], GridRows], options: ReadOptions) -> None:
@@ -52,7 +60,8 @@ def load_grid(table: Table, rows: Callable[[], GridRows], options: ReadOptions) 
         row, fault = next(faults, (None, "the file is empty."))
         raise BadFile(str(fault), row)
     if is_headerless(top):
-        width = Counter(len(_trimmed(cells)) for _, cells in top).most_common(1)[0][0]
+        fitting = filter(_ends_in_a_key, (_trimmed(cells) for _, cells in top))
+        width = Counter(map(len, fitting)).most_common(1)[0][0]
         header_row, header = 0, ["question", *"ABCDEFGHIJ"[: width - 2], "answer"]
         table.notes.add("There is no header: each row was read as a question, options and a key")
     else:
@@ -87,7 +96,7 @@ def load_grid(table: Table, rows: Callable[[], GridRows], options: ReadOptions) 
 
 def _misfit(cells: list[str], row: int, table: Table, width: int) -> str | None:
     """Why a row of another width is bad; None to take it; nothing to pass over it."""
-    if len(cells) == 1 and cells[0].strip() == "```":
+    if len(cells) == 1 and cells[0].strip() in ("```", "\x1a"):
         return ""
     if len(_trimmed(cells)) > width:
         return (

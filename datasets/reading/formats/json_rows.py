@@ -11,12 +11,13 @@ from ..cells import DECODER, dig
 from ..faults import BadFile, BadRow, quoted
 from ..fields import field_named
 from ..literals import parse_nested
+from ..messages import is_chat
 from ..tables import Record, Records, Table
 from .encodings import TextFile, stray_bytes
 from .json_scanner import Scanner
 
 _REMARK = r"(?:\s|\ufeff|(?://|```|#)[^\r\n]*+)*+"
-_START = re.compile(_REMARK + r"""(?:\{\s*+["'}]|\[\s*+(?:[{\[\]]|//))""")
+_START = re.compile(_REMARK + r"""(?:\{\s*+(?:"[^"]*+"\s*+:|'[^']*+':|\})|\[\s*+(?:[{\[\]]|//))""")
 _LOOSE_START = re.compile(_REMARK + r"[{\[]")
 _ROWS_UNDER: tuple[str, ...] = (
     "samples",
@@ -145,7 +146,11 @@ def _outline(scanner: Scanner, depth: int) -> Any:
 
 
 def _is_row(record: Record) -> bool:
-    texts = {field_named(key) for key, value in record.items() if isinstance(value, str | int)}
+    texts = {
+        field_named(key)
+        for key, value in record.items()
+        if isinstance(value, str | int) or is_chat(value)
+    }
     return (
         bool(texts & {"input_text", "expected_output", "response", "decision"})
         or any(key in record for key in ("custom_id", "doc_id", "answerKey", "testIdx"))

@@ -26,6 +26,11 @@ def test_headerless_mmlu_loses_no_row_and_takes_its_subject_from_the_name(read):
     ]
 
 
+def test_a_headerless_file_names_its_bad_row(refusal):
+    content = '{"x"} is?,p,q,r,s,0\nShort?,p,q,r,1\nFine?,p,q,r,s,3\n'
+    assert refusal(content) == "rows.csv, row 2: the reference is empty."
+
+
 def test_triviaqa_from_hugging_face_drops_its_evidence(read, parquet):
     answer = {"value": "Rome", "aliases": ["Roma"], "normalized_aliases": ["roma"]}
     (row,) = read(

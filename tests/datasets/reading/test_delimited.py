@@ -50,6 +50,15 @@ SAVED = {
     "spaces": 'id, question, answer\nq1, "Où est né Molière, l’auteur?", Paris\nq2, Size?, Größe',
     "fence": f"```csv\n{CLEAN}```\n",
     "two files joined": CLEAN.replace("\nq2", "\n\ufeffid,question,answer\nq2"),
+    "markdown": "| id | question | answer |\n|---|:---|---|\n"
+    + "".join(f"| {' | '.join(row)} |\n" for row in ROWS),
+    "saved as one column": "".join(
+        '"' + line.replace('"', '""') + '"\n' for line in CLEAN.splitlines()
+    ),
+    "labels above": "Subject,Mixed,Topic,Any,Notes,None\n" + CLEAN.replace("id,", "qid,"),
+    "remarks in names": CLEAN.replace("question,answer", "Question (FR),Expected answer (short)"),
+    "Q and A": CLEAN.replace("question,answer", "Q,A"),
+    "end-of-file mark": CLEAN + "\x1a",
     "gzip": gzip.compress(CLEAN.encode()),
     "zip": zipped("set.csv", CLEAN),
 }

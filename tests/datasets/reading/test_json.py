@@ -93,6 +93,12 @@ def test_predictions_by_id_are_responses(read):
     assert [(row.task_id, row.response) for row in reading] == [("t1", "Paris"), ("t2", "")]
 
 
+def test_a_conversation_is_asked_by_its_last_turn(read):
+    turns = [{"role": "system", "content": "Be brief."}, {"role": "user", "content": "Q"}]
+    (row,) = read([{"input": turns, "ideal": ["a", "b"]}])
+    assert (row.input_text, row.references) == ("Q", ("a", "b"))
+
+
 def test_two_lists_of_rows_are_not_guessed_between(refusal):
     assert "several lists of rows: 'train' and 'test'" in refusal({"train": ROWS, "test": ROWS})
 

@@ -104,6 +104,15 @@ def test_options_in_columns_keep_their_letters(read, header):
     assert [row.choices for row in reading] == [("None", "x", "y"), ("p", "", "r", "s"), ()]
 
 
+def test_a_key_may_name_its_column(read):
+    assert keys_of(read("question,option1,option2,answer\nQ,x,y,option2\n")) == ["B"]
+
+
+def test_options_numbered_in_the_question_are_lettered(read):
+    (row,) = read("question,AnswerKey\nWhich is soft? (1) rock (2) clay (3) iron,2\n")
+    assert (row.choices, row.expected_output) == (("rock", "clay", "iron"), "B")
+
+
 def test_a_broken_list_of_options_is_a_bad_row(refusal):
     assert "row 1: the options" in refusal(tasks(["A"], "['Paris', 'Rome"))
 
