@@ -1,11 +1,17 @@
-from django.contrib.auth import views
+from django.contrib.auth import views as auth
 from django.urls import path
 
+from capbench_site.accounts import views
 from capbench_site.accounts.access import public
 
-sign_in = views.LoginView.as_view(template_name="site/sign_in.html")
+sign_in = auth.LoginView.as_view(template_name="site/sign_in.html")
 
 urlpatterns = [
     path("sign-in/", public(sign_in), name="sign-in"),
-    path("sign-out/", public(views.LogoutView.as_view()), name="sign-out"),
+    path("sign-out/", public(auth.LogoutView.as_view()), name="sign-out"),
+    path("join/<int:pk>/<str:token>/", views.join, name="join"),
+    path("account/", views.account, name="account"),
+    path("people/", views.people, name="people"),
+    path("people/invite/", views.invite, name="people-invite"),
+    path("people/<int:pk>/", views.change, name="person-change"),
 ]

@@ -46,6 +46,7 @@ class ShownCase:
     reasoning: str
     references: list[tuple[str, Spans]]
     more_references: list[tuple[str, Spans]]
+    facts: list[list[str]]  # each is needed, in any of its wordings
     reviews_needed: int
     resolve: bool  # the decision will be a curator's resolution
     decisions: list[Decision]  # others' only where it is
@@ -79,6 +80,7 @@ def show_case(result_pk: int, *, to: User, resolve: bool | None = None) -> Shown
         reasoning=f"{response[:start].strip()}\n{response[end:].strip()}".strip(),
         references=references[:SHOWN_REFERENCES],
         more_references=references[SHOWN_REFERENCES:],
+        facts=[fact.split("<OR>") for fact in task.facts.split("<AND>") if fact.strip()],
         reviews_needed=verdict.reviews_needed,
         resolve=resolve,
         decisions=[decision for decision in people if resolve or decision.by_id == to.pk],

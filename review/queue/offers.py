@@ -6,6 +6,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
 from capbench_site.accounts.models import User
+from datasets.versions.models import Revision
 from review.decisions.models import Decision, Ruling
 from review.queue.leases import SAME_ANSWER, not_held_by_others
 from review.queue.models import Skip
@@ -23,9 +24,9 @@ class Offers:
         if not scope.resolving:
             assignments = Assignments(scope.runs())
             self._allowed = (assignments.given_to if scope.mine else assignments.open_to)(by.pk)
-        self._left_out = list(
-            Verdict.objects.filter(pk__in=holding).values_list("task", "answer_key")
-        )
+        in_hand = Verdict.objects.filter(pk__in=holding).values_list("task_id", "answer_key")
+        self._in_hand = list(in_hand)
+        self._left_out: list[int] = []
 
     def in_turn(self) -> Iterator[QuerySet[Verdict]]:
         """Skipping hard rows would bias an audit, so skipped blind cases precede flagged ones."""
@@ -36,7 +37,7 @@ class Offers:
         yield self._free(self._scope.other_cases()).exclude(Exists(skips))
 
     def leave_out(self, case: Verdict) -> None:
-        self._left_out.append((case.task_id, case.answer_key))
+        self._left_out.append(case.pk)
 
     def has_decided(self, case: Verdict) -> bool:
         """Whether a decision made against other references still stands. SQL cannot tell."""
@@ -56,13 +57,16 @@ class Offers:
         return mine.exclude(decision=Ruling.UNDONE).exclude(Exists(later))
 
     def _free(self, cases: QuerySet[Verdict]) -> QuerySet[Verdict]:
-        decided = self._decisions().filter(**SAME_ANSWER, version=OuterRef("version"))
+        revised = Revision.objects.filter(task=OuterRef("task"), since__gt=OuterRef("version"))
+        decided = self._decisions().filter(
+            Q(version=OuterRef("version")) | ~Exists(revised), **SAME_ANSWER
+        )
         # A case that others have begun needs its further reviews, even from one who saw its twin.
         begun = Q(reviews__gt=0) | Q(answer_key="")
         cases = cases.filter(
             self._allowed,
             ~Exists(decided) | (begun & ~Exists(decided.filter(result=OuterRef("pk")))),
-        )
-        for task_pk, key in self._left_out:
+        ).exclude(pk__in=self._left_out)
+        for task_pk, key in self._in_hand:
             cases = cases.exclude(task=task_pk, answer_key=key)
         return not_held_by_others(cases, self._by).order_by("rank", "result_id")

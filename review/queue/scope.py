@@ -8,11 +8,12 @@ from django.db.models import Exists, OuterRef, QuerySet
 from capbench_site.accounts.models import User
 from capbench_site.errors import UserError
 from evaluation.runs.models import Run
-from review.verdicts.models import BlindCase, Facets, Queue, Verdict
+from review.verdicts.models import BlindCase, Facets, Queue, Tally, Verdict
 from review.verdicts.selectors import Filters
 
 F = TypeVar("F", bound=Facets)
 
+RARE = 2000
 OF_THE_TASK = ("source", "category", "subcategory")
 OF_THE_SCORE = ("flag", "verdict", "verdict_source", "passed", "doubtful", "profile")
 
@@ -74,7 +75,14 @@ class Scope:
         return cases
 
     def other_cases(self) -> QuerySet[Verdict]:
-        return self.narrow(Verdict.objects.filter(queue=self.queue, rank__gte=0))
+        """The few cases of a rare filter are fetched and sorted, not sought along the queue."""
+        cases = Verdict.objects.filter(rank__gte=0)
+        if self.filters:
+            tallies = self.narrow(Tally.objects.filter(queue=self.queue))
+            sizes = dict(tallies.values_list("key", "count"))
+            if sum(sizes.values()) <= RARE:
+                return cases.filter(tally_key__in=sizes)
+        return self.narrow(cases.filter(queue=self.queue))
 
     def _in_any_run(self, rows: QuerySet[F]) -> QuerySet[F]:
         # Said as "not in", or the database would go run by run and then sort the whole queue.

@@ -10,6 +10,7 @@ from django.views.decorators.http import require_POST
 from capbench_site.accounts.access import Request, requires
 from capbench_site.accounts.models import Role
 from capbench_site.errors import UserError
+from review.proposals import proposing
 from review.queue import actions, forms, leases
 from review.queue.cases import show_case
 from review.queue.progress import progress_of, skipped_by
@@ -98,19 +99,18 @@ def reopen(request: Request, screen: str) -> int:
 
 @step
 def propose(request: Request, screen: str) -> None:
-    from review.proposals import proposing
-
     sent = forms.Words(request.POST).read()
     case = actions.case_or_refuse(sent["result"])
-    proposing.propose(
+    proposal = proposing.propose(
         task=case.task,
         kind="accept_answer",
         value={"text": sent["text"]},
         source="reviewer",
         by=request.user,
         result=case.result,
-        reason="",
     )
+    if proposal is None:
+        raise UserError(f"“{sent['text']}” is accepted already, or a curator has ruled on it.")
 
 
 @requires(Role.REVIEWER)

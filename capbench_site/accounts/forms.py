@@ -1,0 +1,32 @@
+from django import forms
+from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
+
+from capbench_site.accounts.models import Role
+from capbench_site.names import LONGEST_NAME
+
+RULES = "At least 10 characters, and not a common password."
+
+
+class InviteForm(forms.Form):
+    name = forms.CharField(
+        max_length=LONGEST_NAME, help_text="They sign in with it, and it stands by their decisions."
+    )
+    role = forms.ChoiceField(choices=Role.choices, initial=Role.REVIEWER)
+
+
+class JoinForm(SetPasswordForm):
+    new_password1 = forms.CharField(
+        label="New password",
+        strip=False,
+        help_text=RULES,
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+    )
+    new_password2 = forms.CharField(
+        label="The same again",
+        strip=False,
+        widget=forms.PasswordInput({"autocomplete": "new-password"}),
+    )
+
+
+class ChangePasswordForm(JoinForm, PasswordChangeForm):
+    pass

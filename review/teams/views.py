@@ -1,0 +1,69 @@
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from capbench_site.accounts.access import Request, requires
+from capbench_site.accounts.models import Role
+from evaluation.runs.models import Run
+from review.queue.progress import progress_of
+from review.queue.scope import Scope
+from review.runs.lookup import run_or_404
+from review.teams import assignments
+from review.teams.agreement import agreement_in
+from review.teams.forms import AssignForm, PolicyForm
+from review.teams.models import Assignment
+from review.teams.policy import policy_of, set_policy
+from review.teams.workloads import work_on
+
+
+def _team_page(request: Request, run: Run, **forms: PolicyForm | AssignForm) -> HttpResponse:
+    context = {
+        "run": run,
+        "progress": progress_of(Scope(run=run.pk)),
+        "policy": policy_of(run),
+        "work": work_on(run),
+        "agreement": agreement_in(run),
+        "assignments": run.assignments.prefetch_related("people").order_by("-pk"),
+        "policy_form": PolicyForm(run),
+        "assign_form": AssignForm(run),
+    }
+    return render(request, "review/teams/team.html", context | forms)
+
+
+@requires(Role.VIEWER)
+@require_safe
+def team(request: Request, pk: int) -> HttpResponse:
+    return _team_page(request, run_or_404(pk))
+
+
+@requires(Role.CURATOR)
+@require_POST
+def change_policy(request: Request, pk: int) -> HttpResponse:
+    run = run_or_404(pk)
+    form = PolicyForm(run, request.POST)
+    if not form.is_valid():
+        return _team_page(request, run, policy_form=form)
+    reviews, percent = form.cleaned_data["reviews"], form.cleaned_data["percent"]
+    set_policy(run=run, reviews=reviews, share=percent / 100, by=request.user)
+    messages.success(request, "Saved. The queue follows in a moment.")
+    return redirect("run-team", run.pk)
+
+
+@requires(Role.CURATOR)
+@require_POST
+def assign(request: Request, pk: int) -> HttpResponse:
+    run = run_or_404(pk)
+    form = AssignForm(run, request.POST)
+    if not form.is_valid():
+        return _team_page(request, run, assign_form=form)
+    assignments.assign(run=run, **form.cleaned_data, by=request.user)
+    return redirect("run-team", run.pk)
+
+
+@requires(Role.CURATOR)
+@require_POST
+def unassign(request: Request, pk: int) -> HttpResponse:
+    assignment = get_object_or_404(Assignment, pk=pk)
+    assignments.unassign(assignment=assignment, by=request.user)
+    return redirect("run-team", assignment.run_id)
