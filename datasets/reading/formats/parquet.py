@@ -17,15 +17,18 @@ from ..tables import Records, Table
 JSON_MARK = {b"encoding": b"json"}
 
 _BATCH_ROWS = 64
+_USUAL_PACKING = 50
+_ALWAYS_DECODED_BYTES = 128 * limits.MB
 
 
 def load_parquet(table: Table, path: Path) -> None:
+    size = path.stat().st_size
     with _opened(path) as file:
         about = file.metadata
         if about.num_rows > limits.MAX_ROWS:
             raise BadFile(f"it has more rows than the limit of {limits.MAX_ROWS:,}.")
         unpacked = sum(about.row_group(n).total_byte_size for n in range(about.num_row_groups))
-        limits.check_unpacked(unpacked, path.stat().st_size)
+        limits.check_unpacked(unpacked, size)
         fields = [f for f in file.schema_arrow if not f.name.startswith("__index_level_")]
         names = [field.name for field in fields]
     limits.check_columns(len(names))
@@ -33,9 +36,14 @@ def load_parquet(table: Table, path: Path) -> None:
         raise BadFile("two of its columns have the same name.")
 
     def records() -> Records:
-        row = 0
+        row = decoded = 0
+        # A dictionary can repeat one huge text in every row, which the stated sizes do not show.
+        batch_rows = 1 if unpacked > max(limits.MB, _USUAL_PACKING * size) else _BATCH_ROWS
         with _opened(path) as file:
-            for batch in file.iter_batches(_BATCH_ROWS, use_threads=False):
+            for batch in file.iter_batches(batch_rows, use_threads=False):
+                decoded += batch.nbytes
+                if decoded > _ALWAYS_DECODED_BYTES:
+                    limits.check_unpacked(decoded, size)
                 columns = [_values(batch.column(field.name), field) for field in fields]
                 for cells in zip(*columns, strict=True):
                     row += 1

@@ -46,6 +46,14 @@ def test_a_parquet_bomb_is_refused(refusal, tmp_path):
     assert "unpacks to over 200 times its size" in refusal(tmp_path / "bomb")
 
 
+def test_one_long_text_repeated_by_a_parquet_dictionary_is_refused(refusal, tmp_path):
+    repeated = pyarrow.DictionaryArray.from_arrays([0] * 10_000, ["x" * 4_000_000])
+    table = pyarrow.table({"question": repeated, "answer": ["a"] * 10_000})
+    options = {"store_schema": False, "compression": "zstd", "dictionary_pagesize_limit": 2**30}
+    pyarrow.parquet.write_table(table, tmp_path / "bomb", **options)
+    assert "unpacks to over 200 times its size" in refusal(tmp_path / "bomb")
+
+
 def test_reading_text_imports_nothing_heavy(save):
     count, *modules = read_under_a_cap(save("question,answer\nQ,a\n")).split()
     assert count == "1"
