@@ -101,7 +101,7 @@ def _locked(
 
 
 def _refuse_rivals(proposals: list[Proposal]) -> None:
-    """A corrected key drops the task's other answers, so with a second change order would decide."""
+    """A corrected key drops the other answers, so with a second change their order would decide."""
     keyed = {p.task_id: p for p in proposals if p.kind == Proposal.Kind.CORRECT_KEY}
     for proposal in proposals:
         if proposal.kind in values.TEXT_KINDS and keyed.get(proposal.task_id, proposal) != proposal:
