@@ -1,0 +1,1 @@
+"""Choosing the tasks that a model is asked."""
