@@ -1,0 +1,1 @@
+"""Public benchmarks: where each belongs, and turning their files into datasets."""
