@@ -25,6 +25,10 @@ class EndpointError(UserError):
     """No call to this endpoint and model can succeed for now, so the whole job stops."""
 
 
+class KeepsFailing(EndpointError):
+    """Many calls in a row failed, for no reason that the endpoint calls lasting."""
+
+
 def default_timeout() -> float:
     given = os.environ.get("CAPBENCH_MODEL_TIMEOUT", "").strip()
     try:
@@ -127,9 +131,8 @@ class Client:
             with self._lock:
                 self._failures_in_a_row += 1
                 if self._failures_in_a_row >= FAILURES_IN_A_ROW:
-                    raise self._error(
-                        f"{FAILURES_IN_A_ROW} calls in a row failed ({fault.message})"
-                    )
+                    reason = f"{FAILURES_IN_A_ROW} calls in a row failed ({fault.message})"
+                    raise KeepsFailing(*self._error(reason).args)
         return Reply(None, "failed", error=fault.message)
 
     def _error(self, reason: str) -> EndpointError:

@@ -27,6 +27,8 @@ class Fault:
     retry_after: float | None = None
 
 
+BAD_KEY = "it refused the key"
+
 _QUOTA = re.compile(
     r"insufficient[_ ](quota|credits|balance|funds)|billing_hard_limit|credit balance is too low"
 )
@@ -81,7 +83,7 @@ def _fatal_reason(status: int, clues: str) -> str:
     if _NO_MODEL.search(clues):
         return "it does not know this model"
     if status in (401, 407) or _BAD_KEY.search(clues):
-        return "it refused the key"
+        return BAD_KEY
     if status == 403 and not _FILTER.search(clues):
         return "it does not let this key use this model"
     if status in (404, 405):

@@ -33,6 +33,14 @@ def check_url(url: str) -> None:
         raise UserError("A base URL holds no password and no query. Keys go in the environment.")
 
 
+def shown_url(endpoint: Endpoint) -> str:
+    try:
+        check_url(endpoint.base_url)
+    except UserError as error:
+        return f"Not usable. {error}"
+    return endpoint.base_url
+
+
 def check_key_variable(endpoint: Endpoint) -> None:
     variable = endpoint.key_variable
     if variable == OPENAI_KEY:

@@ -1,0 +1,116 @@
+"""A user's own Python function in place of a model. Only the command line loads one."""
+
+import asyncio
+import inspect
+import os
+import sys
+import threading
+import time
+from collections.abc import Callable
+from importlib import import_module
+from importlib.util import module_from_spec, spec_from_file_location
+from pathlib import Path
+from types import ModuleType
+from typing import Any
+
+from capbench_site.errors import UserError
+from evaluation.asking.questions import Question
+from evaluation.llm import keys
+from evaluation.llm.client import FAILURES_IN_A_ROW, KeepsFailing
+from evaluation.llm.replies import Reply, storable
+
+TASK_FIELDS = ("task_id", "input_text", "choices", "context", "category", "subcategory")
+
+
+class Function:
+    """Calls `function(prompt)`, with `task=` too if it takes that. References are withheld."""
+
+    def __init__(self, address: str) -> None:
+        self.address = address
+        self._function = _load(address)
+        self._takes_task = "task" in list(_parameters(self._function))[1:]
+        self._failures_in_a_row = 0
+        # One loop for all calls: an application's async clients are bound to theirs.
+        self._loop = asyncio.new_event_loop()
+        self._loop_thread = threading.Thread(target=self._loop.run_forever, daemon=True)
+        self._loop_thread.start()
+
+    def close(self) -> None:
+        self._loop.call_soon_threadsafe(self._loop.stop)
+        self._loop_thread.join()
+        self._loop.close()
+
+    def ask(self, question: Question) -> Reply:
+        began = time.monotonic()
+        try:
+            text = self._call(question)
+        except (Exception, SystemExit) as error:
+            return self._failed(_words(error))
+        self._failures_in_a_row = 0
+        return Reply(text, latency_ms=round((time.monotonic() - began) * 1000))
+
+    def _call(self, question: Question) -> str:
+        task = {name: getattr(question.task, name) for name in TASK_FIELDS}
+        more = {"task": task} if self._takes_task else {}
+        answer = self._function(question.messages[-1]["content"], **more)
+        if inspect.iscoroutine(answer):
+            answer = asyncio.run_coroutine_threadsafe(answer, self._loop).result()
+        if not isinstance(answer, str | int | float):
+            raise TypeError(f"it returned {type(answer).__name__}, not text")
+        text = storable(str(answer))
+        for key in _keys():
+            text = keys.hide_in_answer(text, key)
+        return text
+
+    def _failed(self, words: str) -> Reply:
+        self._failures_in_a_row += 1
+        if self._failures_in_a_row >= FAILURES_IN_A_ROW:
+            raise KeepsFailing(f"{self.address} failed {FAILURES_IN_A_ROW} times in a row: {words}")
+        return Reply(None, "failed", error=words)
+
+
+def _keys() -> list[str]:
+    names = (n for n in list(os.environ) if n.startswith(keys.KEY_PREFIX) or n.endswith("_API_KEY"))
+    return [os.environ[name].strip() for name in names]
+
+
+def _words(error: BaseException) -> str:
+    words = storable(f"{type(error).__name__}: {error}")
+    for key in _keys():
+        words = keys.hide_in_error(words, key)
+    return words[:500]
+
+
+def _parameters(function: Callable[..., Any]) -> list[str]:
+    try:
+        return list(inspect.signature(function).parameters)
+    except ValueError:  # some built-ins have no signature
+        return []
+
+
+def _load(address: str) -> Callable[..., Any]:
+    place, _, name = address.rpartition(":")
+    if not place or not name:
+        raise UserError("Name a function as FILE.py:NAME or MODULE:NAME.")
+    try:
+        found: Any = _module(place)
+        for part in name.split("."):
+            found = getattr(found, part)
+    except (Exception, SystemExit) as error:
+        raise UserError(f"Cannot load {address}. {_words(error)}") from error
+    if not callable(found):
+        raise UserError(f"{address} is not a function.")
+    return found
+
+
+def _module(place: str) -> ModuleType:
+    is_file = place.endswith(".py")
+    sys.path.append(str(Path(place).resolve().parent if is_file else Path.cwd()))
+    if not is_file:
+        return import_module(place)
+    spec = spec_from_file_location("capbench_candidate", place)
+    assert spec is not None
+    assert spec.loader is not None
+    module = sys.modules[spec.name] = module_from_spec(spec)
+    spec.loader.exec_module(module)
+    return module

@@ -1,0 +1,28 @@
+from typing import Any
+
+from django.urls import reverse
+
+from capbench_site.accounts.models import User
+from capbench_site.errors import UserError
+from capbench_site.jobs.registry import job
+from capbench_site.progress import Progress
+
+
+@job("ask_model")
+def ask_model(
+    *, run_pk: int, limit: int | None, by: User | None, progress: Progress
+) -> dict[str, Any]:
+    from evaluation.asking.calling import Calling
+    from evaluation.asking.running import asked_runs, check_scoring, continue_run
+
+    run = asked_runs().filter(pk=run_pk).first()
+    if run is None:
+        raise UserError("This run was discarded.")
+    if run.scoring_id is None:  # here and not in the request: it may load the encoder
+        check_scoring(run)
+    how = Calling(run.origin["concurrency"], limit=limit)
+    continue_run(run=run, how=how, by=by, progress=progress)
+    if run.scoring_id is None:
+        message = "The trial is below. Its answer is kept when you go on."
+        return {"url": reverse("asked-run", args=[run.pk]), "message": message}
+    return {"url": run.get_absolute_url(), "message": f"{run.model} was asked, and is scored."}

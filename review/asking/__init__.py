@@ -1,0 +1,1 @@
+"""What review has to say in the asking of models."""

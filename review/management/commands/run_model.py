@@ -1,0 +1,133 @@
+import sys
+from argparse import ArgumentParser
+from contextlib import ExitStack, closing, redirect_stdout
+from pathlib import Path
+from typing import Any
+
+from capbench_site import commands
+from capbench_site.errors import UserError
+from datasets.reading import Purpose, read_rows
+from datasets.sampling.arguments import add_sampling_arguments, sampling_from
+from datasets.tasks.selectors import find_dataset
+from datasets.writing import write_rows
+from evaluation.asking.arguments import add_candidate_arguments, candidate_from
+from evaluation.asking.calling import Calling
+from evaluation.asking.candidates import save_candidate
+from evaluation.asking.checkpoints import check_checkpoint, replay
+from evaluation.asking.functions import Function
+from evaluation.asking.preflight import Preflight, preflight
+from evaluation.asking.questions import batch_input
+from evaluation.asking.running import begin_run, continue_run, discard_run, sole_asker
+from evaluation.llm.endpoints import find_endpoint
+from evaluation.llm.probing import probe
+from evaluation.llm.runner import CONCURRENCY
+from evaluation.runs.models import Run
+from evaluation.scores.arguments import add_scoring_arguments, scoring_settings
+from evaluation.scores.scorers import check_encoder, new_config
+from review.runs.summary import summarise
+from review.runs.wording import describe
+
+
+class Command(commands.Command):
+    help = "Ask a model a dataset's tasks, and score its answers. Run it again to resume."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("dataset", metavar="DATASET")
+        parser.add_argument("--name", required=True, metavar="RUN")
+        add_candidate_arguments(parser)
+        add_sampling_arguments(parser)
+        calls = parser.add_argument_group("calls")
+        add = calls.add_argument
+        add("--concurrency", type=int, default=CONCURRENCY, metavar="N", help="default: 8")
+        add("--timeout", type=float, metavar="SECONDS", help="for each attempt; default: 120")
+        add("--limit", type=int, metavar="N", help="make at most N calls now, as a trial")
+        add = calls.add_mutually_exclusive_group().add_argument
+        add("--dry-run", action="store_true", help="show the scope and try the key; spend nothing")
+        add("--batch-input", type=Path, metavar="FILE", help="only write the calls, for OpenAI")
+        add("--replay", type=Path, metavar="FILE", help="take answers from this checkpoint first")
+        add_scoring_arguments(parser)
+
+    def run(self, **options: Any) -> dict[str, Any]:
+        candidate = candidate_from(options)
+        checked = preflight(
+            dataset=find_dataset(options["dataset"]),
+            name=options["name"],
+            candidate=candidate,
+            sampling=sampling_from(options),
+        )
+        if options["save_candidate"]:
+            save_candidate(name=options["save_candidate"], candidate=candidate, by=None)
+        self.progress.warn("\n".join([_scope(checked), *checked.notes]))
+        if path := options["batch_input"]:
+            if path.suffix.lower() != ".jsonl":
+                raise UserError("Batch input is JSON Lines: end the file's name with .jsonl.")
+            calls = write_rows(path, batch_input(checked.plan, candidate))
+            return {"file": str(path), "calls": calls}
+        with ExitStack() as stack:
+            function = None
+            if candidate.function:
+                stack.enter_context(redirect_stdout(sys.stderr))  # its prints would spoil --json
+                function = stack.enter_context(closing(Function(candidate.function)))
+            how = Calling(options["concurrency"], options["timeout"], options["limit"], function)
+            if options["dry_run"]:
+                return self._dry_run(checked)
+            with sole_asker(checked.name):
+                return self._outcome(self._ask(checked, how, options))
+
+    def _dry_run(self, checked: Preflight) -> dict[str, Any]:
+        candidate = checked.candidate
+        if candidate.function:
+            return checked.as_json() | {"check": "The function loads."}
+        tried = probe(find_endpoint(candidate.endpoint), candidate.model)
+        if tried.level == "error":
+            raise UserError(tried.message)
+        return checked.as_json() | {"check": tried.message}
+
+    def _ask(self, checked: Preflight, how: Calling, options: dict[str, Any]) -> Run:
+        config = new_config(**scoring_settings(options))
+        scoring = checked.earlier and checked.earlier.scoring
+        if not scoring:
+            check_encoder(config, checked.kinds)
+        elif any(value is not None for value in scoring_settings(options).values()):
+            self.progress.warn("The run keeps its scoring; `rescore` gives it another.")
+        reading = None
+        if options["replay"]:
+            reading = read_rows(options["replay"], purpose=Purpose.RESPONSES)
+            check_checkpoint(reading, checked)
+        run = begin_run(checked=checked, config=config, by=None)
+        try:
+            if reading:
+                replay(run=run, reading=reading, checked=checked, progress=self.progress)
+            continue_run(run=run, how=how, by=None, progress=self.progress)
+        except (UserError, KeyboardInterrupt):
+            if kept := run.results.exclude(status="failed").count():
+                self.progress.warn(f"Answers kept: {kept:,}. The same command goes on from there.")
+            elif not run.results.exists():
+                discard_run(run=run, by=None)
+            raise
+        return run
+
+    def _outcome(self, run: Run) -> dict[str, Any]:
+        if run.scoring:
+            return summarise(run) | {"finished": True, "fingerprint": run.fingerprint}
+        self.progress.warn("The run is not finished. Without --limit, the same command goes on.")
+        tasks = run.origin["plan"]["tasks"]
+        return {"run": run.name, "finished": False, "asked": run.results.count(), "tasks": tasks}
+
+    def describe(self, outcome: dict[str, Any]) -> str:
+        if "example" in outcome:
+            prompt = "\n\n".join(f"[{m['role']}]\n{m['content']}" for m in outcome["example"])
+            return f"{outcome['check']}\n\nThe first prompt:\n\n{prompt}"
+        return describe(outcome) if outcome.get("finished") else super().describe(outcome)
+
+
+def _scope(checked: Preflight) -> str:
+    plan, most = checked.plan, checked.most_completion_tokens
+    sources = ", ".join(f"{name} {count:,}" for name, count in plan.counts("source").items())
+    return (
+        f"{plan.dataset.name}, version {plan.version}: {len(plan):,} of {plan.available:,} tasks"
+        + (f" ({sources})" if sources else "")
+        + f".\nCalls to {checked.candidate.model}: {checked.calls:,}, "
+        + f"with about {checked.prompt_tokens:,} prompt tokens"
+        + (f" and at most {most:,} in replies." if most else ".")
+    )
