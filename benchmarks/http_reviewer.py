@@ -57,6 +57,12 @@ class HttpReviewer:
             self._step("decide", sent)
         return seconds
 
+    def visit(self, path: str) -> float:
+        """The seconds that a page took."""
+        began = time.perf_counter()
+        self._client.get(path).raise_for_status()
+        return time.perf_counter() - began
+
     def close(self) -> None:
         """Give back the cases in hand."""
         self._post("/review/leave/", {"screen": self._screen})

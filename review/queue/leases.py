@@ -17,7 +17,7 @@ SAME_ANSWER = {"task": OuterRef("task"), "answer_key": OuterRef("answer_key")}
 
 def not_held_by_others(cases: QuerySet[Verdict], by: User) -> QuerySet[Verdict]:
     theirs = Lease.objects.filter(**SAME_ANSWER, until__gt=timezone.now()).exclude(by=by)
-    return cases.exclude(Exists(theirs))
+    return cases.filter(~Exists(theirs))
 
 
 def hold(cases: Iterable[Verdict], *, by: User, screen: str) -> None:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Iterator
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models.lookups import Exact
 from django.utils import timezone
 
 from capbench_site.accounts.models import User
@@ -31,10 +32,17 @@ class Offers:
     def in_turn(self) -> Iterator[QuerySet[Verdict]]:
         """Skipping hard rows would bias an audit, so skipped blind cases precede flagged ones."""
         skips = Skip.objects.filter(**SAME_ANSWER, by=self._by, until__gt=timezone.now())
-        blind = self._free(self._scope.blind_cases())
-        yield blind.exclude(Exists(skips))
-        yield blind.filter(Exists(skips))
-        yield self._free(self._scope.other_cases()).exclude(Exists(skips))
+        if self._scope.may_hold_blind():
+            blind = self._free(self._scope.blind_cases())
+            yield blind.filter(~Exists(skips))
+            yield blind.filter(Exists(skips))
+        yield self._free(self._scope.other_cases()).filter(~Exists(skips))
+
+    def still_free(self, result_pks: list[int]) -> list[Verdict]:
+        """Leaves out what others have taken or decided since the offer."""
+        cases = not_held_by_others(Verdict.objects.filter(pk__in=result_pks), self._by)
+        waiting = (case for case in cases if case.queue == self._scope.queue)
+        return sorted(waiting, key=lambda case: (case.rank, case.pk))
 
     def leave_out(self, case: Verdict) -> None:
         self._left_out.append(case.pk)
@@ -42,31 +50,28 @@ class Offers:
     def has_decided(self, case: Verdict) -> bool:
         """Whether a decision made against other references still stands. SQL cannot tell."""
         decisions = self._decisions().filter(task=case.task_id, answer_key=case.answer_key)
-        own = [d for d in decisions if d.result_id == case.pk or not self._started(case)]
+        own = [d for d in decisions if d.result_id == case.pk or not self._begun(case)]
         if not own:
             return False
         evidence = Evidence(case.run.dataset, [case.task_id])
         return any(decision in evidence.live(case, decision.result_id) for decision in own)
 
-    def _started(self, case: Verdict) -> bool:
+    def _begun(self, case: Verdict) -> bool:
         return case.reviews > 0 or not case.answer_key
 
     def _decisions(self) -> QuerySet[Decision]:
-        later = Decision.objects.filter(supersedes=OuterRef("pk"))
-        mine = Decision.objects.filter(by=self._by, kind=self._kind)
-        return mine.exclude(decision=Ruling.UNDONE).exclude(Exists(later))
+        mine = Decision.objects.filter(by=self._by, kind=self._kind, successor=None)
+        return mine.exclude(decision=Ruling.UNDONE)
 
     def _free(self, cases: QuerySet[Verdict]) -> QuerySet[Verdict]:
         revised = Revision.objects.filter(task=OuterRef("task"), since__gt=OuterRef("version"))
-        decided = self._decisions().filter(
-            Q(version=OuterRef("version")) | ~Exists(revised), **SAME_ANSWER
-        )
         # A case that others have begun needs its further reviews, even from one who saw its twin.
-        begun = Q(reviews__gt=0) | Q(answer_key="")
-        cases = cases.filter(
-            self._allowed,
-            ~Exists(decided) | (begun & ~Exists(decided.filter(result=OuterRef("pk")))),
-        ).exclude(pk__in=self._left_out)
-        for task_pk, key in self._in_hand:
-            cases = cases.exclude(task=task_pk, answer_key=key)
+        not_begun = Q(Exact(OuterRef("reviews"), 0)) & ~Q(answer_key="")
+        decided = self._decisions().filter(
+            Q(result=OuterRef("pk")) | not_begun,
+            Q(version=OuterRef("version")) | ~Exists(revised),
+            **SAME_ANSWER,
+        )
+        in_hand = (~Q(task=task_pk, answer_key=key) for task_pk, key in self._in_hand)
+        cases = cases.filter(self._allowed, ~Q(pk__in=self._left_out), *in_hand, ~Exists(decided))
         return not_held_by_others(cases, self._by).order_by("rank", "result_id")

@@ -45,15 +45,19 @@ def progress_of(scope: Scope) -> QueueProgress:
         escalated=Sum("count", filter=Q(queue=Queue.ESCALATED), default=0),
         priority=Sum("priority_sum", filter=waiting, default=0),
     )
-    answers = scope.blind_cases().order_by("rank").values_list("task", "answer_key")
-    blind = list(answers[:MOST_COUNTED])
     return QueueProgress(
-        blind=MOST_COUNTED if len(blind) == MOST_COUNTED else len(set(blind)),
+        blind=_blind_left(scope) if scope.may_hold_blind() else 0,
         waiting=int(sums["waiting"]),
         decided=int(sums["decided"]),
         escalated=int(sums["escalated"]),
         expected_wrong=int(sums["priority"]) / Tally.UNIT,
     )
+
+
+def _blind_left(scope: Scope) -> int:
+    cases = scope.blind_cases().order_by("rank")
+    answers = list(cases.values_list("task_id", "answer_key")[:MOST_COUNTED])
+    return MOST_COUNTED if len(answers) == MOST_COUNTED else len(set(answers))
 
 
 def skipped_by(by: User, scope: Scope) -> int:

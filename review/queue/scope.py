@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from capbench_site.accounts.models import User
 from capbench_site.errors import UserError
@@ -64,6 +64,10 @@ class Scope:
         rows = self._in_any_run(rows.filter(run=self.run) if self.run else rows)
         return rows.filter(blind=False) if self.tells_the_score else rows
 
+    def may_hold_blind(self) -> bool:
+        """Far cheaper than to build the queries that would find none."""
+        return Verdict.objects.filter(queue=self.queue, rank__lt=0).exists()
+
     def blind_cases(self) -> QuerySet[Verdict]:
         """One run's blind cases bring the other runs' on those tasks, so none tells its model."""
         if self.tells_the_score:
@@ -86,8 +90,11 @@ class Scope:
 
     def _in_any_run(self, rows: QuerySet[F]) -> QuerySet[F]:
         # Said as "not in", or the database would go run by run and then sort the whole queue.
-        outside = Run.objects.exclude(pk__in=self.runs()).values("pk")
-        return self.filters.narrow(rows.exclude(run__in=outside))
+        wanted = Q(scoring__isnull=False)
+        if self.dataset:
+            wanted &= Q(dataset=self.dataset)
+        rows = rows.exclude(run__in=Run.objects.exclude(wanted).values("pk"))
+        return self.filters.narrow(rows) if self.filters else rows
 
 
 def _key(query: Any, name: str) -> int | None:

@@ -67,9 +67,7 @@ def _claim(
 ) -> Verdict | None:
     """Decisions take the same lock, so what is free and undecided here stays so until leased."""
     lock_dataset(dataset_pk)
-    # Sorted here: asked for an order, the database may walk the queue instead of these keys.
-    free = sorted(cases.filter(pk__in=shortlist).order_by(), key=lambda c: (c.rank, c.pk))
-    for case in free:
+    for case in offers.still_free(shortlist):
         if offers.has_decided(case):
             offers.leave_out(case)
             continue

@@ -7,7 +7,15 @@ from benchmarks.reviewers import handed_out_twice, measure
 from review.queue.offers import Offers
 from review.queue.scope import Scope
 from review.teams.assignments import assign
-from tests.review.queue.making import ruling, send, take, work_through, wrong_run
+from tests.review.queue.making import (
+    make_blind,
+    result,
+    ruling,
+    send,
+    take,
+    work_through,
+    wrong_run,
+)
 
 
 def test_decide_and_next_costs_a_fixed_number_of_queries(reviewer, signed_in):
@@ -32,6 +40,7 @@ def test_decide_and_next_costs_a_fixed_number_of_queries(reviewer, signed_in):
 def test_an_index_gives_the_queue_its_order(reviewer, one_run):
     run = wrong_run(3)
     assign(run=run, people=[reviewer], by=None)
+    make_blind(result(run, "t1"))
     if connection.vendor == "postgresql":  # on three rows it would rightly sort
         connection.cursor().execute("SET LOCAL enable_sort = off")
     offers = Offers(reviewer, Scope(run=run.pk if one_run else None), [take(reviewer).pk])
