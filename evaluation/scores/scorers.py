@@ -1,5 +1,6 @@
 """Where stored tasks and results meet the scoring library."""
 
+import os
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
@@ -9,6 +10,7 @@ from capbench_site.errors import UserError
 from capbench_site.home import cache_dir
 from datasets.tasks.state import TaskState
 from evaluation.runs.models import Result
+from evaluation.scores import statement_llm
 from evaluation.scoring import PROFILES, Case, Scorer, ScoringConfig, ScoringError
 
 
@@ -30,12 +32,14 @@ def changed_config(config: ScoringConfig, **settings: Any) -> ScoringConfig:
     given = {name: value for name, value in settings.items() if value is not None}
     if given.get("similarity", config.similarity) != config.similarity:
         given.setdefault("model", "")
+    if given.get("profile") == statement_llm.PROFILE and not config.llm_model:
+        given.setdefault("llm_model", os.environ.get("CAPBENCH_LLM_MODEL", "").strip())
     with plain_errors():
         return replace(config, **given)
 
 
 def scorer_for(config: ScoringConfig) -> Scorer:
-    return Scorer(config, cache_dir=cache_dir())
+    return Scorer(config, cache_dir=cache_dir(), llm=statement_llm.llm_for(config))
 
 
 def case_of(task: TaskState, result: Result) -> Case:
@@ -56,6 +60,9 @@ def check_encoder(config: ScoringConfig, kinds: Collection[tuple[str, bool]]) ->
     """Fail now, and not half way, for tasks of these kinds: (their profile, has choices)."""
     if strange := sorted({profile for profile, _ in kinds} - {"", *PROFILES}):
         raise UserError(f"Unknown scoring_profile {strange[0]!r}. Use: {', '.join(PROFILES)}.")
+    named = {profile for profile, _ in kinds} if config.profile == "source_preserved" else set()
+    if statement_llm.PROFILE in {config.profile, *named}:
+        statement_llm.llm_for(replace(config, profile=statement_llm.PROFILE))
     if config.profile != "multiple_choice" and not all(choices for _, choices in kinds):
         trial = Case(input_text="What falls?", response="It is drizzle.", expected_output="rain")
         with plain_errors():

@@ -25,12 +25,13 @@ _LINES = re.compile(
     re.I,
 )
 _STATED = re.compile(
-    rf"\b(?:{_HEADING}|{_SUBJECT} is ?|i (?:find|judge|rule|consider|mark) {_SUBJECT} (?:as |to be )?)"
-    r"(?:therefore |clearly |actually )?"
+    rf"\b(?:{_HEADING}|{_SUBJECT} is ?|i (?:find|judge|rule|consider|mark) {_SUBJECT} "
+    r"(?:as |to be )?)(?:therefore |clearly |actually )?"
     r"(?P<not>not |n't |n’t )?(?P<label>correct|incorrect|wrong)(?= ?(?:[.!\n]|$))"
 )
 _STRAY = re.compile(
-    r"""decision\\?["'”]\s{0,9}:\s{0,9}\\?["'“]?([\w |-]{0,40})|\{\s{0,9}decision\s?:\s?["']?(\w*)"""
+    r"""decision\\?["'”]\s{0,9}:\s{0,9}\\?["'“]?([\w |-]{0,40})"""
+    r"""|\{\s{0,9}decision\s?:\s?["']?(\w*)"""
 )
 _ATTRIBUTED = re.compile(
     r"(?:(?<!my )\b(?:answer|response|candidate|submission|model|student|text|output|it)"

@@ -85,7 +85,7 @@ def mark_statements(question: str, answer: str, ground_truth: str, llm: LLM) -> 
 
 
 def read_marking(reply: str | None) -> Marking:
-    fields = only_object(reply, "stop", "statements", "tp", "fp", "fn")
+    fields = only_object(_named(reply), "stop", "statements", "tp", "fp", "fn")
     if "statements" in fields:
         listed = [_statement(item, "") for item in _items(fields["statements"])]
     else:
@@ -95,6 +95,12 @@ def read_marking(reply: str | None) -> Marking:
     if not distinct:
         raise Unreadable("The LLM found no statements.")
     return Marking(tuple(distinct.values()))
+
+
+def _named(reply: str | None) -> str | None:
+    """Models often send the list alone."""
+    bare = (reply or "").strip().removeprefix("```json").strip("`\n ")
+    return f'{{"statements": {bare}}}' if bare.startswith("[") and bare.endswith("]") else reply
 
 
 def _items(value: Any) -> list[Any]:

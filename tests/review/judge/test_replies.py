@@ -139,8 +139,8 @@ def test_a_ruling_copied_from_the_answer_is_no_ruling():
 @pytest.mark.parametrize(
     ("written", "read"),
     [
-        ('"0.75"', 0.75), ('"70 %"', 0.7), ("85", 0.85), ('"8/10"', 0.8), ('"0,6"', 0.6), (".5", 0.5),
-        ("1", 1), ("0", 0), ("7", None), ("-0.2", None), ("140", None), ("NaN", None),
+        ('"0.75"', 0.75), ('"70 %"', 0.7), ("85", 0.85), ('"8/10"', 0.8), ('"0,6"', 0.6),
+        (".5", 0.5), ("1", 1), ("0", 0), ("7", None), ("-0.2", None), ("140", None), ("NaN", None),
         ("1e999", None), ("true", None), ('"very high"', None), ("[1]", None),
     ],
 )  # fmt: skip

@@ -1,0 +1,83 @@
+"""The model that marks statements for `answer_correctness`. It needs no database."""
+
+import json
+import threading
+from pathlib import Path
+from typing import TYPE_CHECKING, Any
+
+from filelock import FileLock
+
+from capbench_site.canonical import digest
+from capbench_site.errors import UserError
+from capbench_site.home import cache_dir
+from evaluation.scoring import ScoringConfig
+from evaluation.scoring.replies import Unreadable
+from evaluation.scoring.statements.marking import SCHEMA
+
+if TYPE_CHECKING:
+    from evaluation.llm.structured import Structured
+
+PROFILE = "answer_correctness"
+NO_MODEL = (
+    f"The profile {PROFILE} needs a model to mark statements. "
+    "Name one with --llm-model, on the run's Scoring tab, or in CAPBENCH_LLM_MODEL."
+)
+_PARAMETERS = {"temperature": 0, "max_tokens": 4096}
+_ABOUT_THIS_ROW = ("HTTP 400", "HTTP 413", "HTTP 422")
+
+
+def llm_for(config: ScoringConfig) -> "StatementModel | None":
+    if not config.llm_model and config.profile == PROFILE:
+        raise UserError(NO_MODEL)
+    wanted = config.llm_model and config.profile in (PROFILE, "source_preserved")
+    return StatementModel(config.llm_model, config.llm_endpoint) if wanted else None
+
+
+class StatementModel:
+    """From a prompt to its reply, which is kept in the home by model and prompt."""
+
+    def __init__(self, model: str, endpoint: str = "") -> None:
+        from evaluation.llm.endpoints import find_endpoint
+
+        self.name = model
+        self._endpoint = find_endpoint(endpoint)  # here, since the calling threads have no database
+        self._folder = cache_dir() / "statements"
+        self._asker: Structured | None = None
+        self._lock = threading.Lock()
+
+    def __call__(self, prompt: str) -> str | None:
+        key = digest([self.name, prompt])
+        path = self._folder / key[:3] / f"{key[3:]}.json"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        # Whoever has the same question, in this process or another, waits for the one reply.
+        with FileLock(path.parent / "lock"):
+            reply = _kept(path) or self._ask(prompt, path)
+        if reply["error"]:
+            raise Unreadable(f"{self.name} marked no statements. {reply['error']}")
+        return str(reply["text"])
+
+    def _ask(self, prompt: str, path: Path) -> dict[str, Any]:
+        from evaluation.llm.client import Client
+        from evaluation.llm.structured import Structured, was_answered
+
+        with self._lock:
+            self._asker = self._asker or Structured(
+                Client(self._endpoint, self.name, _PARAMETERS), "statements", SCHEMA
+            )
+        reply = self._asker.ask([{"role": "user", "content": prompt}])
+        names = ("text", "error", "prompt_tokens", "completion_tokens")
+        fields = {"model": self.name, **{name: getattr(reply, name) for name in names}}
+        if was_answered(reply):
+            path.with_suffix(".part").write_text(json.dumps(fields), encoding="utf-8")
+            path.with_suffix(".part").replace(path)
+        elif not reply.error.startswith(_ABOUT_THIS_ROW):
+            # A scoring is never changed, so an outage must not leave rows unscored for good.
+            raise UserError(f"{self.name} did not reply ({reply.error}). Try again to go on.")
+        return fields
+
+
+def _kept(path: Path) -> dict[str, Any] | None:
+    try:
+        return dict(json.loads(path.read_text(encoding="utf-8")))
+    except (FileNotFoundError, ValueError):
+        return None

@@ -1,0 +1,79 @@
+from typing import Any
+
+from django import forms
+
+from review.drafting import facts, triplets
+from review.drafting.checking import MOST_WORDS
+from review.drafting.documents import LARGEST_FILE
+from review.judge.forms import AskingForm
+from review.judge.prompts import LONGEST_RUBRIC
+
+
+class ErrandForm(AskingForm):
+    TITLE = ""
+    LIMIT = "Most tasks"
+    OPTIONS: tuple[str, ...] = ()
+
+    def __init__(self, *args: Any, **options: Any) -> None:
+        super().__init__(*args, **options)
+        self.fields["limit"].label = self.LIMIT
+
+    def options(self) -> dict[str, Any]:
+        return {name: self.cleaned_data[name] for name in self.OPTIONS}
+
+
+class TripletsForm(ErrandForm):
+    TITLE = "Drafting tasks for"
+    LIMIT = "Most parts of the document"
+    OPTIONS = ("file", "per_part", "words")
+    prefix = "triplets"
+    field_order = ["document"]
+
+    document = forms.FileField(required=False, help_text="Text, Markdown or PDF.")
+    file = forms.IntegerField(
+        required=False, max_value=2**53, widget=forms.HiddenInput
+    )  # once stored
+    per_part = forms.IntegerField(
+        label="Tasks from each part",
+        initial=triplets.PER_PART,
+        min_value=1,
+        max_value=triplets.MOST_PER_PART,
+        help_text="A part is about 500 words.",
+    )
+    words = forms.IntegerField(
+        label="Most words in an answer", initial=triplets.WORDS, min_value=1, max_value=MOST_WORDS
+    )
+
+    def clean(self) -> None:
+        document = self.cleaned_data.get("document")
+        if document and document.size > LARGEST_FILE:
+            self.add_error("document", f"It is larger than {LARGEST_FILE >> 20} MB. Split it.")
+        elif not (document or self.cleaned_data.get("file") or self.has_error("document")):
+            self.add_error("document", "Choose a document.")
+        super().clean()
+
+
+class FactsForm(ErrandForm):
+    TITLE = "Drafting facts for"
+    OPTIONS = ("words",)
+    prefix = "facts"
+
+    words = forms.IntegerField(
+        label="Most words in a fact", initial=facts.WORDS, min_value=1, max_value=MOST_WORDS
+    )
+
+
+class ReviewForm(ErrandForm):
+    TITLE = "Reviewing the tasks of"
+    OPTIONS = ("criteria",)
+    prefix = "review"
+    field_order = ["criteria"]
+
+    criteria = forms.CharField(max_length=LONGEST_RUBRIC, widget=forms.Textarea({"rows": 9}))
+
+
+FORMS: dict[str, type[ErrandForm]] = {
+    "triplets": TripletsForm,
+    "facts": FactsForm,
+    "review": ReviewForm,
+}

@@ -1,0 +1,8 @@
+from django.urls import path
+
+from review.drafting import views
+
+urlpatterns = [
+    path("datasets/<int:pk>/drafting/", views.tab, name="dataset-drafting"),
+    path("datasets/<int:pk>/drafting/<slug:name>/", views.ask, name="dataset-drafting-ask"),
+]

@@ -1,0 +1,60 @@
+from argparse import ArgumentParser
+from typing import Any
+
+from capbench_site import commands
+from evaluation.runs.selectors import find_run
+from review.judge.arguments import add_asking_arguments, asking_of
+from review.judge.cases import Docket, plan, waiting
+from review.judge.judging import Session, judge_results
+from review.judge.kinship import self_judging_warning
+from review.judge.models import Policy
+from review.judge.policies import set_policy
+from review.judge.policy import judge_counts, policy_of
+from review.judge.prompts import find_prompt
+
+
+class Command(commands.Command):
+    help = "Ask an LLM judge about a run's flagged results, highest priority first."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("run", metavar="RUN")
+        add_asking_arguments(parser, "results")
+        parser.add_argument("--all", action="store_true", help="unflagged results too")
+        parser.add_argument("--prompt", type=int, metavar="N", help="its version (default: newest)")
+        group = parser.add_argument_group("the run's policy, which is kept")
+        group.add_argument("--policy", choices=Policy.Stand.values, help="when rulings stand")
+        group.add_argument("--least-confidence", type=float, help="for `confident` (default: 0.9)")
+        group.add_argument("--check-share", type=float, help="sent to people blind (default: 0.1)")
+
+    def run(self, **options: Any) -> dict[str, Any]:
+        run = find_run(options["run"])
+        docket = Docket(asking_of(options), find_prompt(options["prompt"]))
+        planned = plan(docket, waiting(docket, run, everything=options["all"]))
+        warnings = list(filter(None, [self_judging_warning(run, docket.asking.model)]))
+        for line in (*(f"Warning: {warning}" for warning in warnings), str(planned.estimate)):
+            self.progress.warn(line)
+        self.session = Session()
+        if not options["dry_run"]:
+            if planned.result_pks:
+                docket.asking.check_endpoint()
+            marks = {name: options[name] for name in ("least_confidence", "check_share")}
+            set_policy(run=run, stand=options["policy"], **marks, by=None)
+            self.session = judge_results(
+                docket=docket, result_pks=planned.result_pks, by=None, progress=self.progress
+            )
+        return {
+            "run": run.name,
+            "model": docket.asking.model,
+            "prompt": docket.prompt.number,
+            "policy": str(policy_of(run).stand),
+            **judge_counts(run),
+            "estimate": planned.estimate.as_json(),
+            "now": vars(self.session),
+            "warnings": warnings,
+        }
+
+    def describe(self, outcome: dict[str, Any]) -> str:
+        return (
+            "{now}\nIn all, {run} has {judged:,} judged, {rescued:,} rescued, {overturned:,} "
+            "overturned and {failures:,} failed. Its policy is: {policy}."
+        ).format(**outcome | {"now": self.session})

@@ -1,0 +1,69 @@
+from argparse import ArgumentParser
+from dataclasses import replace
+from typing import Any
+
+from capbench_site import commands
+from datasets.tasks.selectors import find_dataset
+from review.judge.arguments import add_asking_arguments, asking_of
+from review.judge.cases import Docket, plan
+from review.judge.judging import judge_of, judge_results
+from review.judge.prompts import find_prompt
+from review.judge.trials import SIZE, side_by_side, trial_results
+
+
+class Command(commands.Command):
+    help = "Try a model or a prompt on results that people have decided. It makes no decisions."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        add_asking_arguments(parser, f"results (default: {SIZE})")
+        parser.add_argument("--prompt", type=int, metavar="N", help="its version (default: newest)")
+        parser.add_argument("--dataset", help="only this dataset's results")
+        group = parser.add_argument_group(
+            "the judge to put beside it; what is left out is the same"
+        )
+        group.add_argument("--against-model", metavar="MODEL")
+        group.add_argument("--against-prompt", type=int, metavar="N")
+        group.add_argument("--against-endpoint", metavar="NAME")
+
+    def run(self, **options: Any) -> dict[str, Any]:
+        dataset = find_dataset(options["dataset"]) if options["dataset"] else None
+        dockets = _dockets(options)
+        result_pks = trial_results(dataset, options["limit"])
+        plans = [plan(docket, result_pks) for docket in dockets]
+        for planned in plans:
+            self.progress.warn(str(planned.estimate))
+        estimates = {"estimates": [planned.estimate.as_json() for planned in plans]}
+        if options["dry_run"]:
+            return estimates
+        for docket, planned in zip(dockets, plans, strict=True):
+            judge_results(
+                docket=docket, result_pks=planned.result_pks, by=None, progress=self.progress
+            )
+        return side_by_side([judge_of(docket) for docket in dockets], dataset).as_json() | estimates
+
+    def describe(self, outcome: dict[str, Any]) -> str:
+        lines = [_line(side, outcome["results"]) for side in outcome.get("judges", ())]
+        if outcome.get("p_value") is not None:
+            lines.append(f"McNemar's test of the difference: p = {outcome['p_value']:.3f}.")
+        return "\n".join(lines) or "Nothing was asked."
+
+
+def _dockets(options: dict[str, Any]) -> list[Docket]:
+    asking, prompt = asking_of(options), find_prompt(options["prompt"])
+    other = replace(
+        asking,
+        model=options["against_model"] or asking.model,
+        endpoint=options["against_endpoint"] or asking.endpoint,
+    )
+    old = prompt if options["against_prompt"] is None else find_prompt(options["against_prompt"])
+    beside = [Docket(other, old, True)] if (other.model, old) != (asking.model, prompt) else []
+    return [Docket(asking, prompt, True), *beside]
+
+
+def _line(side: dict[str, Any], results: int) -> str:
+    line = f"{side['judge']} ruled correct or incorrect on {side['compared']:,} of {results:,}"
+    if not side["compared"]:
+        return f"{line}."
+    kappa = "undefined" if side["kappa"] is None else f"{side['kappa']:.2f}"
+    rates = "{agreement:.1%} ({low:.1%} to {high:.1%})".format(**side)
+    return f"{line}, and agrees with people on {rates}; kappa {kappa}."
