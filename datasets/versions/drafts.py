@@ -89,13 +89,15 @@ def _drafted_for(dataset: Dataset, task_pks: Iterable[int | None]) -> Iterator[C
             yield from draft_of(dataset).filter(task=None)
 
 
-@transaction.atomic
 def draft_changes(*, dataset: Dataset, edits: Iterable[Edit], by: User | None) -> list[Change]:
     """Add edits to the draft, all or none."""
-    dataset = Dataset.objects.select_for_update(no_key=True).get(pk=dataset.pk)
     changes = [_change(dataset, edit, by) for edit in edits]
-    if not changes:
-        return []
+    return _add_to_draft(dataset, changes, by) if changes else []
+
+
+@transaction.atomic
+def _add_to_draft(dataset: Dataset, changes: list[Change], by: User | None) -> list[Change]:
+    dataset = Dataset.objects.select_for_update(no_key=True).get(pk=dataset.pk)
     touched = {change.task_id for change in changes}
     outcome_of(dataset, [*_drafted_for(dataset, touched), *changes])
     Change.objects.bulk_create(changes)

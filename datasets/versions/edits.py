@@ -1,37 +1,53 @@
 """What each kind of change does to a task. Pure, so that a preview is the real thing."""
 
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from capbench_site.errors import UserError
+from datasets.reading.limits import MAX_LABEL_CHARS
 from datasets.tasks.rows import quality_flags_from, quality_mark
 from datasets.tasks.state import EDITABLE, LISTS, TaskState, plain_spacing
 from datasets.versions.models import Change
 
 Value = Mapping[str, Any]
 
+LABELS = ("category", "subcategory", "capability")
+_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+
 
 def apply(state: TaskState, kind: str, value: Value) -> TaskState:
     changed = state.edited(EDITS[kind](state, value))
-    if not (changed.accepted or changed.facts):
+    if state.accepted and not changed.accepted:
         raise UserError(f"That would leave {state.task_id} with no accepted answer.")
     return changed
 
 
 def _text(value: Value) -> str:
-    text = str(value.get("text") or "").strip()
+    text = _storable(str(value.get("text") or "")).strip()
     if not text:
         raise UserError("The answer is empty.")
     return text
 
 
+def _storable(text: str) -> str:
+    if _UNSTORABLE.search(text):
+        raise UserError("The text holds a NUL or half of a character.")
+    return text
+
+
 def _answer(state: TaskState, value: Value) -> str:
-    """With options, an answer is a letter."""
-    text = _text(value)
+    return as_answer(state, _text(value))
+
+
+def as_answer(state: TaskState, text: str) -> str:
+    """With options, an answer is a letter. It may be given as `b`, `Paris` or `B. Paris`."""
     if not state.choices:
         return text
     letters = [chr(ord("A") + index) for index in range(len(state.choices))]
-    by_text = dict(zip(map(plain_spacing, state.choices), letters, strict=True))
+    options = list(zip(letters, state.choices, strict=True))
+    by_text = {plain_spacing(f"{letter}. {option}"): letter for letter, option in options}
+    by_text |= {plain_spacing(option): letter for letter, option in reversed(options)}
     letter = text if text in letters else by_text.get(plain_spacing(text), text.upper())
     if letter not in letters:
         raise UserError(f"{text!r} is none of {state.task_id}'s options, A to {letters[-1]}.")
@@ -89,7 +105,7 @@ def _add_fact_variant(state: TaskState, value: Value) -> Value:
 
 
 def _set_flag(state: TaskState, value: Value) -> Value:
-    flag, reason = str(value.get("flag")), str(value.get("reason") or "").strip()
+    flag, reason = str(value.get("flag")), _storable(str(value.get("reason") or "")).strip()
     if not reason:
         raise UserError("A quality flag needs a reason.")
     mark = quality_mark(flag, value.get("value"), reason)
@@ -111,9 +127,20 @@ def _edit(state: TaskState, value: Value) -> Value:
             fits = isinstance(new, Mapping if name in ("metadata", "quality_flags") else str)
         if not fits:
             raise UserError(f"{new!r} is not a value for {name}.")
-    if "quality_flags" in value:
-        return {**value, "quality_flags": quality_flags_from(value["quality_flags"])}
-    return value
+    return {name: _tidied(name, new) for name, new in value.items()}
+
+
+def _tidied(name: str, new: Any) -> Any:
+    """As the reader would give it, so that an export imports again with the same fingerprint."""
+    if name == "quality_flags":
+        return quality_flags_from(new)
+    if name == "metadata":
+        return new
+    if name in LISTS:
+        return [_storable(text) for text in new if text.strip()]
+    if name in LABELS and len(new.strip()) > MAX_LABEL_CHARS:
+        raise UserError(f"The {name} is longer than {MAX_LABEL_CHARS} characters.")
+    return _storable(new.strip() if name in LABELS or not new.strip() else new)
 
 
 EDITS: dict[str, Callable[[TaskState, Value], Value]] = {

@@ -18,18 +18,23 @@ _DATED = re.compile(
 )
 # In physics, geography and accounting, `current` is a noun or half of a term.
 _CURRENT = (
-    r"(?:(?:\bthe|['’]s|\bits|\bhis|\bher|\btheir|\bis) |^)current(?= (?!(?:in|is|of|at|to|and|or|that|"
-    r"through|flow\w*|will|would|when|which|was|has|if|for|from|on|by|with|across|between|passing|"
-    r"drawn|density|carrying|source|gain|ratio|account|assets?|liabilit\w+|yield|\w+ed|"
-    r"increases|decreases|changes|lags|leads|doubles)\b)\w)"
+    r"(?:(?:\bthe|['’]s|\bits|\bhis|\bher|\btheir|\bis) |^)current(?= (?!(?:in|is|of|at|to|and|or|"
+    r"that|through|flow\w*|will|would|when|which|was|has|if|for|from|on|by|with|across|between|"
+    r"passing|moving|drawn|density|carrying|source|gain|ratio|account|assets?|liabilit\w+|yield|"
+    r"induced|produced|supplied|required|increases|decreases|changes|lags|leads|doubles)\b)\w)"
 )
 _STALE = re.compile(
-    rf"{_CURRENT}|\b(?:currently|latest|newest|most recent(?:ly)?(?! common)|nowadays|presently|"
-    r"at present|at the moment|right now|as of (?:now|today)|these days|so far|to date|reigning|"
-    r"incumbent|upcoming|(?<!the )(?<!in )(?:this|last|next) (?:year|season|month|week)(?! of)|"
-    r"(?:when (?:is|was|did)|who (?:won|is)) the (?:last time|next)|(?:now|today)(?=\W*$))\b",
+    rf"{_CURRENT}|\b(?:currently|latest(?! in\b)|newest|most recent(?:ly)?(?! common)|nowadays|"
+    r"presently|at present|at the moment|right now|as of (?:now|today)|these days|so far|"
+    r"(?<!used )to date|(?<=the )(?:reigning|incumbent)|upcoming|"
+    r"(?<!the )(?<!in )(?:this|last|next) (?:year|season|month|week)(?! of)|"
+    r"(?:when (?:is|was|did)|who (?:won|is)) the (?:last time|next)|"
+    r"(?<!from )(?:now|today)(?=\W*$))\b",
     re.IGNORECASE,
 )
+# A made-up case has a present of its own.
+_MADE_UP = re.compile(r"(?:^|[.?!] )(?:An? |If |Suppose|Assum|Consider|Imagine|Identify|You )")
+_SENTENCE_END = re.compile(r"(?<=[a-z]{3}[.!]) +(?=[A-Z])")
 
 
 def _is_telling(answer: str) -> bool:
@@ -49,6 +54,8 @@ def answer_in_question(task: TaskState) -> Iterator[Fault]:
         return
     if not task.choices and _OFFERS_A_CHOICE.search(task.input_text):
         return
+    if task.choices and _MADE_UP.search(task.input_text.strip()):
+        return
     question = phrase(task.input_text)
     answers = options_of(task) or {text: text for text in task.accepted}
     named = [key for key, text in answers.items() if (said := phrase(text)) and said in question]
@@ -56,6 +63,8 @@ def answer_in_question(task: TaskState) -> Iterator[Fault]:
         return
     for key in named:
         said = phrase(answers[key])
+        if task.choices and answers[key].islower() and len(said.split()) == 1:
+            continue  # "doubled" and "increases" recur in a stem without hinting at anything
         if _is_telling(said) or (not task.choices and re.fullmatch(r" \d{4} ", said)):
             if key == task.expected_output or task.choices:
                 yield Fault(f"The question holds the answer {quoted(answers[key])}.")
@@ -75,6 +84,8 @@ def stale_wording(task: TaskState) -> Iterator[Fault]:
     if len(task.input_text.split()) > SHORT_QUESTION or _DATED.search(task.input_text):
         return
     question = _QUOTATION.sub(" ", task.input_text.strip()[:2000])
-    if found := _STALE.search(question):
+    if _MADE_UP.search(question):
+        return
+    if found := _STALE.search(_SENTENCE_END.split(question)[-1] if task.choices else question):
         words = "current" if found[0].lower().endswith("current") else found[0]
         yield flagging(QualityFlag.TIME_SENSITIVE.value, f"The question says {quoted(words)}.")

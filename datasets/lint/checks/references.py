@@ -31,6 +31,7 @@ _NUMBERS = """
 no none not zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen
 fifteen sixteen seventeen eighteen nineteen twenty thirty forty fifty sixty seventy eighty ninety
 hundred hundreds thousand thousands million millions billion billions dozen half single pair once
+first second third fourth fifth sixth seventh eighth ninth tenth majority
 twice all every each many several few infinite infinitely unlimited any never
 """
 _NUMBER_WORDS = frozenset(_NUMBERS.split())

@@ -1,0 +1,100 @@
+"""Taking an edited sheet in: into a dataset's draft, or as a dataset of its own."""
+
+from dataclasses import dataclass, replace
+
+from django.db import transaction
+
+from capbench_site.accounts.models import User
+from capbench_site.errors import UserError
+from capbench_site.progress import SILENT, Progress
+from datasets.reading import InputError, Problem, Purpose, rows_from_records
+from datasets.sheets.reading import Sheet
+from datasets.sheets.revising import SheetChanges, changes_of, new_state
+from datasets.tasks.importing import TaskImport, import_tasks
+from datasets.tasks.models import Dataset
+from datasets.tasks.selectors import version_of
+from datasets.versions.drafts import discard_changes, draft_changes, draft_of
+from datasets.versions.exporting import exact_row
+from datasets.versions.publishing import sole_writer
+
+
+@dataclass(frozen=True)
+class NewTasks:
+    rows: list[dict[str, object]]
+    problems: list[Problem]
+
+
+def import_sheet(
+    *,
+    sheet: Sheet,
+    name: str,
+    exclude_missing: bool | None = None,
+    skip_bad_rows: bool = False,
+    by: User | None,
+    progress: Progress = SILENT,
+) -> TaskImport:
+    """With `exclude_missing` left open, `looks_whole` decides."""
+    dataset = Dataset.published.filter(name=name.strip()).first()
+    if dataset is None:
+        return _as_a_dataset(sheet, name, skip_bad_rows, by, progress)
+    progress.stage("Comparing")
+    with sole_writer(dataset):
+        changes = changes_of(sheet, dataset)
+        if changes.problems and not skip_bad_rows:
+            raise InputError(changes.problems)
+        exclude = looks_whole(sheet, changes) if exclude_missing is None else exclude_missing
+        edits = [*changes.edits, *(changes.deletions if exclude else ())]
+        with transaction.atomic():
+            superseded = draft_of(dataset).filter(pk__in=changes.superseded)
+            discard_changes(dataset=dataset, changes=superseded, by=by)
+            draft_changes(dataset=dataset, edits=edits, by=by)
+    for note in notes_on(sheet, changes, dataset):
+        progress.warn(note)
+    if changes.deletions and not exclude:
+        progress.warn(f"Tasks with no row in the sheet stay as they are: {len(changes.deletions):,}.")
+    return TaskImport(dataset, version_of(dataset), 0, len(edits), tuple(changes.problems))
+
+
+def looks_whole(sheet: Sheet, changes: SheetChanges) -> bool:
+    """A sheet that lacks most rows is someone's share of the work, not a wish to drop the rest."""
+    return len(changes.deletions) < len(sheet.rows)
+
+
+def notes_on(sheet: Sheet, changes: SheetChanges, dataset: Dataset) -> list[str]:
+    notes = []
+    if changes.base is None:
+        notes.append(
+            f"The sheet names no version of {dataset.name}, so it was compared with the last one. "
+            "Check that the draft undoes nobody’s work."
+        )
+    if changes.conflicts:
+        named = ", ".join(changes.conflicts[:10]) + (", …" if changes.conflicts[10:] else "")
+        notes.append(f"The sheet overrules changes that were made since its export, in: {named}.")
+    if sheet.other_columns:
+        notes.append(f"These columns were not read: {', '.join(sheet.other_columns[:20])}.")
+    return notes
+
+
+def new_tasks(sheet: Sheet) -> NewTasks:
+    found = NewTasks([], list(sheet.problems))
+    rows: dict[str, int] = {}
+    for number, cells in sheet.rows:
+        try:
+            state = new_state(cells)
+            if (first := rows.setdefault(state.task_id, number)) != number:
+                raise UserError(f"the id {state.task_id!r} is already used by row {first}.")
+            found.rows.append(exact_row(state))
+        except UserError as error:
+            found.problems.append(Problem(sheet.name, number, str(error)))
+    return found
+
+
+def _as_a_dataset(
+    sheet: Sheet, name: str, skip_bad_rows: bool, by: User | None, progress: Progress
+) -> TaskImport:
+    found = new_tasks(sheet)
+    if found.problems and not (skip_bad_rows and found.rows):
+        raise InputError(found.problems)
+    reading = rows_from_records(found.rows, purpose=Purpose.TASKS, name=sheet.name)
+    reading = replace(reading, digest=sheet.digest, skipped=tuple(found.problems))
+    return import_tasks(readings=[reading], name=name, by=by, progress=progress)

@@ -1,0 +1,53 @@
+import pytest
+
+from evaluation.runs.models import Run
+from tests.datasets.uploads.uploading import Uploading
+from tests.making import make_dataset, make_run, row, verdict
+
+ANSWERS = "id,question,answer,prediction\n1,Who wrote Emma?,Jane Austen,Jane Austen\n2,2+2?,4,5\n"
+
+
+@pytest.fixture
+def client(curator, signed_in):
+    return signed_in(curator)
+
+
+def test_an_uploaded_run_is_scored_under_the_chosen_profile(client):
+    going = Uploading(client, "/runs/upload/", {"tiny.csv": ANSWERS})
+    page = going.confirm(profile="short_answer_qa", model="m-1", new_dataset="quiz")
+    run = Run.ready.get(name="tiny", model="m-1", dataset__name="quiz")
+    assert "Imported and scored 2 answers" in page
+    assert run.scoring.profile == "short_answer_qa"
+    assert [verdict(run, n).value for n in "12"] == ["correct", "incorrect"]
+
+
+def test_bare_responses_go_into_the_dataset_that_is_chosen(client):
+    dataset = make_dataset([row("1", "")])
+    going = Uploading(client, "/runs/upload/", {"bare.csv": "id,response\n1,Jane Austen\n"})
+    assert "choose that dataset" in going.page.text
+    going.choose(dataset=dataset.pk)
+    going.confirm()
+    assert verdict(dataset.runs.get(), "1").value == "correct"
+
+
+def test_a_name_that_is_taken_fails_the_job_and_can_be_changed(client):
+    make_run([row("9", "x")], name="tiny")
+    going = Uploading(client, "/runs/upload/", {"tiny.csv": ANSWERS})
+    assert "already a run called" in going.confirm()
+    going.confirm(name="tiny-2")
+    assert Run.ready.get(name="tiny-2").result_count == 2
+
+
+def test_uploaded_decisions_stand_under_their_reviewers_name(client):
+    run = make_run([row("1", "Miss A.")])
+    file = {"d.csv": "task_id,decision\n1,correct\n7,correct\n"}
+    going = Uploading(client, f"/runs/{run.pk}/decisions/upload/", file)
+    assert "has no answer to a task" in going.confirm(reviewer="ada")
+    assert verdict(run, "1").source == "metric"
+    going.confirm(skip_bad_rows="on")
+    assert (verdict(run, "1").value, verdict(run, "1").origin.by.username) == ("correct", "ada")
+
+
+def test_only_curators_upload(reviewer, signed_in):
+    for url in ("/runs/upload/", "/datasets/upload/"):
+        assert signed_in(reviewer).get(url).status_code == 403
