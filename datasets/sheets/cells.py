@@ -81,7 +81,10 @@ def edited(task: TaskState, changed: Cells, reason: str = "") -> TaskState:
 def _reworded(task: TaskState, changed: Cells) -> TaskState:
     """Its answers are dropped, so that they are checked against the new options."""
     choices = task.choices if "options" not in changed else _options(changed["options"])
-    question, context = changed.get("question", task.input_text), changed.get("context", task.context)
+    question, context = (
+        changed.get("question", task.input_text),
+        changed.get("context", task.context),
+    )
     new = new_task(question, choices, context)
     kept = {name: getattr(task, name) for name in (*TEXTS, "metadata", "quality_flags")}
     return replace(new, **kept)

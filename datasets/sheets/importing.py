@@ -51,7 +51,9 @@ def import_sheet(
     for note in notes_on(sheet, changes, dataset):
         progress.warn(note)
     if changes.deletions and not exclude:
-        progress.warn(f"Tasks with no row in the sheet stay as they are: {len(changes.deletions):,}.")
+        progress.warn(
+            f"Tasks with no row in the sheet stay as they are: {len(changes.deletions):,}."
+        )
     return TaskImport(dataset, version_of(dataset), 0, len(edits), tuple(changes.problems))
 
 

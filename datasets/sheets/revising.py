@@ -114,7 +114,9 @@ class _Comparison:
                     wanted = edited(row.base, _whole(row.changed), self._said(row.cells))
                     self._edit(task, row.base, wanted, present, row.number, row.cells)
                 elif row.changed != own.changed:
-                    raise UserError(f"{task.task_id!r} is also in row {own.number}, with other cells.")
+                    raise UserError(
+                        f"{task.task_id!r} is also in row {own.number}, with other cells."
+                    )
             except UserError as error:
                 self._problem(row.number, error)
 
@@ -180,7 +182,9 @@ class _Comparison:
             return
         exported = tasks_in(self.dataset, self.changes.base).order_by("position")
         gone = [pk for pk, name in exported.values_list("pk", "task_id") if name not in self.seen]
-        mark = Mark(QualityFlag.EXCLUDE_FROM_SCORE.value, f"Its row was deleted in {self.sheet.name}")
+        mark = Mark(
+            QualityFlag.EXCLUDE_FROM_SCORE.value, f"Its row was deleted in {self.sheet.name}"
+        )
         for keys in batches(gone):
             tasks = list(Task.objects.filter(pk__in=keys).order_by("position"))
             present = drafted_states(self.dataset, tasks)

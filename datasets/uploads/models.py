@@ -1,4 +1,4 @@
-"""Files between their upload and their import. They go once imported, or when the store drops them."""
+"""Files between their upload and their import. They go once imported, or when they expire."""
 
 from django.conf import settings as django_settings
 from django.db import models

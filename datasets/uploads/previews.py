@@ -37,7 +37,10 @@ def preview_file(path: Path, name: str, purpose: Purpose, options: ReadOptions) 
     shown = [n for n in labels if n != "metadata" and any(getattr(r, n, "") for r in found.rows)]
     if "task_id" not in found.mapping and "task_id" in shown:
         shown.remove("task_id")
-    if all(getattr(row, "references", ()) == (getattr(row, "expected_output", ""),) for row in found.rows):
+    if all(
+        getattr(row, "references", ()) == (getattr(row, "expected_output", ""),)
+        for row in found.rows
+    ):
         shown = [name for name in shown if name != "references"]
     return FilePreview(
         format=found.format,

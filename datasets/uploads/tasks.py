@@ -26,7 +26,9 @@ class TaskSettings(DatasetChoice):
     def clean_new_dataset(self) -> str:
         name: str = self.cleaned_data["new_dataset"]
         if Dataset.published.filter(name=name).exists():
-            raise forms.ValidationError("That name is taken. To add to that dataset, choose it above.")
+            raise forms.ValidationError(
+                "That name is taken. To add to that dataset, choose it above."
+            )
         return name
 
 
@@ -67,7 +69,9 @@ class TaskUpload(Kind):
                 if len(files) > 1:
                     raise UserError(f"{file.name} is an edited sheet. Upload it by itself.")
                 exclude = bool(settings.get("exclude_missing"))
-                return _outcome(import_sheet(sheet=sheet, exclude_missing=exclude, **common), progress)
+                return _outcome(
+                    import_sheet(sheet=sheet, exclude_missing=exclude, **common), progress
+                )
             readings.append(
                 read_rows(file.path, purpose=Purpose.TASKS, options=file.options, name=file.name)
             )

@@ -34,7 +34,11 @@ def with_answers(task: TaskState, accepted: Sequence[str], wrong: Sequence[str])
     )
     if right != task.accepted:
         task = replace(task, expected_output=right[0], references=right)
-    return task if tuple(wrong) == task.incorrect_references else replace(task, incorrect_references=mistaken)
+    return (
+        task
+        if tuple(wrong) == task.incorrect_references
+        else replace(task, incorrect_references=mistaken)
+    )
 
 
 def new_task(question: str, choices: Sequence[str], context: str, task_id: str = "") -> TaskState:
@@ -43,7 +47,9 @@ def new_task(question: str, choices: Sequence[str], context: str, task_id: str =
     if len(choices) == 1 or len(choices) > MAX_OPTIONS:
         raise UserError(f"Give from 2 to {MAX_OPTIONS} options, one on each line, or none.")
     task_id = task_id or generated_id(question, tuple(choices))
-    return replace(BLANK, task_id=task_id, input_text=question, choices=tuple(choices), context=context)
+    return replace(
+        BLANK, task_id=task_id, input_text=question, choices=tuple(choices), context=context
+    )
 
 
 def successor_id(old: TaskState, new: TaskState) -> str:

@@ -66,5 +66,7 @@ def _reversed(dataset: Dataset, tasks: list[Task], number: int, done: Rollback) 
 def _excluded(dataset: Dataset, tasks: list[Task], number: int, done: Rollback) -> list[Edit]:
     """A task is never deleted: results and decisions may point to it."""
     present = drafted_states(dataset, tasks)
-    mark = Mark(QualityFlag.EXCLUDE_FROM_SCORE.value, f"Rolls back version {number}, which added it")
+    mark = Mark(
+        QualityFlag.EXCLUDE_FROM_SCORE.value, f"Rolls back version {number}, which added it"
+    )
     return [mark.edit(task) for task in tasks if not present[task.pk].excluded]

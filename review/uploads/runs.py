@@ -52,7 +52,10 @@ class RunUpload(Kind):
     def preview(self, file: File, settings: dict[str, Any]) -> FilePreview:
         preview = super().preview(file, settings)
         is_bare = preview.questions and not chosen_dataset(settings)
-        if is_bare and not preview_file(file.path, file.name, Purpose.RESPONSES, file.options).questions:
+        if (
+            is_bare
+            and not preview_file(file.path, file.name, Purpose.RESPONSES, file.options).questions
+        ):
             preview.questions.append("If its tasks are in a dataset already, choose that dataset.")
         return preview
 

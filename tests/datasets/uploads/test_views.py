@@ -144,4 +144,6 @@ def test_an_upload_is_its_owners_alone_who_can_throw_it_away(upload, client, sig
 
 
 def test_advice_about_command_options_is_kept_off_pages():
-    assert for_a_page("No column. They are 'a'. Name it with --map x=Y.") == "No column. They are 'a'."
+    assert (
+        for_a_page("No column. They are 'a'. Name it with --map x=Y.") == "No column. They are 'a'."
+    )
