@@ -112,7 +112,7 @@ def _cases(result_pks: Sequence[int], trial: bool) -> list[Case]:
         # A trial shows what the person saw: their decision may since have become a reference.
         version = verdict.origin.version if trial and verdict.origin else verdict.version
         by_version[version].append(verdict.result)
-    cases = {}
+    cases: dict[int, Case] = {}
     for version, results in by_version.items():
         states = states_of((result.task for result in results), version)
         cases |= {result.pk: Case(result, states[result.task_id], version) for result in results}

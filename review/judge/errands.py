@@ -61,7 +61,8 @@ class Outcome(Spending):
 
 def plan_errand(errand: Errand, dataset: Dataset, asking: Asking) -> tuple[Estimate, list[str]]:
     """The cost, and the keys of the questions to ask. Those that failed before come last."""
-    estimate, keys = Estimate(asking), []
+    estimate = Estimate(asking)
+    keys: list[str] = []
     for again in (False, True):
         for question, tried in _unanswered(errand, dataset, asking):
             if tried == again:

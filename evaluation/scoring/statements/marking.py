@@ -119,7 +119,7 @@ def _statement(item: Any, mark: str) -> Statement:
         not isinstance(text, str)
         or not text.strip()
         or mark not in MARKS
-        or getattr(item, "clashes", ())
+        or getattr(item, "clashes", False)
     ):
         raise Unreadable("A statement lacks its text, or one mark of TP, FP or FN.")
     return Statement(text.strip(), mark, str(fields.get("reason") or "").strip())
