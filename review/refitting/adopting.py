@@ -41,7 +41,7 @@ def adopt(*, dataset: Dataset, refit: Refit | None, by: User | None) -> Job:
 
 
 def apply_weights(dataset_pk: int, by: User | None, progress: Progress) -> None:
-    """A pinned run is being kept as it was, and one of multiple choice alone has no use for them."""
+    """A pinned run is kept as it was, and one of multiple choice alone has no use for them."""
     worded = Tally.objects.filter(count__gt=0).exclude(profile="multiple_choice").values("run")
     failures = []
     for run in Run.ready.filter(dataset=dataset_pk, pinned=False, pk__in=worded).order_by("pk"):

@@ -14,6 +14,7 @@ from evaluation.scores.scorers import plain_errors
 from evaluation.scoring import calibration
 from evaluation.weights.selectors import adopted_weights
 from review.refitting import holdout
+from review.refitting.anchors import anchors_of
 from review.refitting.labels import Label, labels_of, masses_of, undecided_of
 from review.refitting.models import Refit
 
@@ -33,11 +34,11 @@ def refit(*, dataset: Dataset, by: User | None, progress: Progress = SILENT) -> 
     truth = np.array([label.correct for label in labels])
     questions = holdout.numbered([label.question for label in labels])
     progress.stage("Fitting")
-    in_use = adopted_weights(dataset.pk)
+    in_use, anchors = adopted_weights(dataset.pk), anchors_of(dataset, labels)
     with plain_errors():
         old = calibration.predict(in_use, table)
-        new = holdout.held_out_chances(table, truth, mass, questions)
-        weights = calibration.fit(table, truth, mass)
+        new = holdout.held_out_chances(table, truth, mass, questions, anchors)
+        weights = anchors.fit(table, truth, mass)
     report = {
         "decisions": len(labels),
         "questions": int(questions.max()) + 1,

@@ -6,6 +6,7 @@ from typing import Any
 import numpy as np
 
 from evaluation.scoring import DOUBTFUL, calibration
+from review.refitting.anchors import Anchors
 
 FOLDS = 5
 BINS = 5
@@ -13,13 +14,13 @@ RESAMPLES = 1000
 
 
 def held_out_chances(
-    table: np.ndarray, truth: np.ndarray, mass: np.ndarray, questions: np.ndarray
+    table: np.ndarray, truth: np.ndarray, mass: np.ndarray, questions: np.ndarray, anchors: Anchors
 ) -> np.ndarray:
     """Each row's chance, from a fit that saw no answer to its question."""
     folds, chances = questions % FOLDS, np.zeros(len(truth))
     for fold in np.unique(folds):
         out = folds == fold
-        weights = calibration.fit(table[~out], truth[~out], mass[~out])
+        weights = anchors.fit(table[~out], truth[~out], mass[~out])
         chances[out] = calibration.predict(weights, table[out])
     return chances
 

@@ -105,7 +105,8 @@ def _suspect(
     found = [*by_runs, *others]
     if not found:
         return None
-    sound = (1 if ballot.vouched else 1 - chance) * prod(1 - sign.chance for sign in found)
+    sound = prod(1 - signs.weight_of(sign, ballot) for sign in found)
+    sound *= 1 if ballot.vouched else 1 - chance
     names = list(dict.fromkeys(sign.name for sign in found))
     reason = " ".join(sign.reason for sign in found)
     proposal = _proposal(ballot, rival) if "agreement" in names else None

@@ -16,6 +16,7 @@ from review.verdicts.models import Queue, Source, Value, Verdict
 # How likely each of these alone makes a fault. They are set by judgement, not fitted.
 BAD_TASK, OVERTURN = 0.6, 0.25
 LINT = {"error": 0.9, "warning": 0.05}
+LEAST_HARM = 0.1
 
 
 @dataclass(frozen=True)
@@ -24,6 +25,14 @@ class Sign:
     name: str
     chance: float  # 0 where the consensus model has already counted it
     reason: str
+
+
+def weight_of(sign: Sign, ballot: Ballot) -> float:
+    """A lint finding counts as far as runs fail the task: one that trips nobody can wait."""
+    cast = [answer for answer in ballot.answers if answer >= 0]
+    if sign.name != "lint" or not cast:
+        return sign.chance
+    return sign.chance * max(1 - cast.count(0) / len(cast), LEAST_HARM)
 
 
 def from_runs(ballot: Ballot, rival: int, *, notable: bool) -> Iterator[Sign]:

@@ -40,8 +40,8 @@ class Command(commands.Command):
         old, new = outcome["old"], outcome["new"]
         return "\n".join(
             [
-                f"{outcome['decisions']:,} decisions on {outcome['questions']:,} questions, held out",
-                f"{'':<20}{'old':>8}{'new':>8}",
+                f"{outcome['decisions']:,} decisions on {outcome['questions']:,} questions",
+                f"{'held out':<20}{'old':>8}{'new':>8}",
                 *(f"{n.replace('_', ' '):<20}{old[n]:>8.3f}{new[n]:>8.3f}" for n in FIGURES),
                 FINDINGS[outcome["finding"]],
                 "Adopted." if outcome["adopted"] else "Nothing has changed; --adopt uses them.",
