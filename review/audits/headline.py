@@ -1,6 +1,9 @@
 """The audited estimate that leads a run's figures. NumPy is loaded only where there is an audit."""
 
+from collections.abc import Sequence
 from typing import Any
+
+from django.db.models import Count
 
 from evaluation.runs.models import Run
 from review.audits.models import AuditedRun
@@ -19,10 +22,17 @@ def audited_figures(run: Run) -> dict[str, Any] | None:
 
 def audited_difference(first: Run, second: Run) -> dict[str, Any] | None:
     """The second's accuracy minus the first's, from the newest audit that covers both."""
-    shared = AuditedRun.objects.filter(run=first, audit__parts__run=second)
-    part = shared.order_by("-audit_id").select_related("audit").first()
-    if part is None:
+    parts = shared_audit([first, second])
+    if not parts:
         return None
-    from review.audits.standing import difference_of
+    from review.audits.standing import differences_of
 
-    return difference_of(part, part.audit.parts.get(run=second))
+    return differences_of(parts)[0, 1]
+
+
+def shared_audit(runs: Sequence[Run]) -> list[AuditedRun]:
+    """Each run's part in the newest audit that covers them all. Empty where there is none."""
+    audits = AuditedRun.objects.filter(run__in=runs).values("audit_id").annotate(runs=Count("pk"))
+    newest = audits.filter(runs=len(runs)).order_by("-audit_id").values("audit_id")[:1]
+    parts = AuditedRun.objects.filter(audit__in=newest, run__in=runs).select_related("audit")
+    return sorted(parts, key=lambda part: [run.pk for run in runs].index(part.run_id))

@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from capbench_site.accounts.models import User
 from capbench_site.errors import UserError
+from capbench_site.files import store
 from capbench_site.jobs.registry import job
 from capbench_site.progress import Progress
 from evaluation.runs.models import Run
@@ -39,3 +40,22 @@ def serve(*, audit_pk: int, by: User | None, progress: Progress) -> None:
 
     if audit := Audit.objects.filter(pk=audit_pk).first():
         finish_serving(audit, progress)
+
+
+@job("import_sheet")
+def take_sheet(
+    *, run_pk: int, file_pk: int, reviewer: str, by: User | None, progress: Progress
+) -> dict[str, Any]:
+    from review.audits.sheet_import import import_sheet
+
+    run, file = Run.ready.filter(pk=run_pk).first(), store.find(file_pk)
+    if run is None:
+        raise UserError("That run has been erased.")
+    progress.stage(f"Reading {file.name}")
+    with store.on_disk(file) as path:
+        done = import_sheet(path=path, name=file.name, run=run, reviewer=reviewer, by=by)
+    return {
+        "url": reverse("run-audits", args=[run_pk]),
+        "message": f"Decisions by {done.reviewer.username}: {done.added:,} new, "
+        f"{done.unchanged:,} already in.",
+    }

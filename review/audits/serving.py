@@ -21,7 +21,7 @@ _CASES_A_WRITE = 1000
 
 def start_serving(audit: Audit) -> None:
     """In the transaction that draws it. What does not fit in one short write follows in a job."""
-    groups = _groups(audit)
+    groups = case_groups(audit)
     hold_blind(dataset_pk=audit.dataset_id, results=next(groups, []), holder=audit.holder)
     if next(groups, None) is not None or _replaced(audit.dataset_id):
         running.start("serve_audit", by=audit.by, audit_pk=audit.pk)
@@ -29,7 +29,7 @@ def start_serving(audit: Audit) -> None:
 
 def finish_serving(audit: Audit, progress: Progress) -> None:
     progress.stage("Queueing the audit's cases")
-    for results in _groups(audit):
+    for results in case_groups(audit):
         with short_write():
             hold_blind(dataset_pk=audit.dataset_id, results=results, holder=audit.holder)
         progress.advance(len(results))
@@ -50,7 +50,7 @@ def _replaced(dataset_pk: int) -> list[str]:
     return [a.holder for a in older if BlindCase.objects.filter(holder=a.holder).exists()]
 
 
-def _groups(audit: Audit) -> Iterator[list[Result]]:
+def case_groups(audit: Audit) -> Iterator[list[Result]]:
     """The sample, then the known stratum, whose cases come up only if their decision lapses."""
     tasks, sample = unpack_keys(audit.tasks), unpack_keys(audit.sample)
     strata = {part.run_id: unpack_bytes(part.strata) for part in audit.parts.defer("guesses")}

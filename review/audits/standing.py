@@ -1,19 +1,21 @@
 """Where an audit stands now. Only decided and excluded tasks are read, never the whole run."""
 
+from collections.abc import Sequence
 from copy import deepcopy
 from functools import lru_cache
+from itertools import combinations
 from typing import Any
+from uuid import UUID
 
 import numpy as np
-from django.db.models import Max
 
-from capbench_site.canonical import digest
 from datasets.versions.models import Revision
 from evaluation.runs.models import Result
 from review.audits.estimating import Survey, correctness, difference
 from review.audits.figures import Labels, figures_of, label_of, progress_of
 from review.audits.models import AuditedRun
 from review.audits.packing import design_of, places_in, unpack_keys
+from review.audits.stamps import stamp_of
 from review.decisions.models import Decision
 from review.runs.counts import Counts
 from review.verdicts.models import Tally
@@ -36,11 +38,10 @@ def labels_of(part: AuditedRun) -> Labels:
     return labels
 
 
-def standing_of(part_pk: int, run_pk: int, dataset_pk: int, token: Any) -> dict[str, Any]:
+def standing_of(part_pk: int, run_pk: int, dataset_pk: int, token: UUID) -> dict[str, Any]:
     """Progress, and `figures` once there are any. It is worked out again only after a change."""
-    tallies = list(Tally.objects.filter(run=run_pk).order_by("key"))
-    last = Decision.objects.filter(run__dataset=dataset_pk).aggregate(last=Max("pk"))["last"]
-    stamp = digest([str(token), last, [(t.key, t.count, t.score_sum) for t in tallies]])
+    tallies = list(Tally.objects.filter(run=run_pk))
+    stamp = f"{token} {stamp_of(tallies, dataset_pk)}"
     return deepcopy(_standing(part_pk, Counts.of(tallies).pass_rate, stamp))
 
 
@@ -59,11 +60,15 @@ def _standing(part_pk: int, pass_rate: float | None, stamp: str) -> dict[str, An
     }
 
 
-def difference_of(first: AuditedRun, second: AuditedRun) -> dict[str, Any] | None:
-    """The second run's accuracy minus the first's, on the tasks of both."""
-    sides = [(design_of(part), labels_of(part).people) for part in (first, second)]
-    survey = Survey.of(*sides[0]).paired_with(Survey.of(*sides[1]))
-    if not survey.has_estimate:
-        return None
-    found = survey.mean(difference(correctness(*sides[0]), correctness(*sides[1])))
-    return {**found._asdict(), **progress_of(survey), "audit": first.audit_id}
+def differences_of(
+    parts: Sequence[AuditedRun], tail: float = 0.025
+) -> dict[tuple[int, int], dict[str, Any] | None]:
+    """For each pair of places in `parts`: the later run's accuracy minus the earlier one's."""
+    sides = [(design_of(part), labels_of(part).people) for part in parts]
+    found: dict[tuple[int, int], dict[str, Any] | None] = {}
+    for (one, first), (other, second) in combinations(enumerate(sides), 2):
+        survey, found[one, other] = Survey.of(*first).paired_with(Survey.of(*second)), None
+        if survey.has_estimate:
+            gap = survey.mean(difference(correctness(*first), correctness(*second)), tail=tail)
+            found[one, other] = {**gap._asdict(), **progress_of(survey), "audit": parts[0].audit_id}
+    return found

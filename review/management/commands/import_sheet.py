@@ -1,0 +1,24 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from capbench_site import commands
+from evaluation.runs.selectors import find_run
+from review.audits.sheet_import import import_sheet
+
+
+class Command(commands.Command):
+    help = "Import a filled-in blind sheet, for all the runs of its audit."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("file", type=Path, metavar="FILE")
+        parser.add_argument("--run", required=True, help="any run of the audit")
+        parser.add_argument("--reviewer", required=True, metavar="NAME")
+
+    def run(self, **options: Any) -> dict[str, Any]:
+        path, run = options["file"], find_run(options["run"])
+        done = import_sheet(
+            path=path, name=path.name, run=run, reviewer=options["reviewer"], by=None
+        )
+        name = done.reviewer.username
+        return {"reviewer": name, "decisions": done.added, "unchanged": done.unchanged}
