@@ -1,0 +1,92 @@
+from argparse import ArgumentParser
+from pathlib import Path
+from typing import Any
+
+from capbench_site import commands
+from capbench_site.errors import UserError
+from evaluation.runs.selectors import find_run
+from review.audits.arguments import rate
+from review.comparing import wording
+from review.comparing.gate import MOST_UNSCORED, Gate
+from review.comparing.leaderboard import leaderboard
+from review.comparing.lineup import Lineup, line_up
+from review.comparing.memo import memo
+from review.comparing.pairing import changes, comparison
+
+OF_THE_GATE = {
+    "figure": "figure",
+    "margin": "margin",
+    "beyond_noise": "beyond_noise",
+    "max_unscored": "most_unscored",
+}
+
+
+class Command(commands.Command):
+    help = "Compare one or more candidates with a baseline, on the tasks that they share."
+
+    def add_arguments(self, parser: ArgumentParser) -> None:
+        parser.add_argument("baseline", metavar="BASELINE")
+        parser.add_argument("candidates", nargs="+", metavar="CANDIDATE")
+        parser.add_argument("--out", type=Path, metavar="FILE.md", help="also write a memo")
+        add = parser.add_argument_group("in CI").add_argument
+        add(
+            "--fail-on-regression",
+            action="store_true",
+            help="exit with 1 if a candidate is worse by more than the margin, "
+            "or with 3 if too many results are unscored",
+        )
+        add(
+            "--figure",
+            choices=list(wording.FIGURES),
+            help="default: audited where the runs share a finished audit, else adjudicated_rate",
+        )
+        add("--margin", type=rate, metavar="RATE", help="the drop to allow, as 0.02 (default: 0)")
+        add(
+            "--beyond-noise",
+            action="store_const",
+            const=True,
+            help="fail only if the whole 95%% interval lies below the margin",
+        )
+        add("--max-unscored", type=rate, metavar="RATE", help=f"default: {MOST_UNSCORED}")
+
+    def run(self, **options: Any) -> dict[str, Any]:
+        gate = _gate(options)
+        lineup = line_up([find_run(name) for name in (options["baseline"], *options["candidates"])])
+        found = [_compared(lineup, index, gate) for index in range(1, len(lineup.runs))]
+        if out := options["out"]:
+            out.parent.mkdir(parents=True, exist_ok=True)
+            out.write_text(memo(lineup), encoding="utf-8")
+        self.status = max(each["gate"]["status"] for each in found) if gate else 0
+        return {**found[0], "others": found[1:], "leaderboard": leaderboard(lineup)}
+
+    def describe(self, outcome: dict[str, Any]) -> str:
+        blocks = [
+            wording.describe(each) + ([each["gate"]["reason"]] if each["gate"] else [])
+            for each in (outcome, *outcome["others"])
+        ]
+        if outcome["others"]:
+            blocks.append(wording.ranking(outcome["leaderboard"]))
+        return "\n\n".join("\n".join(lines) for lines in blocks)
+
+
+def _gate(options: dict[str, Any]) -> Gate | None:
+    given = {
+        field: options[name] for name, field in OF_THE_GATE.items() if options[name] is not None
+    }
+    if options["fail_on_regression"]:
+        gate = Gate(**given)
+        gate.check()
+        return gate
+    if given:  # ignoring it would let a pipeline pass that was meant to be tested
+        raise UserError("Those options set up a test. Add --fail-on-regression to make it.")
+    return None
+
+
+def _compared(lineup: Lineup, candidate: int, gate: Gate | None) -> dict[str, Any]:
+    found, (regressions, fixes) = comparison(lineup, candidate), changes(lineup, candidate)
+    return {
+        **found,
+        "regressed_task_ids": lineup.task_ids(regressions),
+        "fixed_task_ids": lineup.task_ids(fixes),
+        "gate": gate.judge(found) if gate else None,
+    }
