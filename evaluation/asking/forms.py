@@ -1,3 +1,4 @@
+import json
 from typing import Any
 
 from django import forms
@@ -51,10 +52,9 @@ class AskForm(forms.Form):
         min_value=1,
         help_text="An answer that is cut off is not scored.",
     )
-    parameters = forms.JSONField(
+    parameters = forms.CharField(
         label="Other parameters",
         required=False,
-        widget=forms.TextInput,
         help_text='As JSON, such as {"top_p": 0.9}.',
     )
     concurrency = forms.IntegerField(
@@ -68,7 +68,10 @@ class AskForm(forms.Form):
     )
 
     def clean_parameters(self) -> dict[str, Any]:
-        parameters = self.cleaned_data["parameters"] or {}
+        try:
+            parameters = json.loads(self.cleaned_data["parameters"] or "{}")
+        except (ValueError, RecursionError):
+            parameters = None
         if not isinstance(parameters, dict):
             raise forms.ValidationError("Give a JSON object, in curly brackets.")
         return parameters
@@ -86,4 +89,4 @@ class AskForm(forms.Form):
 def initial_from(candidate: Candidate) -> dict[str, Any]:
     others = dict(candidate.parameters)
     own = {name: others.pop(name, None) for name in ("temperature", "max_tokens")}
-    return {**candidate.as_json(), **own, "parameters": others or ""}
+    return {**candidate.as_json(), **own, "parameters": json.dumps(others) if others else ""}

@@ -86,7 +86,8 @@ def preflight(
     if earlier and "candidate" not in earlier.origin:
         raise UserError(f"There is already a run called {name!r}. Choose another name.")
     answered = answered_tasks(earlier) if earlier else set()
-    digests, kinds, example = [], set(), []
+    digests, kinds = [], set()
+    example: list[Message] = []
     calls = tokens = with_context = 0
     for question in questions_of(plan, candidate):
         task = question.task

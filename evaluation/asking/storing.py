@@ -32,7 +32,8 @@ def answered_tasks(run: Run) -> set[int]:
 
 
 def _frozen(run: Run) -> set[int]:
-    return {pk for _, keys in refilling.send(Run, run=run) for pk in keys}
+    answers: list[Any] = refilling.send(Run, run=run)
+    return {pk for _, keys in answers for pk in keys}
 
 
 def save_reply(run: Run, question: Question, reply: Reply) -> None:

@@ -58,6 +58,7 @@ class Client:
         self._lock = threading.Lock()
         self._rejected: frozenset[str] = frozenset()
         self._reached = False
+        self._answers = 0
         self._failures_in_a_row = 0
 
     def __enter__(self) -> Self:
@@ -79,14 +80,16 @@ class Client:
         self, messages: Sequence[Message], response_format: Mapping[str, Any] | None = None
     ) -> Reply:
         failures: Counter[Kind] = Counter()
-        wait = 0.0
+        wait, answers = 0.0, self._answers
         while True:
             self._pace.wait(wait)
             sent = self._accepted(response_format)
             request = {**sent, "model": self.model, "messages": list(messages)}
             outcome = self._transport.complete(request)
             if isinstance(outcome, Reply):
-                self._reached, self._failures_in_a_row = True, 0
+                with self._lock:
+                    self._reached, self._failures_in_a_row = True, 0
+                    self._answers += 1
                 return outcome
             self._reached = self._reached or outcome.kind != Kind.UNREACHABLE
             if outcome.kind == Kind.REJECTED and (name := blamed_parameter(outcome, sent)):
@@ -94,6 +97,8 @@ class Client:
                     self._rejected |= {name}
                 wait = 0.0
                 continue
+            if answers != self._answers:  # others get through, so this one only lost its turn
+                answers, failures[Kind.THROTTLED] = self._answers, 0
             failures[outcome.kind] += 1
             allowed = ATTEMPTS.get(outcome.kind, 1) if self._reached else ATTEMPTS_TO_FIRST_CONNECT
             if failures[outcome.kind] >= allowed:

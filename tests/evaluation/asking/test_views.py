@@ -73,7 +73,7 @@ def test_a_page_never_calls_a_function(client, form, tmp_path):
 def test_a_saved_candidate_fills_the_form_until_it_is_forgotten(client, form):
     checked(client, form | {"save_as": "terse", "parameters": '{"top_p": 0.5}', "max_tokens": 9})
     initial = client.get(reverse("run-model"), {"candidate": "terse"}).context["form"].initial
-    assert (initial["max_tokens"], initial["parameters"]) == (9, {"top_p": 0.5})
+    assert (initial["max_tokens"], initial["parameters"]) == (9, '{"top_p": 0.5}')
     client.post(reverse("candidate-forget", args=[SavedCandidate.objects.get().pk]))
     assert not SavedCandidate.objects.exists()
 

@@ -74,6 +74,15 @@ def test_a_pause_that_one_thread_is_asked_for_holds_for_the_others(llm, client):
     assert all(later.at - llm.requests[0].at >= 0.9 for later in llm.requests[1:])
 
 
+def test_a_throttled_call_keeps_its_place_for_as_long_as_others_get_through(llm, client):
+    def after_another_call(request):
+        client.ask(HELLO)
+        return throttle(0)
+
+    llm.script(*[after_another_call, "Another"] * 20, "Paris")
+    assert client.ask(HELLO).text == "Paris"
+
+
 @pytest.mark.parametrize(
     ("headers", "seconds"),
     [
