@@ -6,8 +6,11 @@ import sys
 from importlib import import_module
 from pathlib import Path
 
-# These need no database, so they skip Django's start-up.
-STANDALONE = {"score": "evaluation.management.commands.score"}
+# These can work with no database, so they skip Django's start-up.
+STANDALONE = {
+    "score": "evaluation.management.commands.score",
+    "verify": "review.management.commands.verify",
+}
 
 
 def main() -> None:

@@ -81,7 +81,9 @@ def run(job_pk: int, *, wait: bool = False) -> Job | None:
         if job is None or not job.is_open:
             return job
         job.state, job.attempts = Job.State.RUNNING, job.attempts + 1
-        job.save(update_fields=["state", "attempts"])
+        still_open = Job.objects.filter(pk=job.pk, state__in=Job.OPEN)
+        if not still_open.update(state=job.state, attempts=job.attempts):
+            return None  # withdrawn meanwhile
         _attempt(job)
         Job.objects.filter(pk=job.pk).update(
             state=job.state, outcome=job.outcome, error=job.error, finished_at=timezone.now()

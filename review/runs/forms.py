@@ -2,10 +2,13 @@ from typing import Any
 
 from django import forms
 
+from evaluation.llm.endpoints import endpoints_on_offer
 from evaluation.runs.models import Run
 from evaluation.scores.scorers import changed_config
 from evaluation.scoring import PROFILES, ScoringConfig
 from evaluation.scoring.config import BACK_ENDS
+
+STATEMENTS = ("llm_model", "llm_endpoint", "statement_f1_weight")
 
 
 class RescoreForm(forms.Form):
@@ -30,6 +33,16 @@ class RescoreForm(forms.Form):
         coerce=int,
         help_text="On the last version, the run follows new ones. On an older one, it stays.",
     )
+    llm_model = forms.CharField(
+        label="Model that marks statements",
+        required=False,
+        max_length=150,
+        help_text="Only for answer_correctness, where each result costs a request.",
+    )
+    llm_endpoint = forms.ChoiceField(label="Its endpoint", required=False)
+    statement_f1_weight = forms.FloatField(
+        label="Weight of statement F1", required=False, min_value=0, max_value=1
+    )
 
     def __init__(self, run: Run, data: Any = None, *, profile: str | None = None) -> None:
         assert run.scoring
@@ -38,11 +51,14 @@ class RescoreForm(forms.Form):
         super().__init__(data, initial=initial | ({"profile": profile} if profile else {}))
         numbers = range(run.dataset.version, 0, -1)
         self.fields["version"].choices = [(n, f"Version {n}") for n in numbers]  # type: ignore[attr-defined]
+        endpoints = [(endpoint.name, endpoint.name) for endpoint in endpoints_on_offer()]
+        self.fields["llm_endpoint"].choices = endpoints  # type: ignore[attr-defined]
 
     def config(self) -> ScoringConfig:
         data = self.cleaned_data
-        config = changed_config(
-            self._config, profile=data["profile"], similarity=data["similarity"]
-        )
+        settings = {"profile": data["profile"], "similarity": data["similarity"]}
+        if data["profile"] == "answer_correctness":
+            settings |= {name: data[name] for name in STATEMENTS if data[name] != ""}
+        config = changed_config(self._config, **settings)
         marks = {name: data[name] for name in ("threshold", "min_recall")}  # None clears one
         return ScoringConfig.from_json(config.to_json() | marks)

@@ -5,8 +5,7 @@ from typing import Any
 from capbench_site import commands
 from datasets.reading import add_read_arguments, read_options, read_rows
 from evaluation.runs.importing import import_run
-from evaluation.scores.arguments import add_scoring_arguments, scoring_settings
-from evaluation.scores.scorers import new_config
+from evaluation.scores.run_arguments import add_run_scoring_arguments, config_from
 from review.runs.summary import summarise
 from review.runs.wording import describe
 
@@ -19,7 +18,7 @@ class Command(commands.Command):
         parser.add_argument("--name", required=True, metavar="RUN")
         parser.add_argument("--dataset", metavar="NAME", help="default: the one with these tasks")
         parser.add_argument("--model", default="", help="the model that gave the answers")
-        add_scoring_arguments(parser)
+        add_run_scoring_arguments(parser)
         add_read_arguments(parser)
 
     def run(self, **options: Any) -> dict[str, Any]:
@@ -28,7 +27,7 @@ class Command(commands.Command):
             read=lambda purpose: read_rows(options["file"], purpose=purpose, options=how),
             name=options["name"],
             dataset_name=options["dataset"],
-            config=new_config(**scoring_settings(options)),
+            config=config_from(options),
             options=how,
             model=options["model"],
             by=None,

@@ -3,9 +3,8 @@ from typing import Any
 
 from capbench_site import commands
 from evaluation.runs.selectors import find_run
-from evaluation.scores.arguments import add_scoring_arguments, scoring_settings
+from evaluation.scores.run_arguments import add_run_scoring_arguments, config_from
 from evaluation.scores.rescoring import score_run
-from evaluation.scores.scorers import changed_config
 from review.runs.summary import summarise
 from review.runs.wording import describe
 
@@ -16,12 +15,12 @@ class Command(commands.Command):
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("run", metavar="RUN")
         parser.add_argument("--version", type=int, help="of the dataset (default: its last)")
-        add_scoring_arguments(parser)
+        add_run_scoring_arguments(parser)
 
     def run(self, **options: Any) -> dict[str, Any]:
         run = find_run(options["run"])
         assert run.scoring
-        config = changed_config(run.scoring.configuration, **scoring_settings(options))
+        config = config_from(options, run.scoring.configuration)
         score_run(
             run=run, config=config, version=options["version"], by=None, progress=self.progress
         )

@@ -85,3 +85,11 @@ def test_a_stop_while_the_verdicts_move_is_finished_by_the_next_command():
     with pytest.raises(Cancelled), running.with_follow_ups(SILENT):
         rescoring.score_run(run=run, config=config, by=None, progress=StopsAt("Queueing"))
     assert command("summary", "r")["profile"] == verdict(run, "a").profile == "short_answer_qa"
+
+
+def test_a_run_can_be_scored_like_another():
+    make_run([row("a", WORDY)], name="model", profile="short_answer_qa", threshold=0.1)
+    run = make_run([row("a", WORDY)], name="r")
+    command("rescore", "r", "--like", "model", "--threshold", "0.9")
+    run.refresh_from_db()
+    assert (run.scoring.profile, run.scoring.configuration.threshold) == ("short_answer_qa", 0.9)
