@@ -104,7 +104,8 @@ def _reading(fields: Fields) -> Reading:
         raise Unreadable(f"The decision is none of {', '.join(LABELS)}.")
     reason = next(filter(None, (_text(fields.get(n)) for n in ("reason", "explanation"))), "")
     confidence = None if "confidence" in fields.clashes else fields.get("confidence")
-    key = _text(fields.get("better_key"))
+    # A schema makes the field required, and weak models then fill it whatever they decide.
+    key = _text(fields.get("better_key")) if decision == "bad_task" else ""
     no_key = key.lower().strip(".") in ("none", "n/a", "null", "-", "")
     return Reading(decision, reason, read_confidence(confidence), "" if no_key else key)
 

@@ -177,7 +177,7 @@ def test_a_wrong_key_or_a_bad_task_becomes_a_proposal_and_changes_nothing(llm):
     replies = {
         "C": ruling("bad_task", better_key="C. Saturn"),
         "A": ruling("bad_task", reason="No option fits.", better_key="Pluto"),
-        "D": ruling("incorrect", better_key="B"),
+        "D": ruling("unsure", better_key="D"),
     }
     llm.answer = lambda request: replies[block(request)]
     run = make_run([choice_row(letter, letter) for letter in replies])
