@@ -32,9 +32,7 @@ def short_answers(folder: Path) -> None:
     table, fold = features(ruled.cases), folds(ruled.cases)
     chance, _ = held_out(table, correct, fold, shipped_weights()["passage"])
     systems = np.array([run.partition("-")[2] for run in ruled.runs])
-    print(
-        f"{len(correct):,} answers. Agreement; largest error in a system's, and in a run's, accuracy"
-    )
+    print(f"{len(correct):,} answers. Agreement; largest error in accuracy, by system and by run")
     for name, passed in {
         "calibrated_qa, held out": chance >= 0.5,
         "contains_match": metric(scores, "contains_match") == 1,

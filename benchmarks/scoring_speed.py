@@ -95,7 +95,8 @@ def against_plain(label: str, source: Path, *options: str) -> None:
     fast = ours(source, *options)
     print(
         f"{label}: plain {plain.wall:.1f} s, ours {fast.wall:.1f} s: {plain.wall / fast.wall:.1f}x "
-        f"(CPU {plain.cpu:.1f} s and {fast.cpu:.1f} s; {plain.megabytes:.0f} and {fast.megabytes:.0f} MB)"
+        f"(CPU {plain.cpu:.1f} s and {fast.cpu:.1f} s; "
+        f"{plain.megabytes:.0f} and {fast.megabytes:.0f} MB)"
     )
     if not options:
         pairs = zip(read(theirs), read(source.with_name("ours.jsonl")), strict=True)
@@ -116,13 +117,15 @@ def growth(label: str, rows: list[Row], folder: Path, *options: str) -> None:
         costs.append(ours(write(folder / "growth.jsonl", copies), *options))
     one, ten = costs
     print(
-        f"{label}, {len(rows):,} rows and ten times as many: {one.wall:.1f} s and {ten.wall:.1f} s, "
+        f"{label}, {len(rows):,} rows and ten times as many: "
+        f"{one.wall:.1f} s and {ten.wall:.1f} s, "
         f"{ten.wall / one.wall:.1f}x; {one.megabytes:.0f} and {ten.megabytes:.0f} MB"
     )
 
 
 def long_answers() -> None:
-    scorer, times = Scorer(ScoringConfig(similarity="lexical")), {}
+    scorer = Scorer(ScoringConfig(similarity="lexical"))
+    times: dict[str, float] = {}
     for name, piece in AWKWARD.items():
         response = "x" + piece * (100_000 // len(piece)) + "x"
         for reference in ("Paris", "42 km", "5 May 1999", AWKWARD["prose"] * 20):
@@ -131,7 +134,8 @@ def long_answers() -> None:
             times[name] = max(times.get(name, 0.0), time.process_time() - start)
     slowest = max(times, key=times.__getitem__)
     print(
-        f"100,000 characters: prose {times['prose']:.2f} s; at worst {times[slowest]:.2f} s ({slowest})"
+        f"100,000 characters: prose {times['prose']:.2f} s; "
+        f"at worst {times[slowest]:.2f} s ({slowest})"
     )
 
 

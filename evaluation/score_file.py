@@ -3,7 +3,7 @@
 import os
 from collections import Counter
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from itertools import tee
 from pathlib import Path
 from typing import Any
@@ -59,7 +59,7 @@ def score_file(
         raise UserError(f"{out} is a folder. Give --out the name of a file.")
     if out.exists() and source.exists() and out.samefile(source):
         raise UserError(f"--out would overwrite {source}, the file to be scored.")
-    reading = read_rows(source, purpose=Purpose.RUN, options=options)
+    reading = read_rows(source, purpose=Purpose.RUN, options=replace(options, repeated_ids=True))
     for message in (*reading.notes, *(f"Skipped {problem}" for problem in reading.skipped)):
         progress.warn(message)
     progress.stage("Scoring", len(reading))

@@ -100,7 +100,7 @@ class Comparison:
 
     @lazy
     def is_passage(self) -> bool:
-        """Whether the task's reference is a passage. A long accepted answer does not make it one."""
+        """Whether the reference is a passage. A long accepted answer does not make it one."""
         if self.choices or not self.references:
             return False
         return all(self.words_in(text) >= self.config.passage_words for text in self.references)
@@ -118,7 +118,20 @@ class Comparison:
     def conflict(self) -> Conflict | None:
         if self.keys or self.accepted or not self.answer.tokens:
             return None
-        return self._guarded[1]
+        return self._conflict_with_facts if self.holds_facts else self._guarded[1]
+
+    @property
+    def holds_facts(self) -> bool:
+        return bool(self.case.facts) and self.facts.holds
+
+    @lazy
+    def _conflict_with_facts(self) -> Conflict | None:
+        """A variant of a fact may differ from the reference's own figure, so the facts decide."""
+        for fact in self.facts.found:
+            match = matches([text_of(fact)], Answer(self.answer, self.question))[0]
+            if found := conflict(match):
+                return found
+        return None
 
     @staticmethod
     def words_in(text: Text) -> int:

@@ -12,6 +12,8 @@ class FactCheck:
     exact: bool  # FMEval's rule: a lower-case substring
     quasi_exact: bool  # the same after FMEval's normalising
 
+    bare: bool  # the answer is little more than the facts
+
     @property
     def holds(self) -> bool:
         return bool(self.found) and not self.missing
@@ -38,7 +40,10 @@ def check(facts: list[list[str]], answer: Text) -> FactCheck:
     loose = all(
         any((quasi(text) or text.lower()) in plain for text in variants) for variants in facts
     )
-    return FactCheck(tuple(found), tuple(missing), bool(facts) and exact, bool(facts) and loose)
+    bare = len(answer.tokens) <= sum(len(text_of(text).tokens) for text in found) + 1
+    return FactCheck(
+        tuple(found), tuple(missing), bool(facts) and exact, bool(facts) and loose, bare
+    )
 
 
 def _stands_in(fact: Text, answer: Text) -> bool:

@@ -50,6 +50,8 @@ def spell(value: Fraction) -> str:
 def read_digits(written: str) -> tuple[str, str]:
     """The currency sign, if any, and the one spelling of a match of PATTERN."""
     parts = _PARTS.fullmatch(written)
+    if re.fullmatch(r"[1-9]\d{0,2}(?:\.\d{3}){2}", written):  # four groups would be an address
+        return "", written.replace(".", "")
     if parts is None or len(written) > _LONGEST or written.count(".") > 1:
         return "", written
     sign, currency, digits, suffix = parts.groups("")

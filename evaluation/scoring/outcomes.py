@@ -16,7 +16,13 @@ _QUOTED = 200  # characters of a reference; explanations are stored for every re
 def conclude(comparison: Comparison, profile: Profile, found: Assessment, encoder: str) -> Score:
     metrics = {**comparison.metrics, **found.metrics}
     if found.score is None:
-        notes = {"reference": "", "read": "", "encoder": None, "threshold": None, "flags": {}}
+        blank: dict[str, Any] = {
+            "reference": "",
+            "read": "",
+            "encoder": None,
+            "threshold": None,
+            "flags": {},
+        }
         return Score(
             profile.name,
             None,
@@ -24,7 +30,7 @@ def conclude(comparison: Comparison, profile: Profile, found: Assessment, encode
             None,
             0.0,
             metrics,
-            explanation={**notes, "notes": list(found.notes), **found.details},
+            explanation={**blank, "notes": list(found.notes), **found.details},
         )
     outcome = _outcome(comparison, profile, round(found.score, 6), found.p_correct)
     reasons = _reasons(outcome)

@@ -48,7 +48,7 @@ def score(
     """
     scorer = Scorer(ScoringConfig.from_env(**config), cache_dir=cache_dir, encoder=encoder, llm=llm)
     is_frame = hasattr(rows, "columns") and hasattr(rows, "to_dict")
-    if isinstance(rows, Mapping | str) or not isinstance(rows, Iterable):
+    if isinstance(rows, (Mapping, str)) or not hasattr(rows, "__iter__"):
         raise ScoringError("Pass a list of rows, each a dict, or a DataFrame.")
     records = rows.to_dict("records") if is_frame else list(rows)
     cases = [_case(row, number, columns or {}) for number, row in enumerate(records, 1)]

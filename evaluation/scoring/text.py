@@ -12,7 +12,7 @@ T = TypeVar("T")
 
 
 class Text:
-    """A text and its normalised tokens. `starts` and `ends` say where each token stands in `clean`."""
+    """A text and its normalised tokens. `starts` and `ends` place each token in `clean`."""
 
     __slots__ = ("clean", "derived", "ends", "padded", "raw", "starts", "tokens")
 

@@ -18,7 +18,7 @@ _SPECIAL = ARTICLES | numerals.WORDS | numerals.SIGNS | frozenset(_SYNONYMS)
 _NUMBER_GAPS = frozenset({" ", "-", ""})
 _DIGIT = re.compile(r"[-$€£¥.]*\d")
 _SYMBOLS = (
-    r"\^-?\w+|[<>!=]==?|&&|\|\||(?<=[^\n-])>|[<=%&+$]"
+    r"\^-?\w+|[<>!=]==?|&&|\|\||(?<=[^\n-])>|[<=%&+$]|(?<![~\w])~(?=[A-Z(])"
     r"|(?<=[ `\"(])(?:[#@]|//)(?=[ `\")]|\.?$)"
     # A minus beside a variable: 2x - 1, -sin x.
     r"|(?:(?<=\b[a-z])|(?<=\d[a-z])|(?<=\b[a-z] )|(?<=\d[a-z] ))-(?= ?(?:\d|[a-z]\b))"
@@ -30,7 +30,7 @@ def _pattern(letter: str, more: str, others: str) -> str:
     return (
         r"([A-Za-z]++(?=[ ,]|$)"  # most words, quickly
         rf"|(?=\S)(?:(?:{letter}\.){{2,}}(?:{letter}(?!{more}))?|{letter}\.{letter}(?!{more})"
-        r"|(?:AB|[ABO])-(?![\w-])"  # blood groups and grades
+        r"|(?:AB|[ABO])-(?![\w-])|[A-G]♭|(?<!\*)A\*(?![*\w])"  # blood groups, notes and grades
         rf"|{letter}{more}*(?:'{letter}+)*(?:\+\+?(?![\w+])|#(?!\w))?"
         rf"|(?=[-\d.$€£¥])(?:{numerals.PATTERN})|(?=[^,.])(?:{_SYMBOLS}{others})))"
     )

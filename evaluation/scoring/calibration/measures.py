@@ -23,7 +23,8 @@ _ASKS = {
     "asks_where": re.compile(r" where "),
     "asks_amount": re.compile(r" how (?:many|much|long|old|far|tall|big|high|fast|deep) "),
     "asks_why": re.compile(
-        r"^ (?:why|how (?:do|does|did|is|are|was|were|can)|explain|describe|what (?:happen\w*|does)) "
+        r"^ (?:why|how (?:do|does|did|is|are|was|were|can)|explain|describe"
+        r"|what (?:happen\w*|does)) "
         r"| (?:purpose|meaning|mean|function|role|difference|definition|cause|causes) "
     ),
 }

@@ -6,7 +6,7 @@ Weights are plain JSON that names the columns it reads:
      "passage": {"bias": -3.1, "weights": {"coverage": 4.2}},
      "refit": {"bias": 0.1, "slope": 0.9, "weights": {...}}}
 
-A leaf is a number. A part that is left out is the shipped one, so a refit stores only its correction.
+A leaf is a number. A part left out is the shipped one, so a refit stores only its correction.
 """
 
 import json

@@ -6,12 +6,12 @@ import numpy as np
 
 from ..comparison import Comparison
 from ..config import ScoringConfig
-from ..guards.base import FIRM
+from ..guards.base import FIRM, UNSURE
+from ..guards.near_copies import is_rephrased
 from ..types import Case
 from .measures import measure
 
 SUREST = 0.999
-_KNOWN_WRONG = 0.15  # closer to a known wrong answer, though not equal to it
 _SENTENCE, _PASSAGE = 12, 30  # words of reference over which the passage model takes over
 
 # `settled` is the chance where no model is needed, else -1. `passage` is the passage model's share.
@@ -38,9 +38,11 @@ def row_of(comparison: Comparison) -> list[float]:
     if comparison.match.literal and comparison.match.missing:
         ceiling = min(ceiling, FIRM)
     if comparison.known_wrong:
-        ceiling = _KNOWN_WRONG
+        ceiling = FIRM
     words = comparison.words_in(comparison.match.reference)
     passage = min(1.0, max(0.0, (words - _SENTENCE) / (_PASSAGE - _SENTENCE)))
+    if passage < 1 and is_rephrased(comparison.match):
+        ceiling = min(ceiling, UNSURE)
     if comparison.declines and passage and comparison.match.credit < 0.5:
         ceiling = min(ceiling, 0.4)
     return [-1.0, ceiling, passage, *measure(comparison).values()]

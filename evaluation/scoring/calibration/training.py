@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from ..matching.lexicon import words
 from ..types import ScoringError
 from .fitting import logistic
 from .labelled import FOLDS, folds, read_pairs, read_ruled
@@ -14,11 +15,11 @@ from .table import COLUMNS, MEASURES, features
 
 # More of these never lowers the chance, and more of those never raises it. That keeps the trees
 # sensible on answers unlike any that they were grown on.
-_RAISES = (
+_RAISES = words(
     "contained credit recall recall_all recall_letters words_met first_met last_met likeness "
     "partial_ratio token_set_ratio references_met mean_credit accepted_words precision date_agrees "
     "within_period period_covers longest_run coverage overlap phrasing same_reply ceiling"
-).split()
+)
 _LOWERS = ("words_missing", "any_date_differs", "declines", "rival_names_first")
 _PASSAGE_INPUTS = ("coverage", "overlap", "phrasing")
 _INPUTS = ("ceiling", *MEASURES)

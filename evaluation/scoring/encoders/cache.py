@@ -15,7 +15,7 @@ log = logging.getLogger(__name__)
 
 
 class EmbeddingCache:
-    """For one thread at a time. With no folder, or one that fails, it lasts only until it is closed."""
+    """For one thread at a time. With no folder, or a faulty one, it lasts until it is closed."""
 
     def __init__(self, folder: Path | None, encoder: str) -> None:
         self._path = folder / "embeddings" / f"{_digest(encoder).hex()}.sqlite3" if folder else None

@@ -17,7 +17,8 @@ from .base import GO_ON, unit
 
 class SbertEncoder:
     def __init__(self, model: str) -> None:
-        self._model = _open(import_sentence_transformers().SentenceTransformer, model)
+        with _their_datasets_hidden():
+            self._model = _open(_library().SentenceTransformer, model)
         self._turn = threading.Lock()  # its tokenizer changes its own settings on each call
 
     def __call__(self, texts: Sequence[str]) -> np.ndarray:
@@ -42,15 +43,14 @@ def _open(transformer: Any, model: str) -> Any:
             return transformer(source)
         except Exception as error:
             raise ScoringError(
-                f"The encoder {model} is not on this machine, and could not be downloaded from "
-                f"huggingface.co. Check the name and the network. {GO_ON}"
+                f"The encoder {model} could not be opened here or downloaded from huggingface.co "
+                f"({type(error).__name__}). Check the name and the network. {GO_ON}"
             ) from error
 
 
-def import_sentence_transformers() -> Any:
+def _library() -> Any:
     try:
-        with _their_datasets_hidden():
-            import sentence_transformers
+        import sentence_transformers
     except ImportError as error:
         raise ScoringError(
             f"sentence-transformers could not be imported ({error}). Install it with "

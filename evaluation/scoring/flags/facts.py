@@ -24,6 +24,8 @@ def accidental_fact_match(outcome: Outcome) -> str | None:
     comparison, recall = outcome.comparison, _recall(outcome)
     if recall is None or recall > comparison.config.near_zero_recall or not comparison.facts.holds:
         return None
+    if comparison.facts.bare:
+        return None
     return f"It has “{comparison.facts.found[0]}”, but {recall:.0%} of the reference's words."
 
 

@@ -6,6 +6,7 @@ from ..text import Text
 
 # The most that p_correct can be under a conflict. Both fail, and both stay doubtful.
 FIRM, SOFT = 0.25, 0.45
+UNSURE = 0.75  # passes, but stays doubtful
 _BREAK = re.compile(r"[\n;!?。！？]|\.\W*\s|:\s")
 _PAUSE = re.compile(r"[,，、(—)]|\s-\s")
 

@@ -91,7 +91,7 @@ def _could_answer(match: Match, at: int) -> bool:
 
 
 def _demoted(match: Match) -> Conflict | None:
-    """As "The capital is Sydney. Canberra is smaller": the question is answered with another name."""
+    """As "The capital is Sydney. Canberra is smaller": another name answers the question."""
     text, answer = match.answer.text, match.answer
     if match.echo or len(match.mentions) > 1 or len(text.tokens) > _BRIEF or len(answer.novel) < 3:
         return None

@@ -142,7 +142,7 @@ def _bare_list(match: Match) -> float | None:
         return None
     first = match.mentions[0][0]
     kinds = {_kind(match, item[0]) for item in rivals if item[0]}
-    if first and kinds - {_kind(match, first)} or (match.terms.numbers and kinds - {"number"}):
+    if (first and kinds - {_kind(match, first)}) or (match.terms.numbers and kinds - {"number"}):
         return None
     hedges = sum(token in _HEDGES for token in text.tokens) + text.clean.count("?", 1)
     hedges += (

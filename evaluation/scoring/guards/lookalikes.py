@@ -5,7 +5,7 @@ from rapidfuzz.distance import Indel
 from ..matching.lexicon import FUNCTION_WORDS, NEGATIONS, OPPOSITES, TITLES, words
 from ..matching.match import SHORT, Match, Run
 from ..matching.spelling import same_given_name
-from ..matching.terms import is_capitalised, key_of, unaccented
+from ..matching.terms import is_capitalised, key_of
 from .base import SOFT, Conflict, is_rival, is_unspaced, quoted
 
 _QUALIFIERS = words("north south east west new equatorial northern western non anti")
@@ -15,7 +15,9 @@ _REVERSING = ("un", "in", "im", "il", "ir", "non", "dis")
 
 
 def other_name(match: Match) -> Conflict | None:
-    if len(match.terms.keys) > SHORT or not (match.met or match.alike):
+    if len(match.terms.keys) > SHORT or (
+        match.answer.terms.present.isdisjoint(match.terms.keys) and not match.alike
+    ):
         return None
     if match.contained:
         found = _longer_name(match)
@@ -71,23 +73,30 @@ def _extended(match: Match, first: int, last: int) -> Run | None:
 def _shorter_name(match: Match) -> Run | None:
     """As "York" for "New York", or "an ocean" for the Pacific."""
     tokens = match.reference.tokens
-    if not match.missing or not match.met or not is_capitalised(match.reference, 0):
+    if not match.missing or not is_capitalised(match.reference, 0):
         return None
     qualified = match.missing == [0] and tokens[0] in _QUALIFIERS and len(tokens) == 2
     generic = all(tokens[at] in _GENERIC for at in match.content if at not in match.missing)
-    return match.mentions[0] if (qualified or generic) and len(match.answer.novel) <= 2 else None
+    if not (qualified or (generic and len(match.missing) < len(match.content))):
+        return None
+    return (0, len(match.answer.text.tokens) - 1) if len(match.answer.text.tokens) <= 3 else None
 
 
 def _other_characters(match: Match) -> Run | None:
     """Where each character is a token, a name must stand whole, or lack only its ending."""
     keys, given = match.terms.keys, match.answer.terms.padded
     kept = max(2, len(keys) - 1 - len(keys) // 4)
-    if len(keys) > 8 or not match.mentions or f" {' '.join(keys[:kept])} " in given:
+    if len(keys) > 8 or f" {' '.join(keys[:kept])} " in given:
         return None
     if len(match.answer.terms.keys) > 1 and given in match.terms.padded:
         return None
-    first, last = match.mentions[0]
-    return max(0, first - min(match.met)), min(len(match.answer.terms.keys) - 1, last + 1)
+    shared = [
+        (at, places[-1]) for at, key in enumerate(keys) if (places := match.answer.places(key))
+    ]
+    if not shared:
+        return None
+    first = max(0, shared[0][1] - shared[0][0])
+    return first, min(len(match.answer.terms.keys), first + len(keys)) - 1
 
 
 def _lookalike(match: Match) -> Run | None:
@@ -97,9 +106,13 @@ def _lookalike(match: Match) -> Run | None:
         theirs = answer.places(key)[0]
         if opposed(reference.tokens[ours], answer.text.tokens[theirs]):
             return theirs, theirs
-        if len(match.wanted) == 1 and unaccented(reference.tokens[ours]).isascii():
-            names = is_capitalised(reference, ours) and is_capitalised(answer.text, theirs)
-            if is_rival(match, theirs) and (names or len(answer.novel) <= 2):
+        # A script without case may join particles to the word, so there close must do.
+        if len(match.wanted) == 1 and reference.tokens[ours].islower() and is_rival(match, theirs):
+            inside = reference.tokens[ours] in answer.text.tokens[theirs]
+            named = is_capitalised(reference, ours) and (
+                inside or is_capitalised(answer.text, theirs)
+            )
+            if named or len(answer.novel) <= 2:
                 return theirs, theirs
     return None
 
@@ -108,6 +121,13 @@ def _terse_rival(match: Match) -> Run | None:
     """As "United Arab Emirates": a name, and little else, that lacks the reference's last word."""
     text, reference = match.answer.text, match.reference
     last = match.content[-1]
+    if len(text.tokens) == len(reference.tokens) == 2 and match.missing == [0] and not match.alike:
+        rivals = [
+            at
+            for at in match.answer.novel
+            if match.answer.terms.keys[at] not in match.answer.accepted
+        ]
+        return (0, 1) if rivals and is_capitalised(text, rivals[0]) else None
     if last not in match.missing or last in match.alike or not is_capitalised(reference, last):
         return None
     if len(text.tokens) > len(reference.tokens) + 2 or "," in reference.clean + text.clean:
@@ -141,10 +161,10 @@ def _replaces(match: Match, ours: int, theirs: int) -> bool:
         return True
     if new in FUNCTION_WORDS or new in TITLES or new in NEGATIONS or len(match.content) != 2:
         return False
-    if not is_rival(match, theirs) or same_given_name(old, new):
+    bare = len(match.answer.terms.content) == len(reference.tokens) == 2
+    if not (bare or is_rival(match, theirs)) or same_given_name(old, new):
         return False
     if is_capitalised(reference, ours) and is_capitalised(text, theirs):
         return match.alike.get(ours, (0.0, ""))[0] < 0.8
     # Common nouns have synonyms, so only a bare answer or a similar word tells.
-    bare = len(match.answer.terms.content) == len(reference.tokens) == 2
     return bare or (old[-3:] == new[-3:] and Indel.normalized_similarity(old, new) > 0.55)

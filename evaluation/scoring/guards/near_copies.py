@@ -35,6 +35,18 @@ def altered_copy(match: Match) -> Conflict | None:
     return None
 
 
+def is_rephrased(match: Match) -> bool:
+    """Whether it says about as much as the reference, in partly other words.
+
+    Words alone cannot tell a synonym there from a change of meaning.
+    """
+    ours, theirs, answer = match.terms.keys, match.answer.terms.keys, match.answer
+    if match.contained or len(theirs) > 2 * len(ours) + 2:
+        return False
+    rivals = any(theirs[at] not in answer.accepted for at in answer.novel)
+    return len(ours) >= 8 or (bool(match.missing) and (rivals or len(theirs) >= len(ours)))
+
+
 def _difference(match: Match, old: range, new: range, inside: bool) -> Conflict | None:
     reference, text = match.reference, match.answer.text
     for ours in old:

@@ -6,7 +6,7 @@ from ..matching.lexicon import NEGATIONS, words
 from ..matching.match import SHORT, Match
 from ..matching.replies import polarity
 from ..matching.terms import key_of
-from .base import Conflict, clause_end, clause_start, is_rival, pauses, quoted
+from .base import Conflict, clause_end, clause_start, is_rival, quoted
 
 _DENIALS = NEGATIONS | {"unlike", "except"}
 _DENYING_PAIRS = frozenset(
@@ -68,7 +68,7 @@ def _is_verdict(match: Match, span: tuple[int, int]) -> bool:
 
 def _denial(match: Match, first: int, last: int) -> tuple[int, int] | None:
     start = _denied_before(match, first)
-    if start is not None:
+    if start is not None and not match.answer.text.before(last + 1).startswith("?"):
         return start, last
     end = _denied_after(match, last)
     return None if end is None else (first, end)

@@ -32,19 +32,22 @@ def different_order(match: Match) -> Conflict | None:
     where = _tightest(match, content)
     if list(where.values()) == sorted(where.values()):
         return None
-    question = match.answer.question.padded
-    ordered = _ASKS_ORDER.search(question) and " any order " not in question
-    ordered = (
-        ordered
-        and match.answer.terms.keys
-        and (
-            len(content) == len(keys) == len(match.answer.terms.keys)
-            or _LISTS.search(match.reference.clean)
-        )
-    )
-    if ordered or _numbers_swapped(match) or _roles_swapped(match, where) or _unspaced(match):
+    if (
+        _order_asked(match)
+        or _numbers_swapped(match)
+        or _roles_swapped(match, where)
+        or _unspaced(match)
+    ):
         return Conflict("It has the reference's words in another order.", SOFT)
     return None
+
+
+def _order_asked(match: Match) -> bool:
+    question = match.answer.question.padded
+    if not _ASKS_ORDER.search(question) or " any order " in question:
+        return False
+    bare = len(match.terms.keys) == len(match.answer.terms.keys)
+    return bare or bool(_LISTS.search(match.reference.clean))
 
 
 def _tightest(match: Match, content: list[int]) -> dict[int, int]:

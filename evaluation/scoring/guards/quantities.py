@@ -9,6 +9,8 @@ from ..matching.terms import number, terms
 from ..text import Text
 from .base import FIRM, SOFT, Conflict, quoted
 
+_COMPATIBLE = ({"lb", "£"}, {"°", "celsius"}, {"°", "fahrenheit"}, {"°", "kelvin"})
+_READ = 200  # of an answer's numbers
 _ASKED_UNIT = re.compile(r" (?:how many|in|into)(?: degrees| °)? (\S+)")
 
 
@@ -41,7 +43,9 @@ def different_number(match: Match) -> Conflict | None:
         return None
     dated = {at for date in dates(match.reference) for at in range(date.first, date.last + 1)}
     missing = [at for at in read.numbers if at in match.missing and at not in dated]
-    others = [at for at in answer.terms.numbers if answer.terms.keys[at] not in read.present]
+    others = [at for at in answer.terms.numbers if answer.terms.keys[at] not in read.present][
+        :_READ
+    ]
     if not missing or not others or _restated(match) or within_period(match):
         return None
     for ours in missing:
@@ -70,7 +74,7 @@ def different_unit(match: Match) -> Conflict | None:
                 )
             continue
         unit = read.units.get(ours) or _implied_unit(match, ours, given[0][1])
-        if unit and not any({unit, other} in ({unit}, {"lb", "£"}) for _, other in given):
+        if unit and not any({unit, other} in ({unit}, *_COMPATIBLE) for _, other in given):
             return Conflict(
                 f"It gives {_quantity(answer.text, given[0][0])}, but the unit should be {unit}."
             )

@@ -9,7 +9,7 @@ from .base import SOFT, Conflict, quoted
 _WORKING = re.compile(r"\d ?[=×*+÷x] ?[-$(]?\d|\d [-/] \d| (?:plus|minus|times|divided by) ")
 _RESULT = re.compile(
     r"(?:=|\b(?:is|result:?|total:?)|\b(?:makes?|gives?|leaves?|leaving|giving|making|equals?|gets?"
-    r"|total of|so|therefore|thus|hence|now|finally|ends?)\b[^.=\d]{0,40})\s*[$€£]?$",
+    r"|total of|comes? to|so|therefore|thus|hence|now|finally|ends?)\b[^.=\d]{0,40})\s*[$€£]?$",
     re.I,
 )
 _CHECK = re.compile(r"\b(?:check|verify|because|since|indeed|proof|as|or|which is)\b|\(\s?$", re.I)

@@ -59,7 +59,7 @@ class Answer:
     def _spellings(self) -> tuple[dict[str, str], list[str]]:
         words = dict(zip(self.text.tokens, self.terms.keys, strict=True))
         if not self.text.padded.isascii():
-            for word in [word for word in words if not word.isascii()]:
+            for word in [word for word in words if word.isalpha() and not word.isascii()]:
                 words[unaccented(word)] = words[word]
                 # Some published references lost their accented letters altogether.
                 words.setdefault(word.encode("ascii", "ignore").decode(), words[word])

@@ -19,7 +19,7 @@ def closer_wrong_answer(
 
 
 def _beats(rival: Text, reference: Text, answer: Answer) -> bool:
-    """Only the words that tell the two apart count: a wrong answer often shares a whole sentence."""
+    """Only the words that tell the two apart count: they may share a whole sentence."""
     said, wrong, right = _meaning(answer.text), _meaning(rival), _meaning(reference)
     if _share(wrong - answer.asked or wrong, said) < 0.5:
         return False
@@ -29,7 +29,7 @@ def _beats(rival: Text, reference: Text, answer: Answer) -> bool:
     if not only_wrong:  # or less: "Guinea"
         return not only_right & said
     if only_wrong <= said and only_right <= said:
-        return False
+        return len(only_wrong) > len(only_right) + 1
     return _share(only_wrong, said) > _share(only_right, said)
 
 

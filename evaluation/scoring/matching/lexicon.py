@@ -64,7 +64,7 @@ second sec s, ms millisecond, minute min, hour hr h, day, week wk, month, year y
 century centuries
 l litre liter, ml millilitre milliliter cc, gallon gal, pint, quart, cup, tsp teaspoon, \
 tbsp tablespoon
-celsius c centigrade, fahrenheit f, kelvin k, radian rad
+°, celsius c centigrade, fahrenheit f, kelvin k, radian rad
 $ dollar usd, € euro eur, £ gbp, ¥ yen jpy, cent, pence, rupee inr, yuan, chf franc
 mph, kph kmh kmph, mps, mpss, knot
 byte, bit, kb kilobyte, mb megabyte, gb gigabyte, tb terabyte, kbps kbit, mbps mbit, gbps gbit
@@ -101,8 +101,10 @@ OPPOSITES = [
         "larger smaller, longer shorter, faster slower, maximum minimum, positive negative, "
         "upper lower, inner outer, inside outside, internal external, import export, win lose, "
         "won lost, always never, all none, hot cold, male female, major minor, odd even, "
-        "first last, open closed, allowed forbidden prohibited, required optional, include exclude, "
+        "first last, open closed, allowed forbidden prohibited, required optional, "
+        "include exclude, "
         "enable disable, accept reject, buy sell, profit loss, attract repel, expand contract, "
+        "greater less, greater smaller, much little, grant deny, rise decline, increase cut, "
         "with without, early late, old new, < >, ≤ ≥, <= >=, monday tuesday wednesday thursday "
         "friday saturday sunday"
     ).split(",")

@@ -19,11 +19,24 @@ _MENTIONS = 20
 
 
 class Match:
-    """`wanted` holds the places of the reference's telling words, and `met` those that are found."""
+    """`wanted` holds the places of the reference's telling words, and `met` those found."""
 
     __slots__ = (
-        "_mentions", "alike", "answer", "contained", "content", "credit", "echo", "met",
-        "literal", "missing", "recall", "reference", "source", "terms", "wanted",
+        "_mentions",
+        "alike",
+        "answer",
+        "contained",
+        "content",
+        "credit",
+        "echo",
+        "literal",
+        "met",
+        "missing",
+        "recall",
+        "reference",
+        "source",
+        "terms",
+        "wanted",
     )  # fmt: skip
 
     def __init__(self, source: Text, reference: Text, answer: Answer) -> None:
@@ -31,6 +44,13 @@ class Match:
         self.terms = read = terms(reference)
         keys, present = read.keys, answer.terms.present
         self.content = self.wanted = read.content or list(range(len(keys)))
+        if (
+            len(self.content) == 1
+            and len(keys) > 2
+            and len(keys[self.content[0]]) == 1
+            and not read.numbers
+        ):
+            self.content = self.wanted = list(range(len(keys)))  # "AT&T" is more than its T
         self.echo = False  # whether the question itself holds the reference
         if not answer.asked.isdisjoint(keys):
             novel = [at for at in self.content if keys[at] not in answer.asked]

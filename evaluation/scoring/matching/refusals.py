@@ -8,7 +8,8 @@ from .lexicon import words
 _DECLINES = re.compile(
     r" (?:(?:i|we|im|ive)(?: am| really| simply| honestly| just| still| currently)? "
     r"(?:(?:do not|dont|did not|didnt) (?:know|have|recall|remember|find|understand)"
-    r"|(?:cannot|can not|cant|could not|couldnt|wont|will not|(?:was |wasnt )?(?:not )?(?:un)?able to) "
+    r"|(?:cannot|can not|cant|could not|couldnt|wont|will not"
+    r"|(?:was |wasnt )?(?:not )?(?:un)?able to) "
     r"(?:\w+ly )?(?:answer|help|assist|provide|find|say|tell|give|determine|verify|confirm|access"
     r"|comply|share|do|recall|remember|locate|identify|discuss|reply|respond)"
     r"|not (?:sure|certain|aware|familiar)|unsure|(?:have )?no (?:idea|information|comment|way)"

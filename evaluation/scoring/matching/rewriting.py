@@ -81,16 +81,18 @@ _RULES: dict[str, dict[str, str | Callable[[Found], str]]] = {
         ),
     },
     "below zero": {r"\b(\d[\d.]{0,8})((?: ?°\w?| degrees?)?(?: \w{1,10})?) below zero": r"-\1\2"},
-    "WW|[ -](?:[Ss]harp|[Pp]ositive|[Nn]egative)": {
+    "WW|[ -](?:[Ss]harp|[Ff]lat|[Pp]ositive|[Nn]egative)": {
         r"\bWW ?(II?|[12])\b": r"World War \1",
         r"\b([A-G])[ -][Ss]harp\b": r"\1#",
+        r"\b([A-G])[ -][Ff]lat\b(?! [a-ln-z])": r"\1♭",
         r"\b(AB|[ABO])[ -](?:([Pp])ositive|[Nn]egative)(?! [a-z])": (
             lambda group: group[1] + ("+" if group[2] else "-")
         ),
     },
     "(?:ty|ne|wo|ee|ur|ve|en)[- ](?:half|quarter|first|second|third|[a-z]{3,6}th)": {
         r"(?i)\b(twenty|thirty|forty|fifty)[- ]([a-z]{1,7}(?:st|nd|rd|th))\b": _ordinal,
-        rf"(?i)\b(one|two|three|four|five|seven)[- ]({'|'.join(_PARTS)})s?\b(?![- ](?:cent|place))": (
+        rf"(?i)\b(one|two|three|four|five|seven)[- ]({'|'.join(_PARTS)})s?\b"
+        r"(?![- ](?:cent|place))": (
             lambda part: f"{SMALL[part[1].lower()]}/{_PARTS[part[2].lower()]}"
         ),
     },
@@ -101,7 +103,7 @@ _GROUPS = [
     for test, rules in _RULES.items()
 ]
 # Every rule needs a digit, a Chinese numeral or one of these.
-_TRIGGERS = frozenset({"per", "wwi", "wwii", "sharp", "positive", "negative"})
+_TRIGGERS = frozenset({"per", "wwi", "wwii", "sharp", "flat", "positive", "negative"})
 _ANY_DIGIT = re.compile("[0-9]")
 _SPOKEN_YEAR = re.compile(r" (?:1[1-9]|20) [1-9]\d ")
 

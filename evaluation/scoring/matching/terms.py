@@ -43,8 +43,10 @@ class Terms:
         self.content = [at for at, token in enumerate(tokens) if token not in _MINOR]
         if _DIGIT.search(padded):
             self.numbers = [at for at, key in enumerate(keys) if key[0] <= "9" and is_number(key)]
-            for at in list(self.numbers):
+            for at in self.numbers:
                 self._read_unit(text, at)
+            if "second" in tokens:  # after a number it is a unit
+                self.numbers = [at for at in self.numbers if is_number(keys[at])]
             # The "I" of a name and the "am" of a time are no function words.
             meant = {
                 *self.numbers,
@@ -61,15 +63,13 @@ class Terms:
             return
         after = at + 1
         if after < len(tokens) and tokens[after] in _DEGREES:
-            after += 1
+            self.units[at], after = "°", after + 1
         if (
             after < len(tokens)
             and tokens[after] in UNITS
             and text.before(after).strip() in ("", "-")
         ):
             self.units[at] = self.keys[after] = UNITS[tokens[after]]
-            if after in self.numbers:  # "second"
-                self.numbers.remove(after)
 
 
 @once_per_text

@@ -1,0 +1,88 @@
+import itertools
+
+import numpy as np
+import pandas as pd
+import pytest
+
+from evaluation.scoring import Case, Scorer, ScoringConfig, ScoringError, score
+
+FIELDS = ["profile", "score", "passed", "p_correct", "metrics", "option", "flags", "priority"]
+
+
+@pytest.fixture(autouse=True)
+def lexical(monkeypatch):
+    monkeypatch.setenv("CAPBENCH_SIMILARITY", "lexical")
+
+
+@pytest.mark.parametrize(
+    "row",
+    [
+        {"input_text": "Capital?", "expected_output": "Oslo", "response": "Oslo"},
+        {"Question": "Capital?", "Ground Truth": "Oslo", "answer": "Oslo"},
+        {"question": "Capital?", "answer": ["Christiania", "Oslo"], "prediction": "Oslo"},
+        {"question": "Capital?", "references": "['Oslo']", "model_output": "Oslo"},
+        {"question": "Capital?", "answer": "Christiania<OR>Oslo", "output": "Oslo"},
+        {"question": "Capital?", "choices": ["Bergen", "Oslo"], "answer": 1, "response": "B"},
+        {"question": "9 - 9?", "answer": 0, "response": 0},
+    ],
+)
+def test_rows_under_the_usual_names_come_back_with_their_scores(row):
+    (result,) = score([row])
+    assert list(result) == [*row, *FIELDS]
+    assert result["passed"] is True
+
+
+def test_a_dataframe_keeps_its_index_and_a_missing_response_is_unscored():
+    frame = pd.DataFrame(
+        {"references": [np.array(["4"])] * 3, "response": [4, 5, None]}, index=[7, 7, 9]
+    )
+    scored = score(frame, explain=True)
+    assert list(scored.index) == [7, 7, 9]
+    assert list(scored["passed"]) == [True, False, None]
+    assert scored["explanation"].iloc[0]["encoder"] == "lexical"
+    assert list(frame.columns) == ["references", "response"]
+    assert list(score(frame[:0]).columns) == ["references", "response", *FIELDS]
+
+
+def test_columns_and_settings_are_keywords():
+    rows = [{"gold": "Oslo", "said": "I say that it is Oslo", "metadata": {"scoring_profile": "x"}}]
+    (result,) = score(rows, columns={"response": "said"}, profile="short_answer_qa")
+    assert (result["profile"], result["passed"]) == ("short_answer_qa", False)
+
+
+@pytest.mark.parametrize(
+    ("rows", "settings", "message"),
+    [
+        ([{"answer": "a", "response": "a"}, {"response": "a"}], {}, "Row 2 has no reference"),
+        ([{"answer": "a", "said": "a"}], {}, "Row 1 has no response"),
+        (["text"], {}, "Row 1 is a str"),
+        ({"answer": "a"}, {}, "list of rows"),
+        ([], {"profil": "x"}, "Unknown setting 'profil'"),
+        ([], {"profile": "x"}, "Choose from: source_preserved"),
+        ([], {"threshold": 70}, "from 0 to 1"),
+        ([], {"threshold": float("nan")}, "from 0 to 1"),
+        ([], {"extra_metrics": ["bertscore"]}, "onnx or sentence-transformers"),
+    ],
+)
+def test_bad_input_is_named(rows, settings, message):
+    with pytest.raises(ScoringError, match=message):
+        score(rows, **settings)
+
+
+def test_a_stored_config_opens_with_keys_missing_or_unknown():
+    config = ScoringConfig(threshold=0.6, extra_metrics=("fmeval",))
+    assert ScoringConfig.from_json(config.to_json()) == config
+    assert ScoringConfig.from_json({"retired": 1}) == ScoringConfig()
+
+
+def test_the_environments_model_goes_only_with_its_back_end(monkeypatch):
+    monkeypatch.setenv("CAPBENCH_SIMILARITY", "openai")
+    monkeypatch.setenv("CAPBENCH_ENCODER", "hosted")
+    assert ScoringConfig.from_env(profile=None).model == "hosted"
+    assert ScoringConfig.from_env(similarity="onnx").model == ""
+
+
+def test_scores_stream_from_an_endless_source():
+    cases = (Case("", str(number), "2") for number in itertools.count())
+    scores = Scorer(ScoringConfig.from_env()).score(cases)
+    assert [found.passed for found in itertools.islice(scores, 4)] == [False, False, True, False]
