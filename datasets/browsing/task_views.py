@@ -1,13 +1,30 @@
+from collections.abc import Callable
+from dataclasses import replace
+
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import redirect
-from django.views.decorators.http import require_POST
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_http_methods, require_POST
 
 from capbench_site.accounts.access import Request, requires
 from capbench_site.accounts.models import Role
-from datasets.browsing.lookup import task_or_404
+from capbench_site.errors import UserError
+from datasets.browsing.forms import TaskForm
+from datasets.browsing.lookup import dataset_or_404, task_or_404
+from datasets.sheets.cells import edited
+from datasets.tasks.models import Dataset, Task
+from datasets.tasks.state import TaskState
+from datasets.versions import editing
+from datasets.versions.drafts import drafted_states
 from datasets.versions.flagging import drafted_message, flag_tasks
 from datasets.versions.forms import FlagForm
+from datasets.versions.models import Change
+
+get_or_post = require_http_methods(["GET", "HEAD", "POST"])
+
+MOVED = "Someone changed this task meanwhile. Look at its page: saving again overrules them."
+
+Save = Callable[[TaskState, str, str], list[Change]]  # the task as wanted, its new id, the reason
 
 
 @requires(Role.CURATOR)
@@ -17,3 +34,65 @@ def flag_task(request: Request, pk: int) -> HttpResponse:
     count = flag_tasks(dataset=task.dataset, tasks=[task], mark=mark, by=request.user)
     messages.success(request, drafted_message(count))
     return redirect(task)
+
+
+@requires(Role.CURATOR)
+@get_or_post
+def edit_task(request: Request, pk: int) -> HttpResponse:
+    task = task_or_404(pk)
+    shown = drafted_states(task.dataset, [task])[pk]
+
+    def save(wanted: TaskState, task_id: str, reason: str) -> list[Change]:
+        return editing.edit_task(
+            task=task, base=shown, wanted=wanted, reason=reason, by=request.user
+        )
+
+    return _form_page(request, "Edit", task.dataset, task, shown, save)
+
+
+@requires(Role.CURATOR)
+@get_or_post
+def replace_task(request: Request, pk: int) -> HttpResponse:
+    task = task_or_404(pk)
+    shown = drafted_states(task.dataset, [task])[pk]
+
+    def save(wanted: TaskState, task_id: str, reason: str) -> list[Change]:
+        task_id = task_id or editing.successor_id(shown, wanted)
+        new = replace(wanted, task_id=task_id, quality_flags={})
+        return editing.replace_task(task=task, new=new, reason=reason, by=request.user)
+
+    return _form_page(request, "Replace", task.dataset, task, shown, save)
+
+
+@requires(Role.CURATOR)
+@get_or_post
+def add_task(request: Request, pk: int) -> HttpResponse:
+    dataset = dataset_or_404(pk)
+
+    def save(wanted: TaskState, task_id: str, reason: str) -> list[Change]:
+        new = replace(wanted, task_id=task_id or wanted.task_id)
+        return editing.add_task(dataset=dataset, new=new, reason=reason, by=request.user)
+
+    return _form_page(request, "Add", dataset, None, editing.BLANK, save)
+
+
+def _form_page(
+    request: Request, verb: str, dataset: Dataset, task: Task | None, shown: TaskState, save: Save
+) -> HttpResponse:
+    form = TaskForm(shown, request.POST or None, new=verb != "Edit")
+    if form.is_valid():
+        try:
+            if request.POST.get("seen", shown.digest) != shown.digest:
+                raise UserError(MOVED)
+            given = form.cleaned_data
+            wanted = edited(shown, form.changed_cells())
+            changes = save(wanted, given.get("task_id", ""), given["reason"])
+        except UserError as error:
+            form.add_error(None, str(error))
+        else:
+            messages.success(request, drafted_message(len(changes)))
+            return (
+                redirect(task) if task and verb == "Edit" else redirect("dataset-draft", dataset.pk)
+            )
+    context = {"dataset": dataset, "task": task, "state": shown, "form": form, "verb": verb}
+    return render(request, "datasets/browsing/task_form.html", context)

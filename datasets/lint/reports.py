@@ -2,7 +2,7 @@
 
 import hashlib
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from functools import cache
 from pathlib import Path
 
@@ -13,7 +13,7 @@ from capbench_site.locks import held
 from capbench_site.progress import SILENT, Progress
 from datasets.lint import Finding, lint
 from datasets.lint.models import LintReport, StoredFinding
-from datasets.tasks.models import Dataset
+from datasets.tasks.models import Dataset, Task
 from datasets.tasks.selectors import each_task, version_of
 from datasets.tasks.state import TaskState
 
@@ -41,6 +41,14 @@ def report_of(dataset: Dataset, progress: Progress = SILENT) -> LintReport:
 def findings_of(dataset: Dataset, progress: Progress = SILENT) -> QuerySet[StoredFinding]:
     """The current version's findings, the gravest first."""
     return report_of(dataset, progress).findings.order_by("pk")
+
+
+def findings_on(task: Task, state: TaskState) -> Sequence[Finding | StoredFinding]:
+    """At once: until the version has been linted, only what the task shows by itself."""
+    if report := ready_report(task.dataset):
+        stored = StoredFinding.objects.filter(task=task).order_by("pk")
+        return [finding for finding in stored if finding.report_id == report.pk]
+    return lint([state])
 
 
 def _make_report(dataset: Dataset, progress: Progress) -> LintReport:

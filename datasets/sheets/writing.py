@@ -2,6 +2,7 @@
 
 import tempfile
 from collections.abc import Iterator
+from pathlib import Path
 from typing import Any
 
 from capbench_site.errors import UserError
@@ -19,6 +20,20 @@ def sheet_of(version: Version) -> Iterator[bytes]:
     if version.task_count > MOST_ROWS:
         raise UserError(f"A sheet holds {MOST_ROWS:,} tasks. Export another format.")
     return _bytes_of(version)
+
+
+def write_sheet(path: Path, version: Version) -> None:
+    """Write the whole file, or leave it as it was."""
+    if path.suffix.lower() != ".xlsx":
+        raise UserError(f"A sheet to edit is an Excel file: end {path.name} with .xlsx.")
+    try:
+        path.parent.mkdir(parents=True, exist_ok=True)
+        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
+            with (partial := Path(folder) / "sheet").open("wb") as file:
+                file.writelines(sheet_of(version))
+            partial.replace(path)
+    except OSError as error:
+        raise UserError(f"Cannot write {path}: {error.strerror}. Nothing was written.") from None
 
 
 def _bytes_of(version: Version) -> Iterator[bytes]:

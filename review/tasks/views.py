@@ -6,6 +6,7 @@ from capbench_site.accounts.access import Request, requires
 from capbench_site.accounts.models import Role
 from capbench_site.paging import page_of
 from datasets.browsing.lookup import task_or_404
+from datasets.lint.reports import findings_on
 from datasets.tasks.selectors import state_of, tasks_in
 from datasets.versions.draft_diff import drafted_task
 from datasets.versions.drafts import draft_of
@@ -35,6 +36,7 @@ def task_page(request: Request, pk: int) -> HttpResponse:
         "replaces": tasks_in(dataset).filter(task_id=str(state.metadata.get("replaces"))).first(),
         "metadata": sorted(state.metadata.items()),
         "flags": sorted(state.quality_flags.items()),
+        "findings": findings_on(task, state) if request.user.is_curator else [],
         "flag_form": FlagForm(),
     }
     return render(request, "review/tasks/task.html", context)

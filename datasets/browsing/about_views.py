@@ -1,0 +1,36 @@
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST, require_safe
+
+from capbench_site.accounts.access import Request, requires
+from capbench_site.accounts.models import Role
+from datasets.browsing.forms import AboutForm
+from datasets.browsing.lookup import dataset_or_404
+from datasets.tasks.models import Dataset
+from datasets.tasks.selectors import version_of
+from datasets.versions.editing import describe_dataset
+
+
+@requires(Role.VIEWER)
+@require_safe
+def about_page(request: Request, pk: int) -> HttpResponse:
+    dataset = dataset_or_404(pk)
+    initial = {"description": dataset.description, "guidelines": dataset.guidelines}
+    return _about(request, dataset, AboutForm(initial=initial))
+
+
+@requires(Role.CURATOR)
+@require_POST
+def describe(request: Request, pk: int) -> HttpResponse:
+    dataset, form = dataset_or_404(pk), AboutForm(request.POST)
+    if not form.is_valid():
+        return _about(request, dataset, form)
+    describe_dataset(dataset=dataset, by=request.user, **form.cleaned_data)
+    messages.success(request, "Saved.")
+    return redirect("dataset-about", pk)
+
+
+def _about(request: Request, dataset: Dataset, form: AboutForm) -> HttpResponse:
+    context = {"dataset": dataset, "version": version_of(dataset), "form": form}
+    return render(request, "datasets/browsing/about.html", context)

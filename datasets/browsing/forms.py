@@ -1,0 +1,64 @@
+from typing import Any
+
+from django import forms
+
+from datasets.reading.limits import MAX_LABEL_CHARS
+from datasets.sheets.cells import WORDING, Cells, cells_of, changed_cells
+from datasets.tasks.state import TaskState
+
+ONE_A_LINE = "One on each line."
+
+
+def _text(rows: int, **options: Any) -> forms.CharField:
+    widget = forms.Textarea({"rows": rows, "dir": "auto"})
+    return forms.CharField(widget=widget, **{"required": False, **options})
+
+
+def _label(**options: Any) -> forms.CharField:
+    return forms.CharField(required=False, max_length=MAX_LABEL_CHARS, **options)
+
+
+class TaskForm(forms.Form):
+    """The cells of a sheet's row, as a form."""
+
+    question = _text(3, required=True)
+    options = _text(4, help_text="One on each line. Empty for a free-text task.")
+    context = _text(2, help_text="A passage that the model is given with the question.")
+    reference = _text(1, required=True, help_text="With options, the key’s letter.")
+    also_accepted = _text(3, help_text=ONE_A_LINE)
+    known_wrong = _text(2, label="Known wrong answers", help_text=ONE_A_LINE)
+    facts = _text(
+        1, help_text="What an answer must hold. &lt;OR&gt; separates variants, &lt;AND&gt; facts."
+    )
+    category = _label()
+    subcategory = _label()
+    capability = _label()
+    task_id = _label(label="Task id", help_text="Empty: one is made.")
+    reason = forms.CharField(max_length=2000, help_text="It goes into the task’s history.")
+
+    def __init__(self, shown: TaskState, data: Any = None, *, new: bool) -> None:
+        self.shown = {**cells_of(shown), "task_id": ""}
+        super().__init__(data, initial=self.shown)
+        for name in () if new else (*WORDING, "task_id"):
+            del self.fields[name]
+        if shown.choices and not new:
+            letters = [(line[0], line[:200]) for line in self.shown["options"].split("\n")]
+            key = self.shown["reference"]
+            choices = letters if key in dict(letters) else [(key, f"{key} (no option)"), *letters]
+            self.fields["reference"] = forms.ChoiceField(label="Key", choices=choices)
+        elif not new:
+            self.fields["reference"].help_text = "If the old one was wrong, check its aliases too."
+        self.fields["reason"].required = bool(shown.task_id)
+
+    def changed_cells(self) -> Cells:
+        return changed_cells(self.shown, self.cleaned_data)
+
+
+class AboutForm(forms.Form):
+    description = _text(3, max_length=5000)
+    guidelines = _text(
+        10,
+        label="Guidelines for reviewers",
+        max_length=20_000,
+        help_text="What counts as correct here. Reviewers see them as they work.",
+    )
