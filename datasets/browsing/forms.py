@@ -27,9 +27,7 @@ class TaskForm(forms.Form):
     reference = _text(1, required=True, help_text="With options, the key’s letter.")
     also_accepted = _text(3, help_text=ONE_A_LINE)
     known_wrong = _text(2, label="Known wrong answers", help_text=ONE_A_LINE)
-    facts = _text(
-        1, help_text="What an answer must hold. &lt;OR&gt; separates variants, &lt;AND&gt; facts."
-    )
+    facts = _text(1, help_text="What an answer must hold. <OR> separates variants, <AND> facts.")
     category = _label()
     subcategory = _label()
     capability = _label()

@@ -21,7 +21,7 @@ LEAST_OVERLAP = 0.8  # of the words' weight, for questions with the same answer
 
 # Words that can come and go without changing what is asked.
 _FILLER = """
-a an the is are was were be been being s do does did has have had of in on at to for by with as
+a an the is are was were be been being s do does did has have had of in on at to for with as
 that this these those it its what which following please tell me us you can could would name named
 called known city country person year novel book film movie song exactly actually commonly
 """
@@ -99,7 +99,7 @@ class Twins:
         if not same_options and 2 * len(task.options & other.options) < max(len(task.options), 1):
             return None
         verbatim = same_options and task.text == other.text
-        same_words = verbatim or _same_but_for_a_slip(task.words, other.words)
+        same_words = verbatim or _same_words(task.words, other.words)
         if not (same_words or self._overlapping(task.words, other.words)):
             return None
         agree = _agree(task, other)
@@ -112,7 +112,7 @@ class Twins:
         shared, apart = set(one) & set(other), set(one) ^ set(other)
         if len(apart) >= len(shared):
             return False
-        if any(word in _TURNING_STEMS or not word.isalpha() for word in apart):
+        if not apart.isdisjoint(_TURNING_STEMS) or _figures(one) != _figures(other):
             return False
         return self._weight(shared) >= LEAST_OVERLAP * self._weight(shared | apart)
 
@@ -120,21 +120,35 @@ class Twins:
         return math.fsum(math.log1p(len(self._tasks) / self._frequency[word]) for word in words)
 
 
+def _figures(words: tuple[str, ...]) -> list[str]:
+    return [word for word in words if not word.isalpha()]
+
+
 def _agree(task: _Asked, other: _Asked) -> bool:
     if task.options:
         return not set(map(option_text, task.answers)).isdisjoint(map(option_text, other.answers))
     ours, theirs = ([phrase(text) or text for text in t.answers[:50]] for t in (task, other))
-    return any(one in two or two in one for one in ours for two in theirs)
+    return any(_within(one, two) or _within(two, one) for one in ours for two in theirs)
 
 
-def _same_but_for_a_slip(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
-    """A dropped or swapped letter is a slip. A replaced one is not: alkane, alkene."""
+def _within(part: str, whole: str) -> bool:
+    """Austen is Jane Austen, but 5 is not -5."""
+    return part in whole and (part == whole or f"-{part}" not in whole)
+
+
+def _same_words(one: tuple[str, ...], other: tuple[str, ...]) -> bool:
+    """But for one slip, or for an ending that moved to the front: “In 1990, who won?”"""
     if not one or len(one) != len(other):
         return False
     apart = [sorted(words, key=len) for words in zip(one, other, strict=True) if len({*words}) > 1]
-    if len(apart) != 1:
-        return not apart
-    short, long = apart[0]
+    if len(apart) == 1:
+        return _is_a_slip(*apart[0])
+    turned = f" {' '.join(one)} " in f" {' '.join(other * 2)} "
+    return turned and _figures(one) == _figures(other)
+
+
+def _is_a_slip(short: str, long: str) -> bool:
+    """A dropped or swapped letter is a slip. A replaced one is not: alkane, alkene."""
     if len(short) < 5 or short[0] != long[0] or not long.isalpha():
         return False
     dropped = (long[:at] + long[at + 1 :] for at in range(len(long)))

@@ -5,12 +5,14 @@ from collections.abc import Iterator
 from datetime import date
 from decimal import Decimal
 
+_FLAGS = re.IGNORECASE | re.ASCII
+
 _MONTHS = "January February March April May June July August September October November December"
 MONTHS = _MONTHS.split()
 _MONTH = rf"(?P<month>{'|'.join(f'{m[:3]}(?:{m[3:]})?' for m in MONTHS)}|Sept)\.?"
 _DAY, _YEAR = r"(?P<day>\d{1,2})(?:st|nd|rd|th)?", r"(?P<year>[12]\d{3})"
 _DATES = [
-    re.compile(rf"\b{pattern}\b", re.IGNORECASE)
+    re.compile(rf"\b{pattern}\b", _FLAGS)
     for pattern in (
         rf"{_MONTH} {_DAY},? {_YEAR}",
         rf"{_DAY} (?:of )?{_MONTH},? {_YEAR}",
@@ -20,7 +22,7 @@ _DATES = [
 
 _NUMBER = r"(?<![\w.,])(?P<number>\d{1,3}(?:,\d{3}){1,6}(?:\.\d{1,9})?|\d{1,20}(?:\.\d{1,9})?)"
 _SCALES = ("thousand", "million", "billion", "trillion")
-_SCALED = re.compile(rf"{_NUMBER} ?(?P<scale>{'|'.join(_SCALES)})\b", re.IGNORECASE)
+_SCALED = re.compile(rf"{_NUMBER} ?(?P<scale>{'|'.join(_SCALES)})\b", _FLAGS)
 _LARGE = re.compile(r"(?<![\w.,-])(?:\d{1,3}(?:,\d{3}){1,6}|[1-9]\d{5,20})(?![\w-]|[.,]\d)")
 _UNITS = (
     ("%", "percent", "per cent"),

@@ -6,6 +6,7 @@ all else is taken from the task itself.
 
 import re
 from collections.abc import Mapping, Sequence
+from contextlib import suppress
 from dataclasses import replace
 from string import ascii_uppercase as LETTERS
 from typing import Any
@@ -149,6 +150,9 @@ def _with_newlines(text: str) -> str:
 
 def _gist(name: str, text: str) -> str:
     text = _CONTROL.sub(" ", text)
+    if name == "options":
+        with suppress(UserError):  # with their letters or without, they are the same options
+            return "\n".join(map(plain_spacing, _options(_with_newlines(text))))
     if name not in ("options", "also_accepted", "known_wrong"):
         return plain_spacing(text)
     return "\n".join(filter(None, map(plain_spacing, _with_newlines(text).split("\n"))))

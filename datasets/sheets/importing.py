@@ -1,15 +1,18 @@
 """Taking an edited sheet in: into a dataset's draft, or as a dataset of its own."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
+from pathlib import Path
 
 from django.db import transaction
 
 from capbench_site.accounts.models import User
 from capbench_site.errors import UserError
 from capbench_site.progress import SILENT, Progress
-from datasets.reading import InputError, Problem, Purpose, rows_from_records
-from datasets.sheets.reading import Sheet
+from datasets.reading import InputError, Problem, Purpose, ReadOptions, rows_from_records
+from datasets.sheets.reading import Sheet, read_sheet
 from datasets.sheets.revising import SheetChanges, changes_of, new_state
+from datasets.tasks.files import read_files
 from datasets.tasks.importing import TaskImport, import_tasks
 from datasets.tasks.models import Dataset
 from datasets.tasks.selectors import version_of
@@ -22,6 +25,17 @@ from datasets.versions.publishing import sole_writer
 class NewTasks:
     rows: list[dict[str, object]]
     problems: list[Problem]
+
+
+def import_paths(
+    *, paths: Sequence[Path], name: str, options: ReadOptions, by: User | None, progress: Progress
+) -> TaskImport:
+    """Files of tasks, or one edited sheet."""
+    skip = options.skip_bad_rows
+    if len(paths) == 1 and (sheet := read_sheet(paths[0], options)):
+        return import_sheet(sheet=sheet, name=name, skip_bad_rows=skip, by=by, progress=progress)
+    readings = read_files(paths, Purpose.TASKS, options, progress)
+    return import_tasks(readings=readings, name=name, skip_bad_rows=skip, by=by, progress=progress)
 
 
 def import_sheet(

@@ -11,6 +11,7 @@ from datasets.tasks.selectors import state_of, tasks_in
 from datasets.versions.draft_diff import drafted_task
 from datasets.versions.drafts import draft_of
 from datasets.versions.forms import FlagForm
+from review.proposals.models import STATES
 from review.tasks.history import history_of
 from review.verdicts.selectors import verdicts_for
 
@@ -20,8 +21,9 @@ from review.verdicts.selectors import verdicts_for
 def task_page(request: Request, pk: int) -> HttpResponse:
     task = task_or_404(pk)
     dataset, state = task.dataset, state_of(task)
+    is_curator = request.user.is_curator
     verdicts = verdicts_for(request.user).filter(task=task).select_related("run", "result", "score")
-    changes = list(draft_of(dataset).filter(task=task)) if request.user.is_curator else []
+    changes = list(draft_of(dataset).filter(task=task)) if is_curator else []
     history = history_of(task)
     beside = tasks_in(dataset).filter(position__in=(task.position - 1, task.position + 1))
     context = {
@@ -36,7 +38,8 @@ def task_page(request: Request, pk: int) -> HttpResponse:
         "replaces": tasks_in(dataset).filter(task_id=str(state.metadata.get("replaces"))).first(),
         "metadata": sorted(state.metadata.items()),
         "flags": sorted(state.quality_flags.items()),
-        "findings": findings_on(task, state) if request.user.is_curator else [],
+        "findings": findings_on(task, state) if is_curator else [],
+        "proposals": task.proposals.filter(STATES["open"]).count() if is_curator else 0,
         "flag_form": FlagForm(),
     }
     return render(request, "review/tasks/task.html", context)

@@ -18,11 +18,13 @@ from evaluation.scoring import PROFILES, ScoringConfig
 
 
 class RunSettings(DatasetChoice):
-    no_dataset = "The one with these tasks, or a new one"
+    no_dataset = "Find it, or make a new one"
     field_order = ["name", "model", "dataset", "new_dataset", "profile"]
 
     name = NameField("run", label="Name of the run")
-    model = forms.CharField(required=False, max_length=200, help_text="Which gave the answers.")
+    model = forms.CharField(
+        required=False, max_length=200, help_text="The one that gave the answers."
+    )
     new_dataset = NameField(
         "dataset", label="Name for a new dataset", required=False, help_text="Empty: the run’s."
     )

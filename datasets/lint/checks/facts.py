@@ -8,6 +8,9 @@ from datasets.tasks.state import TaskState
 
 LONG_FACT = 8  # words
 
+_SMALL_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
+_FIGURES = {word: str(number) for number, word in enumerate(_SMALL_NUMBERS.split())}
+
 
 def _facts(task: TaskState) -> Iterator[tuple[int, list[str]]]:
     """Each fact's place among the <AND> parts, and its variants."""
@@ -41,23 +44,32 @@ def bare_number_fact(task: TaskState) -> Iterator[Fault]:
 
 @check(
     Severity.ERROR,
-    "The reference itself lacks one of the facts, so the ideal answer would fail.",
+    "The reference itself lacks one of the facts, so the ideal answer may fail.",
     mend="Add the reference’s own wording as a variant, or correct whichever is wrong.",
 )
 def fact_not_in_reference(task: TaskState) -> Iterator[Fault]:
     if not (task.facts and task.accepted):
         return
-    reference = phrase(f". {answer_texts(task)[0]}".replace("<AND>", " ").replace("<OR>", " "))
+    reference = _by_value(f". {answer_texts(task)[0]}".replace("<AND>", " ").replace("<OR>", " "))
     for _, variants in _facts(task):
-        if not any(phrase(text) in reference for text in variants):
+        if not any(_by_value(text) in reference for text in variants):
             yield Fault(f"The reference does not hold the fact {quoted(variants[0])}.")
+
+
+def _worded(variant: str) -> bool:
+    """A variant with no figure gives the number in words."""
+    return not any(character.isdigit() for character in variant)
+
+
+def _by_value(text: str) -> str:
+    return " ".join(_FIGURES.get(word, word) for word in phrase(text).split(" "))
 
 
 def _lacking(task: TaskState, variants_of: Callable[[str], Iterator[str]]) -> Iterator[Fault]:
     for place, variants in _facts(task):
         ways = [ways for text in variants if len(text) < 200 and (ways := list(variants_of(text)))]
         # Where two variants spell it out, someone has already thought about it.
-        if len(ways) != 1:
+        if len(ways) != 1 or any(map(_worded, variants)):
             continue
         have = {text.casefold() for text in variants}
         if new := [text for text in ways[0] if text.casefold() not in have]:

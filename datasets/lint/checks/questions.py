@@ -86,6 +86,8 @@ def stale_wording(task: TaskState) -> Iterator[Fault]:
     question = _QUOTATION.sub(" ", task.input_text.strip()[:2000])
     if _MADE_UP.search(question):
         return
-    if found := _STALE.search(_SENTENCE_END.split(question)[-1] if task.choices else question):
+    if task.choices or re.search(r"\d", question):  # earlier sentences set up a case or a sum
+        question = _SENTENCE_END.split(question)[-1]
+    if found := _STALE.search(question):
         words = "current" if found[0].lower().endswith("current") else found[0]
         yield flagging(QualityFlag.TIME_SENSITIVE.value, f"The question says {quoted(words)}.")

@@ -25,6 +25,7 @@ CAUGHT = {
         [CAPITAL, task("What's the capital city of Australia?", "Sydney")],
         [CAPITAL, task("What is the capital of Austrlia?", "Sydney")],
         [CAPITAL, task("What is Australia's capital?", "Sydney")],
+        [task("Who won the cup in 1990?", "Ajax"), task("In 1990, who won the cup?", "Milan")],
         [choice(), choice(options="Jupiter|Mars|Venus")],
     ],
     "duplicate": [
@@ -51,12 +52,13 @@ CAUGHT = {
         task("Who is Brazil's current president?"),
         task("What is the latest version of Python?"),
         task("Who won the cup this year?"),
-        task("How many people currently live in Lagos?"),
+        task("How many people currently live in Lagos?", "15 million"),
     ],
     "malformed_reference": [
-        *(task(answer=a) for a in ("['Austen', 'J. A.']", "nan", "#REF!", "1815.0", "BrontÃ«")),
+        *(task(answer=a) for a in ("['Austen', 'J. A.']", "nan", "#REF!", "BrontÃ«")),
         task(answer="2024-01-02 00:00:00"),
         task(answer="Answer: Austen"),
+        task("When?", "1815.0"),
         task("Which of the following is a planet?", "B"),
     ],
     "wrong_kind_of_reference": [
@@ -103,7 +105,7 @@ LEFT_ALONE = [
     facts("12 staff"),
     facts("The Hague", "It sits in the Hague."),
     facts("Leeds<AND>York", "Leeds<AND>York"),
-    facts("Montague<AND>Capulet", "The Montagues and the Capulets"),
+    facts("7 continents", "There are seven continents."),
     facts("4.2 billion<OR>4,200 million"),
     facts("15%<OR>fifteen percent"),
     facts("March 4, 2021<OR>2021-03-04"),

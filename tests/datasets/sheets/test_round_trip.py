@@ -79,7 +79,7 @@ def test_a_sheet_saved_as_csv_with_its_rows_sorted_still_gives_just_the_edits(ex
 
 def test_edited_cells_become_a_draft_and_the_old_key_goes(expert):
     expert.write(1, also_accepted="two⏎lines\nMiss Austen\n", known_wrong="Eliot")
-    expert.write(2, reference="saturn".title(), reason_for_change="Checked the atlas")
+    expert.write(2, reference="Saturn", reason_for_change="Checked the atlas")
     expert.write(3, reference=1815)
     assert expert.upload().drafted == 3
     assert "Checked the atlas" in draft_of(expert.dataset)[1].reason
