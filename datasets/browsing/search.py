@@ -72,7 +72,7 @@ class Index:
         postings = Posting.objects.filter(dataset=self.version.dataset_id)
         return postings.filter(term__gte=term, term__lte=term + _AFTER if prefix else term)
 
-    def _live(self, segment: int, packed: bytes) -> NDArray[np.uint32]:
+    def _live(self, segment: int, packed: bytes | memoryview) -> NDArray[np.uint32]:
         positions = np.frombuffer(packed if segment in self._segments else b"", "<u4")
         holder = self._holder[positions]
         return positions[(holder == 0) | (holder == segment)]

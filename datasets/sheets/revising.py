@@ -80,8 +80,8 @@ class _Comparison:
         nameless = by_id.pop("", [])
         for ids in batches(by_id):
             self._compare({task_id: by_id[task_id] for task_id in ids})
-        for number, cells in nameless:
-            self._new_row(number, cells)
+        for row in nameless:
+            self._new_row(*row)
         self._find_deletions()
         self.changes.problems.sort(key=lambda problem: problem.row or 0)
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
+from functools import cached_property
 from typing import Any
 
 from capbench_site.accounts.models import User
@@ -15,9 +16,10 @@ from datasets.tasks.rows import state_from
 from datasets.tasks.selectors import states_of, tasks_in, version_of
 from datasets.tasks.state import TaskState, same_question
 from datasets.versions.drafts import Edit, draft_changes, draft_of, outcome_of
+from datasets.versions.editing import BLANK
 from datasets.versions.models import Change, Version
 from datasets.versions.publishing import sole_writer, write_version
-
+from datasets.versions.reimporting import edits_in_export
 
 SLICE = ("category", "subcategory", "context")
 
@@ -95,6 +97,11 @@ class _Sorter:
     problems: list[Problem] = field(default_factory=list)
     _seen: dict[str, tuple[int, int, int]] = field(default_factory=dict)  # id -> file, row, hash
 
+    @cached_property
+    def _exports(self) -> list[bool]:
+        """Which files spell out every field, so that an empty cell says something."""
+        return [BLANK.as_row().keys() <= set(reading.columns) for reading in self.readings]
+
     def check(self, progress: Progress) -> None:
         for file, reading in enumerate(self.readings):
             for batch in batches(enumerate(reading)):
@@ -137,7 +144,12 @@ class _Sorter:
                 f"{self.dataset.name} has another question or other options under the id "
                 f"{task_id!r}. A question is never rewritten: give this one a new id"
             )
-        if differences := _differences(task.source, current, replace(state, task_id=task_id)):
+        state = replace(state, task_id=task_id)
+        if self._exports[file]:
+            differences = edits_in_export(task, current, state)
+        else:
+            differences = _differences(task.source, current, state)
+        if differences:
             reason = f"Differs in {self.readings[file].name}, row {row.row}"
             self.edits.append(Edit(task, Change.Kind.EDIT, differences, reason))
 

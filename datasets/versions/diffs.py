@@ -77,7 +77,7 @@ def spelled(task: TaskState, answer: str) -> str:
 def _lines(task: TaskState | None, name: str) -> list[str]:
     if task is None:
         return []
-    value = task.accepted[1:] if name == "references" else getattr(task, name)
+    value: Any = task.accepted[1:] if name == "references" else getattr(task, name)
     if name == "quality_flags":
         return sorted(_flag_line(flag, mark) for flag, mark in value.items())
     if name == "metadata":

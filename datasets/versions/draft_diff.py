@@ -44,7 +44,7 @@ class DraftDiff:
     def __init__(self, dataset: Dataset) -> None:
         self.dataset = dataset
         groups: dict[tuple[bool, int], list[int]] = defaultdict(list)
-        for pk, task_pk in draft_of(dataset).values_list("pk", "task"):
+        for pk, task_pk in draft_of(dataset).values_list("pk", "task_id"):
             groups[task_pk is None, task_pk or pk].append(pk)
         self._groups = list(groups.values())
         self.added = sum(new for new, _ in groups)

@@ -3,13 +3,13 @@ from pathlib import Path
 from typing import Any
 
 from capbench_site import commands
-from datasets.reading import Purpose, add_read_arguments, read_options
-from datasets.tasks.files import read_files, report_skipped
-from datasets.tasks.importing import import_tasks
+from datasets.reading import add_read_arguments, read_options
+from datasets.sheets.importing import import_paths
+from datasets.tasks.files import report_skipped
 
 
 class Command(commands.Command):
-    help = "Make or extend a dataset from files of tasks."
+    help = "Make or extend a dataset from files of tasks. An edited sheet becomes its draft."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("files", nargs="+", type=Path, metavar="FILE")
@@ -17,19 +17,18 @@ class Command(commands.Command):
         add_read_arguments(parser)
 
     def run(self, **options: Any) -> dict[str, Any]:
-        how = read_options(options)
-        done = import_tasks(
-            readings=read_files(options["files"], Purpose.TASKS, how, self.progress),
+        done = import_paths(
+            paths=options["files"],
             name=options["dataset"],
-            skip_bad_rows=how.skip_bad_rows,
+            options=read_options(options),
             by=None,
             progress=self.progress,
         )
         report_skipped(done.skipped, self.progress)
         if done.drafted:
             self.progress.warn(
-                f"{done.drafted} rows differ from tasks that {done.dataset.name} already has. "
-                "They wait in its draft until a curator publishes it."
+                f"Changes that wait in the draft of {done.dataset.name}: {done.drafted:,}. "
+                "`diff` shows them, and `publish` applies them."
             )
         return {
             "dataset": done.dataset.name,

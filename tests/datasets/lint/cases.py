@@ -17,7 +17,7 @@ def facts(facts, answer=None):
 
 
 CAPITAL = task("What is the capital of Australia?", "Canberra")
-LONG = "Which river rises in the Black Forest, runs through Vienna and Budapest, and ends in a {}delta?"
+LONG = "Which river rises in the Black Forest, passes Vienna and Budapest, and ends in a {}delta?"
 
 CAUGHT = {
     "conflicting_duplicate": [

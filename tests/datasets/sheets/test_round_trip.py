@@ -73,7 +73,7 @@ def test_a_sheet_saved_as_csv_with_its_rows_sorted_still_gives_just_the_edits(ex
     header, *rows = expert.sheet.values
     with (file := tmp_path / "sheet.csv").open("w", encoding="utf-8-sig", newline="") as text:
         csv.writer(text, delimiter=";").writerows([header, *reversed(rows)])
-    import_sheet(sheet=read_sheet(file, ReadOptions()), name="quiz", by=None)
+    assert command("import_tasks", file, "--dataset", "quiz")["drafted"] == 1
     assert [drafted.task.task_id for drafted in draft_of(expert.dataset)] == ["3"]
 
 

@@ -1,8 +1,9 @@
+import openpyxl
 import pytest
 
 from datasets.tasks.selectors import state_of
 from datasets.versions.reimporting import edits_in_export
-from tests.making import change, make_dataset, row
+from tests.making import change, command, make_dataset, row
 
 
 @pytest.fixture
@@ -38,3 +39,15 @@ def test_emptied_cells_count_and_later_versions_survive(dataset):
         "books",
         ["ambiguous"],
     )
+
+
+def test_an_exact_copy_edited_in_excel_becomes_a_draft(dataset, tmp_path):
+    command("export_tasks", "quiz", "--out", file := tmp_path / "quiz.xlsx")
+    book = openpyxl.load_workbook(file)
+    book.active["C2"], book.active["G2"] = "Eliot", None
+    book.save(file)
+    for _ in range(2):
+        command("import_tasks", file, "--dataset", "quiz")
+    (task,) = command("diff", "quiz")["tasks"]
+    changed = {name: field["to"] for name, field in task["fields"].items()}
+    assert changed == {"expected_output": "Eliot", "references": ["Eliot", "J. A."], "facts": ""}
