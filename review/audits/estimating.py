@@ -69,7 +69,9 @@ class Survey:
 
     @property
     def has_estimate(self) -> bool:
-        return bool(self.frame) and (len(self.start) > 0 or not len(self.sample))
+        """Guesses alone are no audited estimate."""
+        waiting = ~self.decided & (self.strata >= FIRST_STRATUM)
+        return bool(self.frame) and (len(self.start) > 0 or not waiting.any())
 
     def mean(
         self, quantity: Quantity, *, tail: float = 0.025, surprises: float = SURPRISES

@@ -75,6 +75,11 @@ class AuditForm(forms.Form):
             criteria=Criteria(self._rate("least_accuracy"), self._rate("most_critical")),
         )
 
+    def request_token(self) -> uuid.UUID:
+        """Equal for a double submit, but not for someone who goes back and asks for more."""
+        asked = (self.order(), sorted(run.pk for run in self.runs()))
+        return uuid.uuid5(self.cleaned_data["token"], repr(asked))
+
     def _rate(self, name: str) -> float | None:
         value = self.cleaned_data[name]
         return None if value is None else round(value / 100, 12)

@@ -1,4 +1,4 @@
-"""The audited estimate that leads a run's figures. NumPy is loaded only where there is an audit."""
+"""The audited estimate that leads a run's figures."""
 
 from collections.abc import Sequence
 from typing import Any
@@ -7,6 +7,7 @@ from django.db.models import Count
 
 from evaluation.runs.models import Run
 from review.audits.models import AuditedRun
+from review.audits.standing import differences_of, standing_of
 
 
 def audited_figures(run: Run) -> dict[str, Any] | None:
@@ -15,8 +16,6 @@ def audited_figures(run: Run) -> dict[str, Any] | None:
     newest = parts.values_list("pk", "audit__token").first()
     if newest is None:
         return None
-    from review.audits.standing import standing_of
-
     return standing_of(newest[0], run.pk, run.dataset_id, newest[1])["figures"]
 
 
@@ -25,8 +24,6 @@ def audited_difference(first: Run, second: Run) -> dict[str, Any] | None:
     parts = shared_audit([first, second])
     if not parts:
         return None
-    from review.audits.standing import differences_of
-
     return differences_of(parts)[0, 1]
 
 

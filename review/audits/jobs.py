@@ -1,4 +1,4 @@
-"""NumPy is loaded only when one of these runs, since every command imports this module."""
+"""Every command loads this module, so each job imports what it needs only when it runs."""
 
 import uuid
 from typing import Any

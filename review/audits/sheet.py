@@ -115,7 +115,7 @@ def _write_cases(book: Any, rows: list[dict[str, str]]) -> None:
     for number, row in enumerate(rows, 1):
         for place, (name, start) in enumerate(columns):
             if piece := row.get(name, "")[start : start + _CELL]:
-                sheet.write_string(number, place, piece, text)
+                sheet.write_string(number, place, _as_text(piece), text)
     decision = columns.index(("decision", 0))
     choice = {"validate": "list", "source": list(DECISIONS), "error_type": "warning"}
     sheet.data_validation(1, decision, len(rows), decision, choice)
@@ -127,4 +127,9 @@ def _write_instructions(book: Any, guidelines: str) -> None:
     sheet.set_column(0, 0, 110, book.add_format({"text_wrap": True, "valign": "top"}))
     own = ["", "This dataset's guidelines:", *guidelines.splitlines()] if guidelines else []
     for number, line in enumerate([*_HOW_TO, *own]):
-        sheet.write_string(number, 0, line[:_CELL])
+        sheet.write_string(number, 0, _as_text(line[:_CELL]))
+
+
+def _as_text(text: str) -> str:
+    """XlsxWriter 3.2 copies text that looks like its own rich text into the file unescaped."""
+    return f"{text} " if text.startswith("<r>") and text.endswith("</r>") else text

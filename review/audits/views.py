@@ -98,7 +98,7 @@ def draw(request: Request, pk: int) -> HttpResponse:
         by=request.user,
         run_pks=[each.pk for each in form.runs()],
         order=asdict(form.order()),
-        token=str(form.cleaned_data["token"]),
+        token=str(form.request_token()),
     )
     return redirect("job", job.pk)
 

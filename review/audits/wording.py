@@ -12,17 +12,23 @@ def why_they_differ(figures: Mapping[str, Any], pass_rate: float | None) -> str:
     lead = "People" if figures["finished"] else "So far, people"
     if max(missed, let_through) < 0.0005:
         return f"{lead} agree with the metric on the answers that they judged."
-    about = "" if figures["low"] == figures["high"] else "about "
+    exact = figures["low"] == figures["high"]
     reason = (
-        f"the metric fails a right answer on {about}{missed:.1%} of results, "
-        f"and passes a wrong one on {about}{let_through:.1%}"
+        f"the metric fails a right answer on {_share(missed, exact)}, "
+        f"and passes a wrong one on {_share(let_through, exact)}"
     )
     if abs(gap) < 0.0005:
         return f"{lead} arrive at the pass rate, since its errors cancel: {reason}."
     side = "above" if gap > 0 else "below"
     within = figures["low"] <= pass_rate <= figures["high"]
-    noise = ", which is within the interval" if within else ""
+    noise = ", a gap within noise" if within else ""
     return f"{lead} put accuracy {abs(gap) * 100:.1f} points {side} the pass rate{noise}: {reason}."
+
+
+def _share(rate: float, exact: bool) -> str:
+    if rate < 0.0005:
+        return "no result" if exact and not rate else "almost no result"
+    return f"{'' if exact else 'about '}{rate:.1%} of results"
 
 
 def duration(hours: float) -> str:

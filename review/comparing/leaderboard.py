@@ -17,12 +17,11 @@ Wins = set[tuple[int, int]]  # the better run's place in the lineup, and the wor
 
 
 def leaderboard(lineup: Lineup) -> dict[str, Any]:
-    """A run's rank is one more than the number of runs that are clearly better."""
     audited = _by_audit(lineup)
     tasks, figures, wins = audited or _by_verdicts(lineup)
     order = sorted(range(len(figures)), key=lambda run: -figures[run]["estimate"])
-    ranks = [1 + sum(worse == run for _, worse in wins) for run in range(len(figures))]
-    sharing = Counter(ranks)
+    ranks = _ranks(order, wins)
+    sharing = Counter(ranks.values())
     lines = [
         {
             "run": lineup.runs[run].name,
@@ -35,9 +34,19 @@ def leaderboard(lineup: Lineup) -> dict[str, Any]:
                 if other != run and not {(run, other), (other, run)} & wins
             ],
         }
-        for run in sorted(order, key=ranks.__getitem__)
+        for run in order
     ]
     return {"figure": "audited" if audited else "adjudicated_rate", "tasks": tasks, "runs": lines}
+
+
+def _ranks(order: list[int], wins: Wins) -> dict[int, int]:
+    """From the top, a run joins the tie above it unless one of that tie clearly beats it."""
+    ranks, first = {}, 0
+    for place, run in enumerate(order):
+        if any((above, run) in wins for above in order[first:place]):
+            first = place
+        ranks[run] = first + 1
+    return ranks
 
 
 def _by_verdicts(lineup: Lineup) -> tuple[int, Figures, Wins]:

@@ -60,6 +60,7 @@ def _overview(found: list[dict[str, Any]]) -> str:
 def _ranking(board: dict[str, Any]) -> Iterator[str]:
     yield "## Leaderboard"
     yield f"By {FIGURES[board['figure']]}, on {board['tasks']:,} tasks. An equals sign marks a tie."
+    yield "Ranks allow for every pair being tested, so two runs that differ above may still tie."
     rows = [
         (
             f"{'=' * r['tied']}{r['rank']}",

@@ -78,6 +78,12 @@ def test_an_excluded_task_leaves_the_frame_and_the_sample(reviewer):
     assert (figures["frame"], figures["judged"], figures["finished"]) == (58, 19, True)
 
 
+def test_with_its_whole_sample_excluded_an_audit_gives_no_estimate():
+    run = quiz()
+    exclude(run, *audit_of(run, size=1))
+    assert audited_figures(run) is None
+
+
 def test_a_lapsed_or_undone_decision_is_judged_again(reviewer):
     run = quiz()
     drawn = audit_of(run)
@@ -105,7 +111,7 @@ def test_the_metrics_errors_each_way_explain_the_gap(reviewer):
     figures = audited_figures(run)
     assert figures["sentence"] == (
         "People put accuracy 20.0 points above the pass rate: the metric fails a right answer on "
-        "30.0% of results, and passes a wrong one on 10.0%."
+        "30.0% of results, and passes a wrong one on 10.0% of results."
     )
     assert figures["critical"] == {"count": 1, "estimate": 0.1, "low": 0.1, "high": 0.1}
 

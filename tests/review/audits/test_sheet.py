@@ -95,13 +95,19 @@ def test_a_sheet_may_be_sorted_and_saved_as_csv(path):
 
 
 def test_formulas_stay_text_long_answers_stay_whole_and_keys_are_spelled_out(path):
-    rows = [row("formula", "=1+1"), row("long", "word " * 8000), choice_row("choice", "A")]
+    rows = [
+        row("formula", "=1+1"),
+        row("tag", "<r>a & b</r>"),
+        row("long", "word " * 8000),
+        choice_row("choice", "A"),
+    ]
     run = make_run(rows, similarity="lexical")
     audit_of(run)
     command("export_sheet", run.name, "--out", path)
     found = {case["task_id"]: case for case in cases(path)}
     pieces = [text for name, text in found["long"].items() if name.startswith("answer to judge")]
     assert "".join(pieces) == "word " * 8000
+    assert found["tag"]["answer to judge"].strip() == "<r>a & b</r>"
     assert found["choice"]["accepted answers"] == "B. Jupiter"
     cells = [cell for line in openpyxl.load_workbook(path)["Cases"] for cell in line]
     assert [cell.data_type for cell in cells if cell.value == "=1+1"] == ["s"]
