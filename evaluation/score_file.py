@@ -2,7 +2,7 @@
 
 import os
 from collections import Counter
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import tee
 from pathlib import Path
@@ -14,7 +14,16 @@ from capbench_site.progress import SILENT, Progress
 from datasets.reading import InputRow, Purpose, Reading, ReadOptions, read_rows
 from datasets.writing import format_of, write_rows
 
-from .scoring import DOUBTFUL, Case, Score, Scorer, ScoringConfig, ScoringError, result_fields
+from .scoring import (
+    DOUBTFUL,
+    PROFILES,
+    Case,
+    Score,
+    Scorer,
+    ScoringConfig,
+    ScoringError,
+    result_fields,
+)
 
 _ROWS_PER_PROCESS = 1000  # fewer would not repay starting it
 _MOST_PROCESSES = 8
@@ -59,6 +68,7 @@ def score_file(
         raise UserError(f"{out} is a folder. Give --out the name of a file.")
     if out.exists() and source.exists() and out.samefile(source):
         raise UserError(f"--out would overwrite {source}, the file to be scored.")
+    llm = _llm(config)
     reading = read_rows(source, purpose=Purpose.RUN, options=replace(options, repeated_ids=True))
     for message in (*reading.notes, *(f"Skipped {problem}" for problem in reading.skipped)):
         progress.warn(message)
@@ -67,7 +77,8 @@ def score_file(
 
     def results() -> Iterator[dict[str, Any]]:
         rows, ahead = tee(reading)
-        scores = _scores(map(_case, ahead), config, processes or _processes(reading, config))
+        count = 1 if llm else processes or _processes(reading, config)
+        scores = _scores(map(_case, ahead), config, count, llm)
         for row, score in zip(rows, scores, strict=True):
             tally.add(score)
             progress.advance()
@@ -80,9 +91,19 @@ def score_file(
     return {"out": str(out), **tally.summary(), "skipped": len(reading.skipped)}
 
 
-def _scores(cases: Iterator[Case], config: ScoringConfig, processes: int) -> Iterator[Score]:
+def _llm(config: ScoringConfig) -> Callable[..., Any] | None:
+    if not config.llm_model and not PROFILES[config.profile].needs_llm:
+        return None
+    from .scores.statement_llm import llm_for  # slow to import
+
+    return llm_for(config)
+
+
+def _scores(
+    cases: Iterator[Case], config: ScoringConfig, processes: int, llm: Callable[..., Any] | None
+) -> Iterator[Score]:
     if processes == 1:
-        return Scorer(config, cache_dir=cache_dir()).score(cases)
+        return Scorer(config, cache_dir=cache_dir(), llm=llm).score(cases)
     from .scoring.processes import score_in_processes
 
     return score_in_processes(cases, config, processes=processes, cache_dir=cache_dir())

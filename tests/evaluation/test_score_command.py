@@ -3,7 +3,9 @@ import json
 
 import pytest
 
+from tests.evaluation.scoring.test_statements import marked
 from tests.homes import Home
+from tests.llm_server import LlmServer
 
 ROWS = [
     {"question": "Capital of Norway?", "answer": "Oslo", "response": "It is Oslo.", "team": "a"},
@@ -64,11 +66,21 @@ def test_several_processes_write_what_one_does_and_ids_may_repeat(home):
     assert [number for number, row in enumerate(results) if row["passed"]] == [7]
 
 
+def test_statements_are_marked_by_the_named_model(home):
+    write(home.path / "run.jsonl", ROWS[:1])
+    options = ("--profile", "answer_correctness", "--llm-model", "marker", *LEXICAL)
+    with LlmServer() as server:
+        server.answer = marked("TP", "FP", "FN")
+        home.run("score", "run.jsonl", "--out", "out.jsonl", *options, env=server.env)
+    assert read(home.path / "out.jsonl")[0]["metrics"]["statement_f1"] == 0.5
+
+
 @pytest.mark.parametrize(
     ("rows", "options", "message"),
     [
         ([ROWS[0], {"question": "Why?", "response": "x"}], (), "run.jsonl, row 2"),
         (ROWS, ("--similarity", "onnx", "--encoder", "."), "CAPBENCH_SIMILARITY=lexical"),
+        (ROWS, ("--profile", "answer_correctness"), "--llm-model"),
         (ROWS, ("--threshold", "70"), "from 0 to 1"),
         (ROWS, ("--out", "run.jsonl"), "would overwrite"),
     ],

@@ -12,8 +12,8 @@ from .base import GO_ON, unit
 
 Ids = tuple[int, ...]
 _MAX_TOKENS = 256
-_BATCH_TOKENS = 640  # larger batches are no faster, and leave one core idle for longer at the end
-_CALL_TOKENS = 16  # a call costs about as much as this many tokens, so pad no more to save one
+_BATCH_TOKENS = 512  # larger batches are no faster, and leave one core idle for longer at the end
+_CALL_TOKENS = 4  # a call costs about as much as this many tokens, so pad no more to save one
 _MAX_THREADS = 16
 
 

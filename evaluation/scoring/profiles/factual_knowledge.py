@@ -2,7 +2,7 @@ from ..comparison import Comparison
 from .base import Assessment, profile
 
 # Not fitted: the free-text model reads the reference, and knows nothing of a task's facts.
-_FACTS_FOUND, _MAYBE_BY_ACCIDENT, _FACTS_MISSING = 0.9, 0.5, 0.4
+_FACTS_FOUND, _MAYBE_BY_ACCIDENT, _FACTS_MISSING = 0.95, 0.5, 0.4
 
 
 @profile(
