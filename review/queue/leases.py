@@ -48,8 +48,8 @@ def release(*, by: User, screen: str = "") -> None:
     Lease.objects.filter(by=by, screen=screen).delete()
 
 
-def still_held(result_pks: Collection[int], *, by: User, queue: str) -> set[int]:
+def still_held(result_pks: Collection[int], *, by: User, queue: str) -> list[Verdict]:
     """Those of the results that are still the person's, and still wait in that queue."""
     mine = Lease.objects.filter(**SAME_ANSWER, by=by, until__gt=timezone.now())
-    cases = Verdict.objects.filter(Exists(mine), pk__in=result_pks).values_list("pk", "queue")
-    return {pk for pk, waits_in in cases if waits_in == queue}
+    cases = Verdict.objects.filter(Exists(mine), pk__in=result_pks)
+    return [case for case in cases if case.queue == queue]

@@ -31,7 +31,8 @@ def step(action: Action) -> Callable[[Request], HttpResponse]:
             return HttpResponse("Someone else is signed in.", status=401, content_type="text/plain")
         screen, holding, want = sent["screen"], sent["holding"], sent["want"] or 0
         first = action(request, screen)
-        lost = set(holding) - leases.still_held(holding, by=user, queue=scope.queue)
+        held = leases.still_held(holding, by=user, queue=scope.queue)
+        lost = set(holding) - {case.pk for case in held}
         holding += [first] if first else []
         cases = []
         for _ in range(want):
@@ -46,7 +47,8 @@ def step(action: Action) -> Callable[[Request], HttpResponse]:
             "cases": cases,
             "scope": scope,
             "progress": progress_of(scope),
-            "lost": " ".join(map(str, sorted(lost))),
+            "lost": [str(pk) for pk in sorted(lost)],
+            "now_blind": [str(case.pk) for case in held if case.blind],
             "drained": drained,
             "skipped": skipped_by(user, scope) if drained else 0,
         }

@@ -86,7 +86,7 @@ def test_a_closed_laptop_loses_no_case_and_its_late_decision_counts(reviewer, ot
     assert take(other) == case
     actions.submit(entry=Entry(case.pk, "correct"), by=reviewer)
     assert verdict(run, "t0").value == "correct"
-    assert leases.still_held([case.pk], by=other, queue="open") == set()
+    assert leases.still_held([case.pk], by=other, queue="open") == []
 
 
 def test_a_running_lease_is_renewed_but_not_an_expired_one(reviewer, other):

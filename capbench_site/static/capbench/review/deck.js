@@ -32,8 +32,8 @@ export class Deck {
   }
 
   // Never the one on the screen: someone may be reading it.
-  drop(results) {
-    this.#cases = this.#cases.filter((one, i) => i === 0 || !results.includes(one.dataset.result));
+  drop(isStale) {
+    this.#cases = this.#cases.filter((one, i) => i === 0 || !isStale(one.dataset));
   }
 
   advance() {

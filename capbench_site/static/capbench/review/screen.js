@@ -57,14 +57,21 @@ function common(item) {
 
 function arrived(answer, item) {
   const decided = unsent().map(({ values }) => values.result);
-  deck.drop(answer.dataset.lost.split(" "));
+  const had = deck.results.length;
+  const [lost, blind] = [answer.dataset.lost.split(" "), answer.dataset.unaided.split(" ")];
+  // While an undo waits, the server does not yet know that its case is ours again.
+  if (!outbox.next()) deck.drop(({ result }) => lost.includes(result));
+  // An audit was drawn after these were loaded with their scores.
+  deck.drop((data) => blind.includes(data.result) && !("blind" in data));
   for (const element of answer.querySelectorAll(".case")) {
     if ("atOnce" in element.dataset) deck.putFirst(element);
     else if (!decided.includes(element.dataset.result)) deck.append(element);
   }
+  answer.remove();
   drained = Boolean(only) || "drained" in answer.dataset;
   if (item.action === "propose") say(`Proposed “${item.values.text}”`);
-  if (!drained && deck.results.length < IN_HAND && !outbox.next()) courier.load();
+  const more = !drained || deck.results.length < had;
+  if (!only && more && deck.results.length < IN_HAND && !outbox.next()) courier.load();
   draw();
 }
 
@@ -250,8 +257,12 @@ byId("bench").addEventListener("click", (event) => {
   // The second click of a double click would fall on a case that nobody has read.
   if (button && (event.detail < 2 || button.dataset.do === "undo")) actions[button.dataset.do](button);
 });
-// Pressing the button must not clear the selection that it acts on.
-byId("stage").addEventListener("mousedown", (e) => e.target.closest("[data-do]") && e.preventDefault());
+// A clicked button takes neither the selection nor the focus: Space would press it again.
+byId("bench").addEventListener("mousedown", (e) => e.target.closest("[data-do]") && e.preventDefault());
+// Swapping in the same words would take the focus off a link among them.
+document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
+  if (detail.fragment.textContent === detail.target.textContent) detail.shouldSwap = false;
+});
 byId("stage").addEventListener(
   "toggle",
   ({ target }) => target.dataset.fold === "guidelines" && setting("guidelines", target.open ? "open" : "shut"),
