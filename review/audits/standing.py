@@ -11,7 +11,7 @@ import numpy as np
 
 from datasets.versions.models import Revision
 from evaluation.runs.models import Result
-from review.audits.estimating import Survey, correctness, difference
+from review.audits.estimating import Quantity, Survey, correctness, difference
 from review.audits.figures import Labels, figures_of, label_of, progress_of
 from review.audits.models import AuditedRun
 from review.audits.packing import design_of, places_in, unpack_keys
@@ -65,10 +65,22 @@ def differences_of(
 ) -> dict[tuple[int, int], dict[str, Any] | None]:
     """For each pair of places in `parts`: the later run's accuracy minus the earlier one's."""
     sides = [(design_of(part), labels_of(part).people) for part in parts]
-    found: dict[tuple[int, int], dict[str, Any] | None] = {}
-    for (one, first), (other, second) in combinations(enumerate(sides), 2):
-        survey, found[one, other] = Survey.of(*first).paired_with(Survey.of(*second)), None
-        if survey.has_estimate:
-            gap = survey.mean(difference(correctness(*first), correctness(*second)), tail=tail)
-            found[one, other] = {**gap._asdict(), **progress_of(survey), "audit": parts[0].audit_id}
+    surveyed = [(Survey.of(*side), correctness(*side)) for side in sides]
+    found = {}
+    for (one, first), (other, second) in combinations(enumerate(surveyed), 2):
+        gap = _difference(first[0].paired_with(second[0]), first[1], second[1], tail)
+        found[one, other] = gap and {**gap, "audit": parts[0].audit_id}
     return found
+
+
+def _difference(
+    survey: Survey, first: Quantity, second: Quantity, tail: float
+) -> dict[str, Any] | None:
+    if not survey.has_estimate:
+        return None
+    return {
+        **survey.mean(difference(first, second), tail=tail)._asdict(),
+        **progress_of(survey),
+        "baseline_rate": survey.mean(first).estimate,
+        "candidate_rate": survey.mean(second).estimate,
+    }

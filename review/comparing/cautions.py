@@ -25,6 +25,13 @@ def cautions(lineup: Lineup, candidate: int, audited: dict[str, Any] | None) -> 
     verdicts = lineup.cells["verdict"][[0, candidate]]
     if alone := int(((verdicts == ABSENT).any(axis=0) & (verdicts > EXCLUDED).any(axis=0)).sum()):
         yield f"Tasks left out, since only one of the two runs has them: {alone:,}."
+    if audited and graded.any():
+        gap = lineup.correct(candidate)[graded].mean() - lineup.correct(0)[graded].mean()
+        if not audited["low"] - 1e-9 <= gap <= audited["high"] + 1e-9:
+            yield (
+                "The audit does not bear out the verdicts that stand. Regressions, fixes and "
+                "slices rest on those, so they partly show the metric's errors."
+            )
     if audited and not audited["finished"]:
         yield f"Their audit is unfinished: {audited['judged']:,} of {audited['size']:,} tasks."
 

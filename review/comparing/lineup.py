@@ -30,7 +30,7 @@ class Lineup:
         return np.logical_and.reduce(self.cells[by][list(runs)] >= INCORRECT) & self.shared(*runs)
 
     def shared(self, *runs: int) -> np.ndarray:
-        return np.logical_and.reduce(self.cells["verdict"][list(runs)] > EXCLUDED)
+        return np.asarray((self.cells["verdict"][list(runs)] > EXCLUDED).all(axis=0))
 
     def correct(self, run: int, by: str = "verdict") -> np.ndarray:
         return self.cells[by][run] == CORRECT
@@ -38,7 +38,7 @@ class Lineup:
     @cached_property
     def visible(self) -> np.ndarray:
         """The tasks that may be listed or sliced: a small slice would give a blind case away."""
-        return ~(self.cells["blind"].any(axis=0) & self.hide_blind)
+        return ~np.asarray(self.cells["blind"].any(axis=0) & self.hide_blind)
 
     def task_ids(self, columns: np.ndarray) -> list[str]:
         task_pks = self.tasks[columns].tolist()

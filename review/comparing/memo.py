@@ -80,7 +80,7 @@ def _candidate(found: dict[str, Any]) -> Iterator[str]:
     if audited := found["audited"]:
         yield (
             f"Audited difference: {points(audited['estimate'])} points ({interval(audited)}), "
-            f"from {audited['judged']:,} tasks judged blind."
+            f"from {audited['judged']:,} tasks of their audit."
         )
     header = ("Tasks", "Baseline", "Candidate", "Difference", "95% interval")
     overall = [("Adjudicated rate", found), ("Pass rate", found["metric"])]

@@ -72,6 +72,8 @@ def test_a_shared_audit_overrules_a_metric_that_prefers_one_wording(reviewer):
         judge(reviewer, run, drawn)
     found = command("compare", "terse", "wordy")
     assert found["metric"]["difference"] == -0.5
+    assert found["audited"]["baseline_rate"] == pytest.approx(0.5, abs=0.05)
+    assert "does not bear out" in found["warnings"][-1]
     assert found["headline"]["figure"] == found["leaderboard"]["figure"] == "audited"
     assert 0 < found["headline"]["low"] < 0.5 < found["headline"]["high"]
     assert [(r["run"], r["rank"]) for r in found["leaderboard"]["runs"]] == [
