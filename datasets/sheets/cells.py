@@ -107,7 +107,7 @@ def _flags(task: TaskState, changed: Cells, reason: str) -> dict[str, Any]:
     flags = dict(task.quality_flags)
     fallback = reason or "Set in a spreadsheet"
     for name in (name for name in SWITCHES if name in changed):
-        word = changed[name].casefold()
+        word = changed[name].casefold().removesuffix(".")
         if word in _NO:
             flags.pop(name, None)
         else:

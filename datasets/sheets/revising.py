@@ -90,7 +90,7 @@ class _Comparison:
         return next(ours, None)
 
     def _compare(self, rows: dict[str, list[tuple[int, Cells]]]) -> None:
-        tasks = list(tasks_in(self.dataset).filter(task_id__in=rows))
+        tasks = list(tasks_in(self.dataset).filter(task_id__in=rows).order_by("position"))
         histories = Histories([task.pk for task in tasks])
         present = drafted_states(self.dataset, tasks)
         for task in tasks:
@@ -145,8 +145,10 @@ class _Comparison:
     def _new_row(self, number: int, cells: Cells) -> None:
         try:
             new = new_state(cells)
-            if not cells["task_id"].strip() and (task := self._asking(new)):
-                self.seen.add(task.task_id)  # its id was emptied, or the row was added before
+            # Its id may be emptied or respelled (007 as 7), or an earlier upload added the row.
+            may_be_known = cells.get(STAMP, "").strip() or not cells["task_id"].strip()
+            if may_be_known and (task := self._asking(new)):
+                self.seen.add(task.task_id)
                 self._compare({task.task_id: [(number, {**cells, "task_id": task.task_id})]})
             else:
                 self._add(new, number, cells, "added")
@@ -156,10 +158,11 @@ class _Comparison:
     def _asking(self, new: TaskState) -> Task | None:
         alike = tasks_in(self.dataset).filter(question_key=question_key(new.input_text))
         cells = {name: sheet_cells(new)[name] for name in ("options", "context")}
-        task = next((t for t in alike if not changed_cells(sheet_cells(t.source), cells)), None)
-        if task and task.task_id in self.seen:
-            raise UserError(f"this question is already in the sheet, as {task.task_id!r}.")
-        return task
+        same = [task for task in alike if not changed_cells(sheet_cells(task.source), cells)]
+        free = [task for task in same if task.task_id not in self.seen]
+        if same and not free:
+            raise UserError(f"this question is already in the sheet, as {same[0].task_id!r}.")
+        return min(free, key=lambda task: task.position, default=None)
 
     def _add(self, new: TaskState, number: int, cells: Cells, count_as: str) -> None:
         (row,) = rows_from_records([exact_row(new)], purpose=Purpose.TASKS)

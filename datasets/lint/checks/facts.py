@@ -50,10 +50,13 @@ def bare_number_fact(task: TaskState) -> Iterator[Fault]:
 def fact_not_in_reference(task: TaskState) -> Iterator[Fault]:
     if not (task.facts and task.accepted):
         return
-    reference = _by_value(f". {answer_texts(task)[0]}".replace("<AND>", " ").replace("<OR>", " "))
+    main = answer_texts(task)[0]
+    reference = _by_value(main.replace("<AND>", " ").replace("<OR>", " "))
     for _, variants in _facts(task):
         if not any(_by_value(text) in reference for text in variants):
-            yield Fault(f"The reference does not hold the fact {quoted(variants[0])}.")
+            yield Fault(
+                f"The reference {quoted(main)} does not hold the fact {quoted(variants[0])}."
+            )
 
 
 def _worded(variant: str) -> bool:

@@ -4,6 +4,7 @@ from django.core.management import CommandError
 from datasets.lint import reports, views
 from datasets.lint.models import LintReport
 from datasets.versions.drafts import draft_of
+from tests.datasets.uploads.uploading import work
 from tests.making import change, command, make_dataset, row, run_jobs
 
 
@@ -46,6 +47,14 @@ def test_a_large_dataset_is_linted_by_the_worker(dataset, client, monkeypatch):
     assert "being linted" in client.get(url := f"/datasets/{dataset.pk}/lint/").text
     run_jobs()
     assert "It repeats task 1." in client.get(url).text
+
+
+def test_a_job_that_failed_is_shown_and_not_started_over_and_over(dataset, client, monkeypatch):
+    monkeypatch.setattr(views, "LINTED_AT_ONCE", 1)
+    monkeypatch.setattr(reports, "lint", None)
+    client.get(url := f"/datasets/{dataset.pk}/lint/")
+    work()
+    assert "could not be prepared" in client.get(url).text
 
 
 def test_the_command_reports_mends_and_gates(dataset):

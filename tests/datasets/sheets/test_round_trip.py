@@ -156,8 +156,9 @@ def test_a_row_copied_to_start_a_new_task_leaves_the_old_one_in(expert):
     assert (len(tasks), any(task.excluded for task in tasks.values())) == (5, False)
 
 
-def test_an_emptied_id_is_no_new_task(expert):
-    expert.write(2, task_id=None, reference="A")
+@pytest.mark.parametrize("task_id", [None, "2.00E+00"])
+def test_an_emptied_or_respelled_id_is_no_new_task(expert, task_id):
+    expert.write(2, task_id=task_id, reference="A")
     tasks = expert.published()
     assert (len(tasks), tasks["2"].accepted, tasks["2"].excluded) == (4, ("A",), False)
 
