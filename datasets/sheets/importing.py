@@ -4,9 +4,8 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
-from django.db import transaction
-
 from capbench_site.accounts.models import User
+from capbench_site.bulk import batches, short_write
 from capbench_site.errors import UserError
 from capbench_site.progress import SILENT, Progress
 from datasets.reading import InputError, Problem, Purpose, ReadOptions, rows_from_records
@@ -58,10 +57,12 @@ def import_sheet(
             raise InputError(changes.problems)
         exclude = looks_whole(sheet, changes) if exclude_missing is None else exclude_missing
         edits = [*changes.edits, *(changes.deletions if exclude else ())]
-        with transaction.atomic():
-            superseded = draft_of(dataset).filter(pk__in=changes.superseded)
-            discard_changes(dataset=dataset, changes=superseded, by=by)
-            draft_changes(dataset=dataset, edits=edits, by=by)
+        # Every row has been checked. After a crash, the same sheet drafts only what is missing.
+        superseded = draft_of(dataset).filter(pk__in=changes.superseded)
+        for some in batches(edits):
+            with short_write():
+                discard_changes(dataset=dataset, changes=superseded, by=by)
+                draft_changes(dataset=dataset, edits=some, by=by)
     for note in notes_on(sheet, changes, dataset):
         progress.warn(note)
     if changes.deletions and not exclude:
