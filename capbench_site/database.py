@@ -4,6 +4,7 @@ from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 
 from capbench_site.locks import held
+from capbench_site.planner import teach_planner
 
 
 def prepare_database() -> None:
@@ -12,3 +13,4 @@ def prepare_database() -> None:
         targets = executor.loader.graph.leaf_nodes()
         if executor.migration_plan(targets):
             executor.migrate(targets)
+            teach_planner()
