@@ -6,6 +6,7 @@ from typing import Any
 
 import dj_database_url
 
+from capbench_site import api_settings
 from capbench_site.environment import env_flag, env_list, load_env_files
 from capbench_site.home import home_dir
 from capbench_site.secret import prepare_home
@@ -30,6 +31,10 @@ INSTALLED_APPS = [
     "django.contrib.staticfiles",
     "django.contrib.humanize",
     "django_htmx",
+    "rest_framework",
+    "django_filters",
+    "drf_spectacular",
+    "drf_spectacular_sidecar",
 ]
 
 MIDDLEWARE = [
@@ -113,6 +118,9 @@ DATE_FORMAT = "j M Y"
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # no collectstatic step
 WHITENOISE_AUTOREFRESH = DEBUG
+
+REST_FRAMEWORK = api_settings.REST_FRAMEWORK
+SPECTACULAR_SETTINGS = api_settings.SPECTACULAR_SETTINGS
 
 LOGGING = {
     "version": 1,
