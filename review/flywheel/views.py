@@ -6,15 +6,9 @@ from capbench_site.accounts.access import Request, requires
 from capbench_site.accounts.models import Role
 from datasets.browsing.lookup import dataset_or_404
 from evaluation.weights.selectors import adopted_weights
+from review.flywheel.charts import panels_of
 from review.flywheel.history import turns_of
 from review.proposals.models import STATES
-
-COUNTS = {
-    "answers_added": "Accepted answers added",
-    "keys_corrected": "Keys corrected",
-    "tasks_excluded": "Tasks excluded",
-    "reviews_saved": "Reviews saved by reuse",
-}
 
 
 @requires(Role.VIEWER)
@@ -22,18 +16,17 @@ COUNTS = {
 def flywheel(request: Request, pk: int) -> HttpResponse:
     dataset = dataset_or_404(pk)
     turns, refit = turns_of(dataset), dataset.refits.order_by("pk").last()
-    pairs = (
-        list(zip(refit.report["old"]["bins"], refit.report["new"]["bins"], strict=True))
-        if refit
-        else []
-    )
+    bins = [refit.report[name]["bins"] for name in ("old", "new")] if refit else []
+    pairs = list(zip(*bins, strict=True))
+    gain = refit.report["agreement_gain"] if refit else {}
     context = {
         "dataset": dataset,
         "turns": turns[::-1],
-        "totals": [(label, sum(getattr(t, name) for t in turns)) for name, label in COUNTS.items()],
+        "panels": panels_of(turns),
         "waiting": dataset.proposals.filter(STATES["open"]).count(),
         "adopted": adopted_weights(dataset.pk),
         "refit": refit,
+        "points": {name: f"{share * 100:+.1f}" for name, share in gain.items()},
         "bins": [
             (f"{at / len(pairs):.0%}–{(at + 1) / len(pairs):.0%}", pair)
             for at, pair in enumerate(pairs)

@@ -7,8 +7,8 @@ from review.refitting.adopting import adopt
 
 FIGURES = ("agreement", "calibration_error", "brier", "doubtful")
 FINDINGS = {
-    "better": "The new weights predict people better, beyond chance.",
-    "worse": "The new weights predict people worse, beyond chance.",
+    "better": "The new weights predict people better, by the Brier score and beyond chance.",
+    "worse": "The new weights predict people worse, by the Brier score and beyond chance.",
     "unclear": "The difference is within chance.",
 }
 
