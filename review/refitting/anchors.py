@@ -8,6 +8,7 @@ with the shipped chance as their label.
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
+from itertools import product
 from typing import Any
 
 import numpy as np
@@ -22,7 +23,7 @@ from review.refitting.labels import BANDS, Label, free_text
 from review.verdicts.models import BY_PEOPLE
 
 MOST = 1000
-SEEN_SHARE, SEEN_COUNT = 0.05, 20  # of the decisions; with either, a band speaks for itself
+SEEN_SHARE, SEEN_COUNT = 0.05, 20  # of the decisions; with either, a group speaks for itself
 STRENGTH = 30.0
 _SCATTER = 1009  # a prime: keys in the order of their remainders come from every run and place
 
@@ -45,11 +46,12 @@ class Anchors:
 
 
 def anchors_of(dataset: Dataset, labels: Sequence[Label]) -> Anchors:
-    decided = Counter(label.stratum[1] for label in labels)
+    decided = Counter((label.stratum[1], label.flagged) for label in labels)
     unseen = Q(pk__in=[])
-    for band in range(BANDS):
-        if decided[band] < min(SEEN_COUNT, SEEN_SHARE * len(labels)):
-            unseen |= Q(p_correct__range=(band / BANDS, (band + 1) / BANDS))
+    for band, flagged in product(range(BANDS), (False, True)):
+        if decided[band, flagged] < min(SEEN_COUNT, SEEN_SHARE * len(labels)):
+            flags = ~Q(flags="") if flagged else Q(flags="")
+            unseen |= flags & Q(p_correct__range=(band / BANDS, (band + 1) / BANDS))
     waiting = free_text(dataset).exclude(source__in=BY_PEOPLE).filter(unseen)
     keys = list(waiting.order_by(Mod("pk", _SCATTER), "pk").values_list("pk", flat=True)[:MOST])
     verdicts = list(free_text(dataset).filter(pk__in=keys).select_related("result", "task"))

@@ -28,6 +28,7 @@ class Label:
     question: str  # held-out folds never split one
     stratum: Stratum
     random: bool  # drawn for an audit, and not picked by priority or by hand
+    flagged: bool = False
 
 
 def free_text(dataset: Dataset) -> QuerySet[Verdict]:
@@ -50,7 +51,7 @@ def labels_of(dataset: Dataset) -> list[Label]:
             stratum = (v.run_id, min(int((v.p_correct or 0) * BANDS), BANDS - 1))
             correct = v.value == Value.CORRECT
             random = v.pk in drawn and bool(v.origin and v.origin.blind)
-            labels.append(Label(case, correct, v.task.question_key, stratum, random))
+            labels.append(Label(case, correct, v.task.question_key, stratum, random, bool(v.flags)))
     return labels
 
 
