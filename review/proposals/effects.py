@@ -13,7 +13,7 @@ from datasets.versions.drafts import draft_of
 from datasets.versions.edits import apply
 from review.proposals import values
 from review.proposals.aliases import OtherAnswers, alias_warnings
-from review.proposals.models import Proposal
+from review.proposals.models import Evidence, Proposal
 from review.proposals.trials import Line, Trial, lines_of
 
 Kind = Proposal.Kind
@@ -95,6 +95,8 @@ def _in_dataset(dataset: Dataset, proposals: list[Proposal]) -> dict[int, Effect
         if proposal.kind in WIDENING:
             text = proposal.value["text"]
             effect.warnings = alias_warnings(text, effect.before, task_pk, others)
+        if {evidence.source for evidence in proposal.evidence.all()} == {Evidence.Source.SUSPECTS}:
+            effect.warnings.append("Only the ranking speaks for this, and models share mistakes.")
         if earlier and proposal.kind == Kind.CORRECT_KEY:
             effect.warnings.append("It overrides what the draft does to this task's answers.")
     for pk, lines in zip(trials, lines_of(list(trials.values())), strict=True):

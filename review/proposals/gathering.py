@@ -11,6 +11,7 @@ from review.proposals.proposing import Suggestion, propose_many
 from review.proposals.values import exclusion
 
 TOP = 25
+LEAST_CHANCE = 0.1  # below it, a suspect is proposed only by hand
 
 
 def from_lint(*, dataset: Dataset, by: User | None, progress: Progress = SILENT) -> int:
@@ -35,7 +36,7 @@ def from_suspects(
 
     asked = Evidence.objects.filter(proposal__dataset=dataset, source=Evidence.Source.SUSPECTS)
     seen = set(asked.values_list("proposal__task_id", flat=True))
-    suspects = ranking_of(dataset, progress).suspects
+    suspects = [s for s in ranking_of(dataset, progress).suspects if s["chance"] >= LEAST_CHANCE]
     new = [
         suspect for suspect in suspects if suspect["proposal"] and suspect["task_pk"] not in seen
     ]

@@ -105,10 +105,12 @@ def _suspect(
     found = [*by_runs, *others]
     if not found:
         return None
-    sound = prod(1 - signs.weight_of(sign, ballot) for sign in found)
+    # Several lint findings on one task are mostly one fault, so only the gravest counts.
+    gravest = {s.name: s for s in sorted(found, key=lambda sign: sign.chance)}
+    sound = prod(1 - signs.weight_of(sign, ballot) for sign in gravest.values())
     sound *= 1 if ballot.vouched else 1 - chance
     names = list(dict.fromkeys(sign.name for sign in found))
-    reason = " ".join(sign.reason for sign in found)
+    reason = " ".join(sign.reason for sign in found if sign.reason)
     proposal = _proposal(ballot, rival) if "agreement" in names else None
     return Suspect(ballot.task_pk, ballot.task_id, round(1 - sound, 6), reason, names, proposal)
 

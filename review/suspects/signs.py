@@ -44,11 +44,12 @@ def from_runs(ballot: Ballot, rival: int, *, notable: bool) -> Iterator[Sign]:
         said = f"{who} runs agree on “{ballot.rivals[rival - 1].shown}”"
         kept = f"{votes[0]} give{'s' * (votes[0] == 1)}" if votes[0] else "none gives"
         yield Sign(ballot.task_pk, "agreement", 0, f"{said}; {kept} the key, “{ballot.key}”.")
-    elif notable and votes[0] and total - votes[0] >= 2:
-        reason = f"{total - votes[0]} of {total} runs fail it, each in its own way."
+    elif notable and votes[0] and total - votes[0] >= 3:
+        reason = f"{total - votes[0]} of {total} runs fail it, with different answers."
         yield Sign(ballot.task_pk, "scattered", 0, reason)
     if total >= 2 and not votes[0]:
-        yield Sign(ballot.task_pk, "all_fail", 0, f"Every run that answers it fails ({total}).")
+        reason = f"All {total} runs that answer it fail." if agreeing < total else ""
+        yield Sign(ballot.task_pk, "all_fail", 0, reason)
 
 
 def from_people(dataset: Dataset) -> Iterator[Sign]:

@@ -52,24 +52,24 @@ def test_the_whole_circle_leaves_a_later_run_nothing_to_review(page_of, reviewer
         settled = verdict(run, "pickwick")
         assert (settled.value, settled.source, settled.queue) == ("correct", "metric", "none")
     page.goto(f"/datasets/{first.dataset_id}/flywheel/")
-    expect(page.locator(".stats .card").first).to_contain_text("1")
+    expect(page.locator(".figure").first).to_have_text("1")
     assert_accessible(page)
 
 
 def test_keys_select_approve_undo_and_reject_with_no_page_load(page_of, curator):
     run = run_of(*(row(task_id, "x") for task_id in "abc"))
-    texts = {"a": "A Lady", "b": "JA", "c": "Aunt Jane"}
+    texts = {"a": "Cassandra", "b": "JA", "c": "Aunt Jane"}
     lady, short, aunt = (proposed(run, task_id, text=text) for task_id, text in texts.items())
     page = page_of(curator)
     page.goto("/inbox/")
     page.evaluate("window.stayed = true")
-    card(page, "A Lady")
+    card(page, "Cassandra")
     page.keyboard.press("*")
     key(page, "a", "Approved 2. 1 held back")
     expect(page.locator("#stage .warning")).to_contain_text("very short")
     key(page, "z", "Reopened 2")
     assert not draft_of(run.dataset).exists()
-    card(page, "A Lady")
+    card(page, "Cassandra")
     page.keyboard.press("j")
     card(page, "JA")
     key(page, "r", "Rejected 1")
@@ -100,14 +100,14 @@ def test_a_bad_task_is_turned_into_a_corrected_key_from_the_keyboard(page_of, re
 
 
 def test_an_approval_that_fails_comes_back_and_says_so(page_of, curator):
-    proposal = proposed(run_of(row("a", "x")), "a", text="A Lady")
+    proposal = proposed(run_of(row("a", "x")), "a", text="Cassandra")
     page = page_of(curator)
     page.goto("/inbox/")
-    card(page, "A Lady")
+    card(page, "Cassandra")
     page.route("**/inbox/settle/**", lambda route: route.abort())
     page.keyboard.press("a")
     expect(page.locator("#trouble")).to_contain_text("cannot be reached")
-    card(page, "A Lady")
+    card(page, "Cassandra")
     assert state(proposal) == "open"
 
 

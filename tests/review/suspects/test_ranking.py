@@ -80,11 +80,12 @@ def test_one_run_alone_makes_no_suspects():
 
 
 def test_gathering_takes_the_next_suspects_each_time():
-    runs_of(choice_row, wrong="CCC", most="DDB", split="ACD")
-    for _ in range(3):
-        command("proposals", "quiz", "--gather", "suspects", "--top", 1)
+    runs_of(choice_row, wrong="CCC", also="DDD", most="DDB", split="ACD")
+    gathered = [command("proposals", "quiz", "--gather", "suspects", "--top", 1) for _ in range(3)]
+    assert [done["gathered"] for done in gathered] == [1, 1, 0]
+    assert command("approve", "quiz", "--all")["approved"] == []
     made = [(p.task.task_id, p.kind, p.value["text"]) for p in Proposal.objects.order_by("pk")]
-    assert made == [("wrong", "correct_key", "C"), ("most", "correct_key", "D")]
+    assert made == [("wrong", "correct_key", "C"), ("also", "correct_key", "D")]
 
 
 def test_a_large_dataset_is_ranked_once_by_the_worker(signed_in, curator, monkeypatch):
