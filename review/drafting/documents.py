@@ -15,6 +15,7 @@ LONGEST_TEXT = 5_000_000
 MOST_PAGES = 2000
 PART = 3000  # characters: about 500 words
 
+_WORD_PROCESSORS = (b"PK\x03\x04", b"\xd0\xcf\x11\xe0", b"{\\rt")
 _FRONT_MATTER = re.compile(r"\A---\n.{0,5000}?\n---\n", re.S)
 _COMMENT_OR_IMAGE = re.compile(r"<!--[^<]{0,5000}?-->|!\[[^\[\]\n]{0,300}\]\([^()\n]*\)")
 _LINK = re.compile(r"\[([^\[\]\n]{1,300})\]\([^()\n]{0,2000}\)")
@@ -58,11 +59,7 @@ def plain_text(path: Path, name: str) -> str:
 
     refusal = UserError(f"{name} cannot be read. Bring a PDF, or text or Markdown saved as UTF-8.")
     with path.open("rb") as start:
-        if start.read(4) in (
-            b"PK\x03\x04",
-            b"\xd0\xcf\x11\xe0",
-            b"{\\rt",
-        ):  # word processors' files
+        if start.read(4) in _WORD_PROCESSORS:
             raise refusal
     try:
         with open_text(path, None, Notes()).open(newline=None) as file:

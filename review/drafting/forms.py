@@ -2,11 +2,27 @@ from typing import Any
 
 from django import forms
 
+from capbench_site.errors import UserError
+from capbench_site.names import LONGEST_NAME, clean_name
+from datasets.tasks.models import Dataset
 from review.drafting import facts, triplets
 from review.drafting.checking import MOST_WORDS
 from review.drafting.documents import LARGEST_FILE
 from review.judge.forms import AskingForm
 from review.judge.prompts import LONGEST_RUBRIC
+
+
+class StartForm(forms.Form):
+    name = forms.CharField(max_length=LONGEST_NAME)
+
+    def clean_name(self) -> str:
+        try:
+            name = clean_name(self.cleaned_data["name"], "dataset")
+        except UserError as error:
+            raise forms.ValidationError(str(error)) from None
+        if Dataset.published.filter(name=name).exists():
+            raise forms.ValidationError("That dataset exists. Its Drafting tab takes documents.")
+        return name
 
 
 class ErrandForm(AskingForm):
@@ -30,9 +46,8 @@ class TripletsForm(ErrandForm):
     field_order = ["document"]
 
     document = forms.FileField(required=False, help_text="Text, Markdown or PDF.")
-    file = forms.IntegerField(
-        required=False, max_value=2**53, widget=forms.HiddenInput
-    )  # once stored
+    # The document, once it is stored.
+    file = forms.IntegerField(required=False, max_value=2**53, widget=forms.HiddenInput)
     per_part = forms.IntegerField(
         label="Tasks from each part",
         initial=triplets.PER_PART,

@@ -4,7 +4,7 @@ from django.db.models import Count, Q, Sum
 from django.http import Http404, HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.views.decorators.http import require_POST, require_safe
+from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
 from capbench_site.accounts.access import Request, requires
 from capbench_site.accounts.models import Role
@@ -14,12 +14,23 @@ from capbench_site.jobs import running
 from capbench_site.paging import page_of
 from datasets.browsing.lookup import dataset_or_404
 from datasets.tasks.models import Dataset
-from review.drafting.forms import FORMS, ErrandForm
+from review.drafting.forms import FORMS, ErrandForm, StartForm
 from review.drafting.kinds import errand_of
+from review.drafting.starting import start_dataset
 from review.judge.confirming import confirmation, confirmed
 from review.judge.errands import plan_errand
 from review.judge.models import DatasetReply
 from review.judge.task_review import criteria_of, set_criteria
+
+
+@requires(Role.CURATOR)
+@require_http_methods(["GET", "HEAD", "POST"])
+def start(request: Request) -> HttpResponse:
+    form = StartForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        dataset = start_dataset(name=form.cleaned_data["name"], by=request.user)
+        return redirect("dataset-drafting", dataset.pk)
+    return render(request, "review/drafting/start.html", {"form": form})
 
 
 @requires(Role.CURATOR)

@@ -2,8 +2,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from datasets.tasks.selectors import find_dataset
+from datasets.tasks.models import Dataset
 from review.drafting.documents import parts_of
+from review.drafting.starting import start_dataset
 from review.drafting.triplets import PER_PART, WORDS, Triplets
 from review.judge.arguments import add_asking_arguments
 from review.judge.errand_command import ErrandCommand
@@ -14,12 +15,18 @@ class Command(ErrandCommand):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("files", metavar="FILE", type=Path, nargs="+")
-        parser.add_argument("--dataset", required=True)
+        parser.add_argument("--dataset", required=True, help="it is made if it is new")
         parser.add_argument("--per-part", type=int, default=PER_PART, help="tasks from ~500 words")
         parser.add_argument("--words", type=int, default=WORDS, help="the most in an answer")
         add_asking_arguments(parser, "parts of the documents")
 
     def run(self, **options: Any) -> dict[str, Any]:
-        dataset = find_dataset(options["dataset"])
         parts = [part for path in options["files"] for part in parts_of(path, path.name)]
-        return self.send(Triplets(parts, options["per_part"], options["words"]), dataset, options)
+        errand = Triplets(parts, options["per_part"], options["words"])
+        name = options["dataset"].strip()
+        dataset = Dataset.published.filter(name=name).first()
+        if dataset is None and not options["dry_run"]:
+            dataset = start_dataset(name=name, by=None)
+            self.progress.warn(f"Made the dataset {dataset.name}.")
+        # A dry run makes nothing, and no stored reply belongs to its stand-in.
+        return self.send(errand, dataset or Dataset(pk=0, name=name), options)

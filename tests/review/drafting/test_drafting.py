@@ -4,6 +4,7 @@ import pytest
 
 from capbench_site.jobs import running
 from capbench_site.progress import SILENT
+from datasets.tasks.models import Dataset
 from datasets.tasks.selectors import each_task
 from datasets.versions.publishing import publish
 from review.drafting.authorship import own_tasks_warning
@@ -106,3 +107,22 @@ def test_facts_and_variants_are_drafted_for_existing_tasks(llm, curator):
     facts = [task.facts for task in approve_all(curator)]
     assert facts == ["Austen<OR>Austin", "Austen<OR>A Lady", "", "", ""]
     assert "drafted 2 of" in own_tasks_warning(run)
+
+
+def test_a_document_alone_starts_a_dataset(llm, curator, tmp_path):
+    llm.answer = triplets(triplet())
+    (tmp_path / "ferries.md").write_text(DOCUMENT)
+    asked = ("draft_tasks", tmp_path / "ferries.md", "--dataset", "ferries", "--model", "writer")
+    command(*asked, "--dry-run")
+    assert not (Dataset.objects.exists() or llm.requests)
+    assert command(*asked)["proposed"] == 1
+    assert not Dataset.published.get().tasks.exists()
+    assert [task.expected_output for task in approve_all(curator)] == ["It carries 240 passengers."]
+
+
+def test_a_dataset_that_is_started_empty_shows_on_every_tab(signed_in, curator):
+    client = signed_in(curator)
+    drafting = client.post("/datasets/start/", {"name": "ferries"}).url
+    for tab in ("", "runs/", "lint/", "suspects/", "draft/", "versions/", "flywheel/", "drafting/"):
+        assert client.get(drafting.removesuffix("drafting/") + tab).status_code == 200
+    assert "That dataset exists" in client.post("/datasets/start/", {"name": "ferries"}).text
