@@ -43,6 +43,14 @@ def take(*, result_pk: int, by: User, screen: str = "") -> bool:
     return bool(free)
 
 
+def take_again(holding: Collection[int], *, by: User, scope: Scope, screen: str = "") -> None:
+    """After a break: lease anew the cases in hand that nobody has taken or settled meanwhile."""
+    held = [case.pk for case in leases.still_held(holding, by=by, queue=scope.queue)]
+    for case in Verdict.objects.filter(pk__in=set(holding).difference(held)):
+        if case.queue == scope.queue:
+            take(result_pk=case.pk, by=by, screen=screen)
+
+
 def _shortlist(offers: Offers) -> tuple[QuerySet[Verdict], int, list[int]] | None:
     """Read with no lock, since a narrow filter may have far to look."""
     for cases in offers.in_turn():

@@ -14,7 +14,7 @@ from review.proposals import proposing
 from review.queue import actions, forms, leases
 from review.queue.cases import show_case
 from review.queue.progress import progress_of, skipped_by
-from review.queue.serving import next_case, take
+from review.queue.serving import next_case, take, take_again
 from review.queue.views import may_open, scope_of
 
 Action = Callable[[Request, str], int | None]  # given the screen; gives a result to show at once
@@ -43,7 +43,7 @@ def step(action: Action) -> Callable[[Request], HttpResponse]:
             cases.append(show_case(case.pk, to=user, resolve=scope.resolving))
         drained = len(cases) < want
         context = {
-            "first": first and show_case(first, to=user, resolve=scope.resolving or None),
+            "first": first and show_case(first, to=user),
             "cases": cases,
             "scope": scope,
             "progress": progress_of(scope),
@@ -60,6 +60,8 @@ def step(action: Action) -> Callable[[Request], HttpResponse]:
 @step
 def load(request: Request, screen: str) -> None:
     leases.renew(by=request.user, screen=screen)
+    holding = forms.Step(request.POST).read()["holding"]
+    take_again(holding, by=request.user, scope=scope_of(request), screen=screen)
 
 
 @step

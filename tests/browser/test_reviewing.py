@@ -62,6 +62,8 @@ def test_a_reviewer_works_through_the_queue_by_keyboard_with_no_page_load(transa
     assert press(page, "x") == "t1"
     expect(page.get_by_role("heading", name="Nothing is left to review")).to_be_visible()
 
+    expect(page.locator("#tally")).to_have_text("You decided 6")
+
     page.keyboard.press("h")
     expect(page.locator(".past")).to_have_count(6)
     assert_accessible(page)

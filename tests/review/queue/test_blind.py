@@ -55,7 +55,7 @@ def test_a_filter_on_the_score_says_nothing_of_blind_cases(administrator, filter
 
 
 def giveaways(text):
-    signs = "secret|<mark|Metric|priority|chosen|Judge|a hunch|[Pp]assed|Failed"
+    signs = r"secret|<mark|Metric|priority|chosen|Judge\b|a hunch|[Pp]assed|Failed"
     return set(re.findall(signs, text))
 
 

@@ -1,7 +1,9 @@
 import pytest
+from django.utils import timezone
 
 from review.decisions.models import Decision
 from review.proposals.models import Proposal
+from review.queue.models import Lease
 from tests.making import decide, make_run, person, row, verdict
 from tests.review.queue.making import ask_for, result, ruling, send, take, wrong_run
 
@@ -82,6 +84,15 @@ def test_the_screen_learns_which_loaded_cases_were_decided_meanwhile(client, rev
     send(client, "load", want=2)
     gone, kept = decide(curator, run, "t0", "correct").result, result(run, "t1")
     assert f'data-lost="{gone.pk}"' in send(client, "load", holding=f"{gone.pk},{kept.pk}").text
+
+
+def test_after_a_break_the_cases_in_hand_are_leased_again_unless_taken(client, curator):
+    run, other = wrong_run(2), person("reviewer", "other")
+    send(client, "load", want=2)
+    Lease.objects.update(until=timezone.now())
+    taken, kept = take(other), result(run, "t1")
+    assert f'data-lost="{taken.pk}"' in send(client, "load", holding=f"{taken.pk},{kept.pk}").text
+    assert take(curator) is None
 
 
 def test_reasoning_is_folded_evidence_is_marked_and_text_stays_text(client):

@@ -29,6 +29,7 @@ const outbox = new Outbox(user);
 const deck = new Deck(caseChanged);
 const remarksOf = new WeakMap();
 const done = undoable.split(" ").filter(Boolean).map((token) => ({ token })); // for undo
+let tally = 0; // decisions since the page was loaded
 let drained = false;
 let touched = Date.now();
 
@@ -61,6 +62,10 @@ function arrived(answer, item) {
   const [lost, blind] = [answer.dataset.lost.split(" "), answer.dataset.unaided.split(" ")];
   // While an undo waits, the server does not yet know that its case is ours again.
   if (!outbox.next()) deck.drop(({ result }) => lost.includes(result));
+  const { result, atOnce } = deck.current?.dataset ?? {};
+  if (item.action === "load" && !outbox.next() && lost.includes(result) && atOnce === undefined) {
+    say("Someone else has taken or settled this case.");
+  }
   // An audit was drawn after these were loaded with their scores.
   deck.drop((data) => blind.includes(data.result) && !("blind" in data));
   for (const element of answer.querySelectorAll(".case")) {
@@ -111,6 +116,7 @@ function draw() {
   byId("waiting").hidden = finished || Boolean(deck.current);
   for (const control of form.elements) control.disabled = !deck.current;
   form.querySelector("[data-do=undo]").disabled = !done.length;
+  byId("tally").textContent = tally && !only ? `You decided ${tally.toLocaleString("en")}` : "";
   byId("bench").dataset.unsent = outbox.items().length;
   if (appears) focus(byId("finished"));
 }
@@ -169,6 +175,7 @@ function decide(name) {
     seconds: deck.seconds(),
   });
   done.push({ token, element });
+  tally++;
   if (done.length > 200) done.shift();
   say(`${SAID[name]}: ${element.dataset.taskId}`, name);
   deck.advance();
@@ -188,6 +195,7 @@ function undo() {
   if (!last) return say("Nothing to undo");
   if (last.token) post("undo", { token: last.token, show: !last.element });
   else post("unskip", { result: last.element.dataset.result });
+  if (last.token && last.element) tally--;
   if (last.element) deck.putFirst(last.element);
   say("Undone");
 }
