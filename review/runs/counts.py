@@ -1,10 +1,17 @@
-"""A run's figures, or a slice's, from its tallies."""
+"""A run's figures, or a slice's, from its tallies. No Django: `verify DIR` counts with it too."""
+
+from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Iterable
 from dataclasses import dataclass, field
+from typing import TYPE_CHECKING
 
-from review.verdicts.models import Queue, Source, Tally, Value
+if TYPE_CHECKING:
+    from review.verdicts.models import Tally
+
+UNIT = 10**9  # as in `Tally`
+SOURCES = ("human", "reused", "judge", "metric")
 
 
 @dataclass
@@ -25,12 +32,13 @@ class Counts:
     score_sum: int = 0
     adjudicated_sum: int = 0
     open_priority_sum: int = 0
+    undecided_priority_sum: int = 0
     flags: Counter[str] = field(default_factory=Counter)
     undecided_flags: Counter[str] = field(default_factory=Counter)
     sources: Counter[str] = field(default_factory=Counter)
 
     @classmethod
-    def of(cls, tallies: Iterable[Tally]) -> "Counts":
+    def of(cls, tallies: Iterable[Tally]) -> Counts:
         counts = cls()
         for tally in tallies:
             counts.add(tally)
@@ -39,30 +47,31 @@ class Counts:
     def add(self, tally: Tally) -> None:
         n = tally.count
         self.results += n
-        if tally.value == Value.EXCLUDED:
+        if tally.value == "excluded":
             self.excluded += n
             return
-        self.unscored += n * (tally.value == Value.UNSCORED)
-        self.correct += n * (tally.value == Value.CORRECT)
-        self.incorrect += n * (tally.value == Value.INCORRECT)
+        self.unscored += n * (tally.value == "unscored")
+        self.correct += n * (tally.value == "correct")
+        self.incorrect += n * (tally.value == "incorrect")
         self.critical += n * tally.critical
         self.scored += n * (tally.passed is not None)
         self.passed += n * bool(tally.passed)
         self.score_sum += tally.score_sum
         self.flagged += n * bool(tally.flags)
         self.flags.update(dict.fromkeys(tally.flag_names, n))
-        self.escalated += n * (tally.queue == Queue.ESCALATED)
-        if tally.queue == Queue.OPEN:
+        self.escalated += n * (tally.queue == "escalated")
+        if tally.queue == "open":
             self.open += n
             self.open_priority_sum += tally.priority_sum
-        if tally.value != Value.UNSCORED:
+        if tally.value != "unscored":
             self.sources[tally.source] += n
-        if tally.source == Source.METRIC:
+        if tally.source == "metric":
             self.adjudicated_sum += tally.score_sum
+            self.undecided_priority_sum += tally.priority_sum
             self.undecided_doubtful += n * tally.doubtful
             self.undecided_flags.update(dict.fromkeys(tally.flag_names, n))
         else:
-            self.adjudicated_sum += n * Tally.UNIT * (tally.value == Value.CORRECT)
+            self.adjudicated_sum += n * UNIT * (tally.value == "correct")
 
     @property
     def included(self) -> int:
@@ -82,17 +91,22 @@ class Counts:
 
     @property
     def mean_score(self) -> float | None:
-        return _share(self.score_sum, self.scored * Tally.UNIT)
+        return _share(self.score_sum, self.scored * UNIT)
 
     @property
     def adjudicated_mean_score(self) -> float | None:
         """A result with a standing decision enters as 1 or 0."""
-        return _share(self.adjudicated_sum, self.graded * Tally.UNIT)
+        return _share(self.adjudicated_sum, self.graded * UNIT)
 
     @property
     def expected_wrong(self) -> float:
         """How many of the metric's verdicts that still wait in the queue should be wrong."""
-        return self.open_priority_sum / Tally.UNIT
+        return self.open_priority_sum / UNIT
+
+    @property
+    def expected_misjudged(self) -> float:
+        """The same for every verdict that is the metric's alone, queued or not."""
+        return self.undecided_priority_sum / UNIT
 
 
 def _share(part: int, whole: int) -> float | None:

@@ -1,13 +1,10 @@
 """How able the model is, how far the measurement can be trusted, and what follows from the two."""
 
-from __future__ import annotations
-
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
-if TYPE_CHECKING:  # `verify DIR` rates a report with no Django
-    from review.runs.counts import Counts
+from review.runs.counts import Counts
 
 CAPABILITIES = (("Strong", 0.85, 0.80), ("Moderate-Strong", 0.70, 0.65), ("Mixed", 0.50, 0.50))
 TIGHT_AUDIT = 0.03  # half its interval

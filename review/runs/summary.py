@@ -1,47 +1,40 @@
 """The figures that every page, command and report gives for a run."""
 
+from collections.abc import Sequence
 from typing import Any
 
 from evaluation.runs.models import Run
 from review.audits.headline import audited_figures
 from review.judge.policy import judge_counts
-from review.runs import ratings
+from review.runs.cautions import cautions
 from review.runs.counts import Counts
-from review.verdicts.models import Source, Tally
+from review.runs.figures import figures_from
+from review.runs.reweighting import reweighted
+from review.runs.slices import counts_by
+from review.runs.spreads import spread_of
+from review.verdicts.models import Tally
+
+
+def tallies_of(run: Run) -> list[Tally]:
+    return list(Tally.objects.filter(run=run))
 
 
 def counts_of(run: Run) -> Counts:
-    return Counts.of(Tally.objects.filter(run=run))
+    return Counts.of(tallies_of(run))
 
 
-def summarise(run: Run) -> dict[str, Any]:
+def summarise(run: Run, tallies: Sequence[Tally] | None = None) -> dict[str, Any]:
+    """Pass the run's `tallies` where they are at hand."""
     assert run.scoring, "only a scored run has figures"
-    counts, audited, judge = counts_of(run), audited_figures(run), judge_counts(run)
-    concerns = list(ratings.concerns(counts, judge, audited))
-    capability = ratings.capability(counts, audited)
-    reliability = ratings.reliability(sum(concern.points for concern in concerns))
+    tallies = tallies_of(run) if tallies is None else tallies
+    audited, spread = audited_figures(run), spread_of(run.scoring)
+    groups = counts_by(tallies, "source_dataset", "category") if spread.mix else {}
     return {
         "run": run.name,
         "dataset": run.dataset.name,
         "version": run.scoring.version.number,
         "profile": run.scoring.profile,
-        "results": counts.results,
-        "excluded": counts.excluded,
-        "unscored": counts.unscored,
-        "flagged": counts.flagged,
-        "mean_score": counts.mean_score,
-        "pass_rate": counts.pass_rate,
-        "adjudicated_rate": counts.adjudicated_rate,
-        "adjudicated_mean_score": counts.adjudicated_mean_score,
-        "audited": audited,
-        "capability": capability,
-        "reliability": reliability,
-        "reliability_reasons": [concern.reason for concern in concerns],
-        "posture": ratings.posture(capability, reliability),
-        "queued": counts.open,
-        "escalated": counts.escalated,
-        "critical": counts.critical,
-        "verdict_sources": {source: counts.sources[source] for source in Source.values},
-        "flags": dict(sorted(counts.flags.items())),
-        "judge": judge,
+        **figures_from(Counts.of(tallies), judge_counts(run), audited),
+        "reweighted": reweighted(groups, spread.mix),
+        "warnings": cautions(run, spread, audited),
     }
