@@ -1,22 +1,33 @@
 """Shows a `UserError` that no view caught as a plain message, never as a server error."""
 
+import logging
+
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import render
 from django.utils.deprecation import MiddlewareMixin
 
+from capbench_site.error_pages import outage, refuse
 from capbench_site.errors import UserError
+
+log = logging.getLogger(__name__)
 
 
 class RefusalMiddleware(MiddlewareMixin):
     def process_request(self, request: HttpRequest) -> HttpResponse | None:
         # PostgreSQL cannot compare text with a NUL in it.
         if "\x00" in request.path or "%00" in request.META.get("QUERY_STRING", ""):
-            return HttpResponse("The address holds a NUL.", status=400, content_type="text/plain")
+            return refuse(request, 400, "The address holds a NUL.")
         return None
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        if not isinstance(error, UserError):
-            return None
-        if getattr(request, "htmx", False):
-            return HttpResponse(str(error), status=400, content_type="text/plain; charset=utf-8")
-        return render(request, "site/refused.html", {"reason": str(error)}, status=400)
+        if isinstance(error, UserError):
+            return refuse(request, 400, str(error))
+        if response := outage(request, error):
+            log.error("%s failed: %s", request.get_full_path().partition("?")[0], error)
+        return response
+
+    def process_response(self, request: HttpRequest, response: HttpResponse) -> HttpResponse:
+        if response.status_code != 405 or response.content:
+            return response
+        page = refuse(request, 405, f"This address does not take a {request.method} request.")
+        page["Allow"] = response.get("Allow", "")
+        return page

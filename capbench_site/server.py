@@ -10,6 +10,8 @@ from django.conf import settings
 
 from capbench_site.errors import UserError
 
+MOST_CONNECTIONS = 500  # each browser keeps up to six open
+
 
 def bind(*, host: str, port: int, threads: int) -> Any:
     from waitress.server import create_server
@@ -19,7 +21,17 @@ def bind(*, host: str, port: int, threads: int) -> Any:
     if not 0 <= port <= 65535:
         raise UserError(f"{port} is not a port: choose one from 1 to 65535.")
     try:
-        return create_server(application, host=host, port=port, threads=threads, ident="CapBench")
+        return create_server(
+            application,
+            host=host,
+            port=port,
+            threads=threads,
+            ident="CapBench",
+            clear_untrusted_proxy_headers=False,  # `proxies` judges them
+            max_request_body_size=settings.MOST_REQUEST_BYTES,
+            connection_limit=MOST_CONNECTIONS,
+            asyncore_use_poll=True,
+        )
     except (OSError, ValueError) as error:
         raise UserError(f"Cannot listen on {host}:{port} ({error}). Try --port.") from error
 

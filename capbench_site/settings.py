@@ -3,11 +3,14 @@
 import os
 from pathlib import Path
 from typing import Any
+from zoneinfo import ZoneInfo
 
 import dj_database_url
 
-from capbench_site import api_settings
+from capbench_site import api_settings, logs
 from capbench_site.environment import env_flag, env_list, load_env_files
+from capbench_site.errors import UserError
+from capbench_site.exposure import Exposure
 from capbench_site.home import home_dir
 from capbench_site.secret import prepare_home
 
@@ -17,7 +20,22 @@ BASE_DIR = Path(__file__).resolve().parent.parent
 HOME = home_dir()
 SECRET_KEY = prepare_home()
 DEBUG = env_flag("CAPBENCH_DEBUG")
-ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *env_list("CAPBENCH_ALLOWED_HOSTS")]
+
+EXPOSURE = Exposure.from_env()
+ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *EXPOSURE.host_names]
+ALLOWED_HOSTS += env_list("CAPBENCH_ALLOWED_HOSTS")
+CSRF_TRUSTED_ORIGINS = [EXPOSURE.url] if EXPOSURE.url else []
+CSRF_FAILURE_VIEW = "capbench_site.error_pages.stale_form"
+SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")  # `proxies` drops a stranger's
+SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = EXPOSURE.tls
+SECURE_SSL_HOST = EXPOSURE.host or None
+SECURE_REDIRECT_EXEMPT = [r"^health/$"]
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if EXPOSURE.tls else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = EXPOSURE.tls
+
+MOST_REQUEST_BYTES = 1 << 30
+DATA_UPLOAD_MAX_MEMORY_SIZE = 10 << 20
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 5000  # a preview has a control for each of up to 2,000 columns
 
 INSTALLED_APPS = [
     "capbench_site",
@@ -38,9 +56,11 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
+    "capbench_site.content_policy.content_policy",
+    "capbench_site.proxies.ProxyMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "capbench_site.content_policy.content_policy",
+    "capbench_site.logs.request_log",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -48,6 +68,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "capbench_site.accounts.single_sign_on.SingleSignOnMiddleware",
     "capbench_site.accounts.access.AccessMiddleware",
     "capbench_site.refusals.RefusalMiddleware",
 ]
@@ -78,11 +99,18 @@ TEMPLATES = [
 
 def _database() -> dict[str, Any]:
     url = os.environ.get("DATABASE_URL")
-    database: dict[str, Any] = (
-        dict(dj_database_url.parse(url))
-        if url
-        else {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "capbench.sqlite3"}
-    )
+    database: dict[str, Any] = {
+        "ENGINE": "django.db.backends.sqlite3",
+        "NAME": HOME / "capbench.sqlite3",
+    }
+    if url:
+        try:
+            database = dict(dj_database_url.parse(url))
+        except ValueError:  # its message may quote the password
+            raise UserError(
+                "DATABASE_URL cannot be read. It looks like postgres://USER:PASSWORD@HOST/NAME, "
+                "with any special character in the password percent-encoded."
+            ) from None
     if database["ENGINE"].endswith("sqlite3"):
         database["OPTIONS"] = {
             "transaction_mode": "IMMEDIATE",
@@ -108,12 +136,29 @@ LOGIN_URL = "sign-in"
 LOGIN_REDIRECT_URL = "/"
 LOGOUT_REDIRECT_URL = "sign-in"
 
+
+def _time_zone() -> str:
+    name = os.environ.get("CAPBENCH_TIME_ZONE", "").strip() or "UTC"
+    try:
+        return ZoneInfo(name).key
+    except (KeyError, ValueError, OSError):
+        raise UserError("CAPBENCH_TIME_ZONE is a name such as UTC or Europe/Paris.") from None
+
+
+def _log_level() -> str:
+    """On a laptop, a line for each request would scroll the first password away."""
+    usual = "INFO" if EXPOSURE.url else "WARNING"
+    level = os.environ.get("CAPBENCH_LOG_LEVEL", "").strip().upper() or usual
+    if level not in ("DEBUG", "INFO", "WARNING", "ERROR"):
+        raise UserError("CAPBENCH_LOG_LEVEL is one of DEBUG, INFO, WARNING, ERROR.")
+    return level
+
+
 LANGUAGE_CODE = "en-gb"
-TIME_ZONE = os.environ.get("CAPBENCH_TIME_ZONE", "UTC")
+TIME_ZONE = _time_zone()
 USE_I18N = False
 USE_TZ = True
-DATETIME_FORMAT = "j M Y, H:i"
-DATE_FORMAT = "j M Y"
+FORMAT_MODULE_PATH = "capbench_site.formats"
 
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # no collectstatic step
@@ -122,11 +167,4 @@ WHITENOISE_AUTOREFRESH = DEBUG
 REST_FRAMEWORK = api_settings.REST_FRAMEWORK
 SPECTACULAR_SETTINGS = api_settings.SPECTACULAR_SETTINGS
 
-LOGGING = {
-    "version": 1,
-    "disable_existing_loggers": False,
-    "formatters": {"line": {"format": "%(asctime)s %(levelname)s %(name)s %(message)s"}},
-    "handlers": {"stderr": {"class": "logging.StreamHandler", "formatter": "line"}},
-    "root": {"handlers": ["stderr"], "level": os.environ.get("CAPBENCH_LOG_LEVEL", "WARNING")},
-    "loggers": {"django": {"handlers": []}, "waitress.queue": {"level": "ERROR"}},
-}
+LOGGING = logs.configuration(_log_level())

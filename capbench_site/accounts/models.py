@@ -37,3 +37,9 @@ class User(AbstractUser):
     @property
     def is_administrator(self) -> bool:
         return self.has_role(Role.ADMINISTRATOR)
+
+
+class SignInFailure(models.Model):
+    name = models.CharField(max_length=64, db_index=True)  # a keyed hash of what was typed
+    source = models.CharField(max_length=64, db_index=True)  # an address, or a known browser
+    at = models.DateTimeField(auto_now_add=True, db_index=True)

@@ -4,20 +4,32 @@ import secrets
 
 from django.db import transaction
 
+from capbench_site.accounts import throttle
 from capbench_site.accounts.models import Role, User
 from capbench_site.errors import UserError
-from capbench_site.names import clean_name
+from capbench_site.names import clean_name, unknown
 from capbench_site.trail import chain
+
+UNMISTAKABLE = "abcdefghjkmnpqrstuvwxyz23456789"
+
+
+def find_person(name: str) -> User:
+    person = User.objects.filter(username=name).first()
+    if person is None:
+        raise unknown("person", name, list(User.objects.values_list("username", flat=True)))
+    return person
 
 
 @transaction.atomic
-def add_person(*, name: str, role: str, password: str | None, by: User | None) -> User:
-    """With no password, the person has no sign-in."""
+def add_person(
+    *, name: str, role: str, password: str | None, by: User | None, themselves: bool = False
+) -> User:
+    """With no password, the person can come in only by single sign-on."""
     name = User.normalize_username(clean_name(name, "person"))
     if User.objects.filter(username__iexact=name).exists():
         raise UserError(f"There is already someone called {name!r}.")
     person = User.objects.create_user(name, password=password, role=role)
-    chain.record(by, "person.added", person, name=name, role=role)
+    chain.record(person if themselves else by, "person.added", person, name=name, role=role)
     return person
 
 
@@ -45,9 +57,11 @@ def reset_password(*, person: User, by: User | None) -> str:
     password = new_password()
     person.set_password(password)
     person.save(update_fields=["password"])
+    throttle.forgive(person.username)
     chain.record(by, "person.password_reset", person)
     return password
 
 
 def new_password() -> str:
-    return secrets.token_urlsafe(12)
+    """Letters and digits alone, so that a double click selects it and no shell minds it."""
+    return "".join(secrets.choice(UNMISTAKABLE) for _ in range(20))

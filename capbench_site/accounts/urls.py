@@ -3,11 +3,10 @@ from django.urls import path
 
 from capbench_site.accounts import views
 from capbench_site.accounts.access import public
-
-sign_in = auth.LoginView.as_view(template_name="site/sign_in.html")
+from capbench_site.accounts.signing_in import SignIn
 
 urlpatterns = [
-    path("sign-in/", public(sign_in), name="sign-in"),
+    path("sign-in/", public(SignIn.as_view()), name="sign-in"),
     path("sign-out/", public(auth.LogoutView.as_view()), name="sign-out"),
     path("join/<int:pk>/<str:token>/", views.join, name="join"),
     path("account/", views.account, name="account"),

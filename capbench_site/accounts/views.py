@@ -11,7 +11,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_http_methods, require_POST, require_safe
 
-from capbench_site.accounts import invitations, membership
+from capbench_site.accounts import invitations, membership, throttle
 from capbench_site.accounts.access import Request, public, requires
 from capbench_site.accounts.forms import ChangePasswordForm, InviteForm, JoinForm
 from capbench_site.accounts.models import Role, User
@@ -27,13 +27,15 @@ def _people_page(request: Request, form: InviteForm) -> HttpResponse:
         "form": form,
         "invitation": request.session.pop("invitation", None),
         "days": timedelta(seconds=settings.PASSWORD_RESET_TIMEOUT).days,
-        "on_loopback": request.get_host().startswith(("localhost", "127.", "[::1]")),
+        "on_loopback": not settings.EXPOSURE.url
+        and request.get_host().startswith(("localhost", "127.", "[::1]")),
+        "single_sign_on": bool(settings.EXPOSURE.sso_header),
     }
     return render(request, "site/accounts/people.html", context)
 
 
 def _show_once(request: Request, person: User, path: str) -> HttpResponse:
-    url = request.build_absolute_uri(path)
+    url = request.build_absolute_uri(settings.EXPOSURE.url + path)
     request.session["invitation"] = {"name": person.username, "url": url}
     return redirect("people")
 
@@ -88,7 +90,9 @@ def join(request: Request, pk: int, token: str) -> HttpResponse:
     password = form.cleaned_data["new_password1"]
     person = invitations.accept(person_pk=pk, token=token, password=password)
     login(request, person, backend=settings.AUTHENTICATION_BACKENDS[0])
-    return redirect("review" if person.role == Role.REVIEWER else "/")
+    response = redirect("review" if person.role == Role.REVIEWER else "/")
+    throttle.remember_browser(response, person.username)
+    return response
 
 
 @requires(Role.VIEWER)

@@ -2,9 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from capbench_site import commands
-from capbench_site.accounts.models import User
-from capbench_site.accounts.people import reset_password
-from capbench_site.names import unknown
+from capbench_site.accounts.people import find_person, reset_password
 
 
 class Command(commands.Command):
@@ -14,8 +12,5 @@ class Command(commands.Command):
         parser.add_argument("name")
 
     def run(self, **options: Any) -> dict[str, Any]:
-        person = User.objects.filter(username=options["name"]).first()
-        if person is None:
-            names = list(User.objects.values_list("username", flat=True))
-            raise unknown("person", options["name"], names)
+        person = find_person(options["name"])
         return {"username": person.username, "password": reset_password(person=person, by=None)}

@@ -1,0 +1,65 @@
+"""Signing in whoever a trusted proxy names in a header."""
+
+import logging
+from contextlib import suppress
+
+from django.conf import settings
+from django.contrib import auth
+from django.db import IntegrityError
+from django.http import HttpRequest, HttpResponse
+from django.utils.deprecation import MiddlewareMixin
+
+from capbench_site.accounts.models import User
+from capbench_site.accounts.people import add_person
+from capbench_site.error_pages import API_PATH, refuse
+from capbench_site.errors import UserError
+from capbench_site.health import HEALTH_PATH
+from capbench_site.names import clean_name
+from capbench_site.proxies import VIA_PROXY
+
+log = logging.getLogger(__name__)
+
+NAMED = "single_sign_on"  # the session's copy of the header
+
+
+class SingleSignOnMiddleware(MiddlewareMixin):
+    def process_request(self, request: HttpRequest) -> HttpResponse | None:
+        header = settings.EXPOSURE.sso_header
+        if not header or request.path.startswith((API_PATH, HEALTH_PATH)):
+            return None
+        named, address = request.headers.get(header, "").strip(), request.META.get("REMOTE_ADDR")
+        if named and not request.META.get(VIA_PROXY):
+            log.warning("Ignored %s from %s, which is no trusted proxy.", header, address)
+            named = ""
+        if request.user.is_authenticated:
+            if request.session.get(NAMED, "") == named:
+                return None
+            auth.logout(request)
+        if not named:
+            return None
+        try:
+            person = _person(named)
+        except UserError as error:
+            log.warning("Single sign-on refused: address=%s %s", address, error)
+            return refuse(request, 403, str(error))
+        auth.login(request, person, backend=settings.AUTHENTICATION_BACKENDS[0])
+        request.session[NAMED] = named
+        request.session["sign_out_url"] = settings.EXPOSURE.sso_sign_out
+        log.info("Signed in by the proxy: person=%r address=%s", person.username, address)
+        return None
+
+
+def _person(named: str) -> User:
+    if "," in named:  # two headers are joined so: the proxy added its own to the client's
+        raise UserError("The proxy sent more than one name.")
+    with suppress(UnicodeError):
+        named = named.encode("latin-1").decode()
+    name, role = User.normalize_username(clean_name(named, "person")), settings.EXPOSURE.sso_role
+    known = User.objects.filter(username__iexact=name)
+    if role != "none" and not known.exists():
+        with suppress(UserError, IntegrityError):  # another request may be first
+            add_person(name=name, role=role, password=None, by=None, themselves=True)
+    person = known.first()
+    if person is None or not person.is_active:
+        raise UserError(f"{name} has no active account here. Ask an administrator for one.")
+    return person
