@@ -7,10 +7,12 @@ FOLDER holds tasks.jsonl, runs/*.csv and findings.csv.
 
 import argparse
 import csv
+import io
 import json
 import tempfile
 import time
 from collections import Counter
+from contextlib import redirect_stdout
 from pathlib import Path
 from typing import Any
 
@@ -33,33 +35,42 @@ def found(scores: np.ndarray, faulty: np.ndarray, generator: np.random.Generator
     return np.array([hits[: len(hits) // 10].sum() / hits.sum(), precision[hits].mean()])
 
 
+def pooled_precision(scores: np.ndarray, faulty: np.ndarray) -> float:
+    """Average precision where each task takes the precision at the end of its tie."""
+    return float(np.mean([faulty[scores >= score].mean() for score in scores[faulty]]))
+
+
 def table(title: str, methods: dict[str, np.ndarray], faulty: np.ndarray) -> None:
     """The first method is ours. Intervals of its lead come from resampling tasks."""
     generator, ours = np.random.default_rng(0), next(iter(methods.values()))
     print(f"\n{title}: {faulty.sum()} of {len(faulty):,} tasks")
-    print(f"{'':<28}{'top 10%':>8}{'AP':>8}   lead in AP (95%)")
+    print(f"{'':<24}{'top 10%':>8}{'AP':>8}{'pooled':>8}   our lead (95%): top 10%, AP")
     for name, scores in methods.items():
         top, precision = np.mean(
             [found(scores, faulty, generator) for _ in range(SHUFFLES)], axis=0
         )
         draws = generator.integers(len(faulty), size=(SHUFFLES * 5, len(faulty)))
         leads = [
-            found(ours[d], faulty[d], generator)[1] - found(scores[d], faulty[d], generator)[1]
+            found(ours[d], faulty[d], generator) - found(scores[d], faulty[d], generator)
             for d in (draws if scores is not ours else [])
             if faulty[d].any()
         ]
-        lead = "{:+.3f} to {:+.3f}".format(*np.quantile(leads, [0.025, 0.975])) if leads else ""
-        print(f"{name:<28}{top:>8.3f}{precision:>8.3f}   {lead}")
+        ends = np.quantile(leads, [0.025, 0.975], axis=0).T if leads else []
+        lead = ", ".join(f"{low:+.3f} to {high:+.3f}" for low, high in ends)
+        pooled = pooled_precision(scores, faulty)
+        print(f"{name:<24}{top:>8.3f}{precision:>8.3f}{pooled:>8.3f}   {lead}")
 
 
 def ranked(dataset_name: str, task_ids: list[str]) -> np.ndarray:
-    """A task that is not listed comes after every one that is."""
-    from datasets.tasks.selectors import find_dataset
-    from review.suspects.ranking import suspects_of
+    """By the order that the command prints. A task that is not listed comes last."""
+    from django.core.management import call_command
 
-    chances = {s.task_id: s.chance for s in suspects_of(find_dataset(dataset_name))}
-    print(f"\n{dataset_name}: {len(chances):,} suspects among {len(task_ids):,} tasks", end="")
-    return np.array([chances.get(task_id, -1.0) for task_id in task_ids])
+    with redirect_stdout(io.StringIO()) as printed:
+        call_command("suspects", dataset_name, "--json")
+    listed = json.loads(printed.getvalue())["tasks"]
+    places = {task["task_id"]: place for place, task in enumerate(listed)}
+    print(f"\n{dataset_name}: {len(places):,} suspects among {len(task_ids):,} tasks", end="")
+    return -np.array([places.get(task_id, len(places)) for task_id in task_ids])
 
 
 def load(folder: Path, name: str) -> float:

@@ -114,7 +114,7 @@ def test_a_document_alone_starts_a_dataset(llm, curator, tmp_path):
     (tmp_path / "ferries.md").write_text(DOCUMENT)
     asked = ("draft_tasks", tmp_path / "ferries.md", "--dataset", "ferries", "--model", "writer")
     command(*asked, "--dry-run")
-    assert not (Dataset.objects.exists() or llm.requests)
+    assert (Dataset.objects.count(), llm.requests) == (0, [])
     assert command(*asked)["proposed"] == 1
     assert not Dataset.published.get().tasks.exists()
     assert [task.expected_output for task in approve_all(curator)] == ["It carries 240 passengers."]
