@@ -61,13 +61,15 @@ def insert_rows(
     rows: Iterable[Sequence[Any]],
     *,
     replace_on: Sequence[str] = (),
+    json_as_text: bool = False,
 ) -> None:
     """Insert plain values, several times as fast as `bulk_create`. Defaults are not applied."""
     fields: list[Any] = [model._meta.get_field(column) for column in columns]
     quote = connection.ops.quote_name
     names = [quote(field.column) for field in fields]
     target = f"{quote(model._meta.db_table)} ({', '.join(names)})"
-    values = _encoded(rows, [i for i, f in enumerate(fields) if isinstance(f, models.JSONField)])
+    json_columns = [i for i, field in enumerate(fields) if isinstance(field, models.JSONField)]
+    values = _encoded(rows, [] if json_as_text else json_columns)
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql" and not replace_on:
             with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:

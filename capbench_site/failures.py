@@ -1,23 +1,60 @@
 """Plain words for the failures that are not bugs."""
 
 import errno
+from collections.abc import Iterator
 
 from capbench_site.errors import UserError
 
 DISK_FULL = "The disk is full. Nothing was half-written; free some space and try again."
+CANNOT_WRITE = (
+    "The database cannot be written ({}), as happens when its disk is full. "
+    "Nothing was half-written; check the disk and try again."
+)
+DAMAGED = "The database is damaged ({}). Restore a backup into a new home."
+
+_FULL_CODES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
+_FULL_WORDS = ("disk is full", "No space left", "No usable temporary directory")
+_DATABASE_ERRORS = ("OperationalError", "InterfaceError", "DatabaseError", "InternalError")
 
 
 def explain(error: BaseException) -> str | None:
     """What to tell the user, or None where the error is our own fault."""
     if isinstance(error, UserError):
         return str(error)
+    if reason := outage(error):
+        return reason
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}."
+    return None
+
+
+def outage(error: BaseException) -> str | None:
+    """The words for a fault of the disk or the database, after which the same work can succeed."""
+    # The first cause first: cleaning up after it often fails too, and less clearly.
+    return next(filter(None, map(_outage, reversed(list(_causes(error))))), None)
+
+
+def _causes(error: BaseException | None) -> Iterator[BaseException]:
+    while error is not None:
+        yield error
+        error = error.__context__
+
+
+def _outage(error: BaseException) -> str | None:
+    text = str(error).strip().partition("\n")[0]
     if isinstance(error, OSError):
-        if error.errno in (errno.ENOSPC, errno.EDQUOT):
-            return DISK_FULL
-        return f"{error.filename}: {error.strerror}." if error.filename else None
+        is_full = error.errno in _FULL_CODES or any(words in text for words in _FULL_WORDS)
+        return DISK_FULL if is_full else None
     # By name, so that commands with no database need not import Django's.
-    if type(error).__name__ == "OperationalError":
-        text = str(error).strip().partition("\n")[0]
-        full = "disk is full" in text or "No space left" in text
-        return DISK_FULL if full else f"The database cannot be used: {text}"
+    kind = type(error).__name__
+    if kind not in _DATABASE_ERRORS:
+        return None
+    if any(words in text for words in _FULL_WORDS):
+        return DISK_FULL
+    if text == "disk I/O error":
+        return CANNOT_WRITE.format(text)
+    if text in ("file is not a database", "database disk image is malformed"):
+        return DAMAGED.format(text)
+    if kind == "OperationalError" or "connection is closed" in text:
+        return f"The database cannot be used: {text}"
     return None

@@ -9,6 +9,12 @@ from django.conf import settings
 from django.db import Error, connection
 from filelock import FileLock, Timeout
 
+# Else PostgreSQL would keep the locks of a machine that lost power for over two hours.
+_KEEPALIVES = {"idle": 30, "interval": 10, "count": 3}
+_WATCH_US = ", ".join(
+    f"set_config('tcp_keepalives_{name}', '{value}', false)" for name, value in _KEEPALIVES.items()
+)
+
 _thread = threading.local()
 
 
@@ -34,7 +40,7 @@ def _in_postgres(key: bytes, wait: bool) -> Iterator[bool]:
     number = int.from_bytes(key, signed=True)
     with connection.cursor() as cursor:
         function = "pg_advisory_lock" if wait else "pg_try_advisory_lock"
-        cursor.execute(f"SELECT {function}(%s)", [number])
+        cursor.execute(f"SELECT {function}(%s), {_WATCH_US}", [number])
         got = wait or cursor.fetchone()[0]
     try:
         yield got

@@ -7,7 +7,24 @@ import sys
 import uuid
 from urllib.parse import urlsplit
 
+import pytest
+
 from tests.shared import ROOT
+
+# The suite runs once on each database. A dear test takes part in one of the two passes.
+_ON_POSTGRES = bool(os.environ.get("DATABASE_URL"))
+sqlite_pass = pytest.mark.skipif(_ON_POSTGRES, reason="it runs in the pass on SQLite")
+postgres_pass = pytest.mark.skipif(not _ON_POSTGRES, reason="it runs in the pass on PostgreSQL")
+
+
+def url_of_the_test_database():
+    """As DATABASE_URL, it lets a process work on the rows of a `transactional_db` test."""
+    from django.db import connection
+
+    name = connection.settings_dict["NAME"]
+    if not _ON_POSTGRES:
+        return f"sqlite:///{name}"
+    return urlsplit(os.environ["DATABASE_URL"])._replace(path=f"/{name}").geturl()
 
 
 class Home:
@@ -22,9 +39,9 @@ class Home:
             self._on_server(f"CREATE DATABASE {self._database}")
             self.env["DATABASE_URL"] = urlsplit(url)._replace(path=f"/{self._database}").geturl()
 
-    def start(self, *arguments, env=None, **options):
+    def start(self, *arguments, env=None, program=ROOT / "manage.py", **options):
         process = subprocess.Popen(
-            [sys.executable, ROOT / "manage.py", *map(str, arguments)],
+            [sys.executable, program, *map(str, arguments)],
             env=self.env | (env or {}),
             cwd=self.path,
             text=True,
@@ -38,9 +55,9 @@ class Home:
     def last_started(self):
         return self._processes[-1]
 
-    def attempt(self, *arguments, env=None):
+    def attempt(self, *arguments, env=None, **options):
         """(exit status, standard output, standard error)"""
-        process = self.start(*arguments, env=env, stderr=subprocess.PIPE)
+        process = self.start(*arguments, env=env, stderr=subprocess.PIPE, **options)
         out, error = process.communicate(timeout=500)
         return process.returncode, out, error
 

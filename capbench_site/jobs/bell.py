@@ -6,6 +6,8 @@ from typing import Any
 
 from django.conf import settings
 
+from capbench_site.errors import UserError
+
 log = logging.getLogger(__name__)
 
 
@@ -15,10 +17,20 @@ def bell() -> Any:
 
     options = {"immediate": False, "results": False}
     if settings.REDIS_URL:
-        huey = RedisHuey("capbench", url=settings.REDIS_URL, **options)
+        huey = RedisHuey("capbench", connection_pool=_redis(settings.REDIS_URL), **options)
     else:
         huey = SqliteHuey("capbench", filename=str(settings.HOME / "queue.sqlite3"), **options)
     return huey.task(name="run_job")(_run_job)
+
+
+def _redis(url: str) -> Any:
+    from redis import ConnectionPool
+
+    try:
+        # With no limits, a Redis that has gone silent would hang the pages that ring.
+        return ConnectionPool.from_url(url, socket_connect_timeout=2, socket_timeout=5)
+    except ValueError:  # its words may quote the password
+        raise UserError("REDIS_URL must look like redis://HOST:PORT/0.") from None
 
 
 def _run_job(job_pk: int) -> None:

@@ -3,16 +3,16 @@
 import logging
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from typing import Any
 
-from django.db import transaction
+from django.db import Error, connection, transaction
 from django.utils import timezone
 
 from capbench_site.accounts.models import User
 from capbench_site.errors import UserError
-from capbench_site.failures import explain
+from capbench_site.failures import explain, outage
 from capbench_site.jobs.bell import ring
 from capbench_site.jobs.models import Job
 from capbench_site.jobs.registry import KINDS
@@ -53,7 +53,12 @@ def with_follow_ups(progress: Progress) -> Iterator[None]:
 def finish_left_over(progress: Progress) -> None:
     kinds = [name for name, kind in KINDS.items() if kind.follow_up]
     left = Job.objects.filter(state__in=Job.OPEN, kind__in=kinds).order_by("pk")
-    _finish(list(left.values_list("pk", flat=True)), progress)
+    try:
+        _finish(list(left.values_list("pk", flat=True)), progress)
+    except Exception as error:  # a full disk must not stop people from reading
+        if (reason := outage(error)) is None:
+            raise
+        progress.warn(f"Figures may lag behind the last change. {reason}")
 
 
 def _finish(job_pks: list[int], progress: Progress) -> None:
@@ -71,6 +76,10 @@ def run_in_worker(job_pk: int) -> None:
     token = _in_worker.set(True)
     try:
         run(job_pk)
+    except Exception as error:
+        if (reason := outage(error)) is None:
+            raise
+        log.warning("Job %s is interrupted, and will be swept up. %s", job_pk, reason)
     finally:
         _in_worker.reset(token)
 
@@ -92,7 +101,7 @@ def run(job_pk: int, *, wait: bool = False) -> Job | None:
 
 
 def _attempt(job: Job) -> None:
-    progress = JobProgress(job)
+    progress, session = JobProgress(job), connection.connection
     try:
         if job.cancel_asked:
             raise Cancelled
@@ -104,6 +113,11 @@ def _attempt(job: Job) -> None:
     except Cancelled:
         job.state = Job.State.CANCELLED
     except Exception as error:
+        if outage(error) and (KINDS[job.kind].follow_up or _lock_is_lost(session)):
+            # It stays open, so that it goes on when the disk or the database is back.
+            with suppress(Error):
+                Job.objects.filter(pk=job.pk).update(attempts=job.attempts - 1)
+            raise
         reason = explain(error)
         if reason is None:
             log.exception("Job %s (%s) failed", job.pk, job.kind)
@@ -111,6 +125,11 @@ def _attempt(job: Job) -> None:
             Job.State.FAILED,
             reason or "An error that the worker's log explains.",
         )
+
+
+def _lock_is_lost(session: Any) -> bool:
+    """PostgreSQL's locks end with the session, so another worker may be running the job by now."""
+    return connection.vendor == "postgresql" and session.closed
 
 
 def cancel(job: Job) -> None:

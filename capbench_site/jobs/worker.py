@@ -20,8 +20,15 @@ def work(*, threads: int) -> None:
     consumer = bell().huey.create_consumer(
         workers=threads, worker_type="thread", periodic=False, initial_delay=0.05, max_delay=0.25
     )
+    for name in ("huey.consumer.Worker", "huey.consumer.Scheduler"):
+        logging.getLogger(name).addFilter(_is_news)
     threading.Thread(target=_sweep_for_ever, daemon=True).start()
     consumer.run()
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """While the queue is away, Huey logs a traceback at every poll. The sweep says it in a line."""
+    return not str(record.msg).startswith("Error reading")
 
 
 def _sweep_for_ever() -> None:

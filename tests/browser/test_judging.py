@@ -18,7 +18,9 @@ def start(page, form):
 
 
 def test_a_curator_asks_a_judge_checks_it_and_tries_a_new_rubric(llm, curator, reviewer, page_of):
-    llm.answer = lambda request: ruling("incorrect" if "Be strict." in request.prompt else "correct")
+    llm.answer = lambda request: ruling(
+        "incorrect" if "Be strict." in request.prompt else "correct"
+    )
     run, page = flagged_run(3), page_of(curator)
     page.goto(f"/runs/{run.pk}/judge/")
     page.get_by_label("Share checked blind").fill("1")

@@ -2,6 +2,8 @@ from argparse import SUPPRESS, ArgumentParser
 from typing import Any
 
 from capbench_site import commands
+from capbench_site.errors import UserError
+from capbench_site.jobs.bell import bell
 from capbench_site.jobs.worker import exit_with_parent, work
 
 
@@ -13,6 +15,9 @@ class Command(commands.Command):
         parser.add_argument("--with-parent", action="store_true", help=SUPPRESS)
 
     def run(self, **options: Any) -> None:
+        if options["threads"] < 1:
+            raise UserError("--threads must be 1 or more.")
+        bell()  # a faulty REDIS_URL is refused before we say "ready"
         if options["with_parent"]:
             exit_with_parent()
         else:

@@ -1,0 +1,71 @@
+"""Making a backup: every table as it stood at one moment, with nobody kept waiting."""
+
+import os
+import tempfile
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from django.db import connection, transaction
+from django.db.migrations.loader import MigrationLoader
+from django.utils import timezone
+
+from capbench_site.backups import archive
+from capbench_site.backups.archive import Manifest, Part
+from capbench_site.backups.sequences import last_id
+from capbench_site.backups.tables import columns_of, read_lines, tables_at
+from capbench_site.canonical import timestamp
+from capbench_site.database import refuse_unknown
+from capbench_site.errors import UserError
+from capbench_site.progress import SILENT, Progress
+
+
+def save_backup(path: Path, progress: Progress = SILENT) -> Manifest:
+    """The file appears whole or not at all, and only its owner can read it."""
+    if path.exists():
+        raise UserError(f"{path} exists already, and a backup replaces nothing. Name a new file.")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    number, partial = tempfile.mkstemp(".partial", f".{path.name[:100]}.", path.parent)
+    try:
+        with os.fdopen(number, "wb") as file:
+            manifest = _write(file, progress)
+            file.flush()
+            os.fsync(file.fileno())
+        Path(partial).replace(path)
+    finally:
+        Path(partial).unlink(missing_ok=True)
+    return manifest
+
+
+def _write(file: IO[bytes], progress: Progress) -> Manifest:
+    with archive.create(file) as zipped, _one_moment():
+        made_at, loader = timestamp(timezone.now()), MigrationLoader(connection)
+        migrations = sorted(loader.applied_migrations)
+        refuse_unknown(loader, migrations, "This database")
+        tables, parts = tables_at(loader, migrations), {}
+        progress.stage("Backing up", len(tables))
+        for name, table in tables.items():
+            rows, sha256 = archive.add_table(zipped, name, read_lines(table))
+            parts[name] = Part(columns_of(table), rows, sha256, last_id(table))
+            progress.advance()
+        manifest = Manifest(made_at, migrations, parts)
+        archive.add_manifest(zipped, manifest)
+    return manifest
+
+
+@contextmanager
+def _one_moment() -> Iterator[None]:
+    if connection.vendor == "postgresql":
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
+            yield
+        return
+    sqlite: Any = connection
+    sqlite.ensure_connection()
+    usual, sqlite.transaction_mode = sqlite.transaction_mode, "DEFERRED"  # takes no write lock
+    try:
+        with transaction.atomic():
+            yield
+    finally:
+        sqlite.transaction_mode = usual
