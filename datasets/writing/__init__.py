@@ -4,6 +4,7 @@ import os
 import secrets
 import tempfile
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
@@ -11,7 +12,7 @@ from capbench_site.errors import UserError
 
 from .text import text_chunks
 
-__all__ = ["CONTENT_TYPES", "format_of", "stream_rows", "write_rows"]
+__all__ = ["CONTENT_TYPES", "format_of", "stream_rows", "whole_file", "write_rows"]
 
 CONTENT_TYPES = {
     "jsonl": "application/x-ndjson",
@@ -49,12 +50,22 @@ def write_rows(path: str | Path, rows: Rows, *, columns: Sequence[str] | None = 
         for count, row in enumerate(rows, 1):  # noqa: B007
             yield row
 
+    with whole_file(path) as file:
+        _write(file, counted(), format, columns)
+    return count
+
+
+@contextmanager
+def whole_file(path: Path) -> Iterator[BinaryIO]:
+    """A file that takes the place of `path` only once all of it is written."""
+    if not path.name:
+        raise UserError(f"Cannot write {path}: it is a folder.")
     partial = path.with_name(f".{path.name[:100]}.{secrets.token_hex(4)}.partial")
     try:
         path.parent.mkdir(parents=True, exist_ok=True)
         try:
             with partial.open("xb") as file:
-                _write(file, counted(), format, columns)
+                yield file
                 file.flush()
                 os.fsync(file.fileno())
             partial.replace(path)
@@ -63,7 +74,6 @@ def write_rows(path: str | Path, rows: Rows, *, columns: Sequence[str] | None = 
     except OSError as error:
         cause = error.strerror or error
         raise UserError(f"Cannot write {path}: {cause}. Nothing was written.") from None
-    return count
 
 
 def stream_rows(

@@ -5,10 +5,8 @@ from dataclasses import dataclass
 from typing import Any
 
 from capbench_site.errors import UserError
+from evaluation.gates import FAILED, MOST_UNSCORED, PASSED, SLACK, TOO_MANY_UNSCORED
 from review.comparing.wording import FIGURES, interval, points
-
-PASSED, REGRESSED, TOO_MANY_UNSCORED = 0, 1, 3
-MOST_UNSCORED = 0.05
 
 
 @dataclass(frozen=True)
@@ -18,27 +16,25 @@ class Gate:
     beyond_noise: bool = False
     most_unscored: float = MOST_UNSCORED
 
-    def check(self) -> None:
-        for name, rate in (("margin", self.margin), ("share of unscored", self.most_unscored)):
-            if not 0 <= rate <= 1:
-                raise UserError(f"The {name} must be a rate from 0 to 1, as 0.02; not {rate:g}.")
-
     def judge(self, found: Mapping[str, Any]) -> dict[str, Any]:
         figure, tested = self._tested(found)
         unscored = 1 - tested.get("tasks", found["tasks"]) / found["shared"]
-        if tested["difference"] is None or unscored > self.most_unscored + 1e-12:
+        if tested["difference"] is None or unscored > self.most_unscored + SLACK:
             status = TOO_MANY_UNSCORED
             reason = (
                 f"Not tested: {unscored:.1%} of the shared tasks are unscored, and at most "
-                f"{self.most_unscored * 100:g}% may be."
+                f"{self.most_unscored * 100:g}% may be. The {FIGURES[figure]} of "
+                f"{found['candidate']} was to be tested, with a margin of "
+                f"{self.margin * 100:g} points."
             )
         else:
             value = tested["high"] if self.beyond_noise else tested["difference"]
-            status = REGRESSED if value < -self.margin - 1e-12 else PASSED
+            status = FAILED if value < -self.margin - SLACK else PASSED
             reason = (
                 f"{'Regression' if status else 'No regression'}: the {FIGURES[figure]} of "
                 f"{found['candidate']} differs by {points(tested['difference'])} points "
-                f"({interval(tested)}). The margin is {self.margin * 100:g} points"
+                f"({interval(tested)}) on {found['shared']:,} shared tasks. "
+                f"The margin is {self.margin * 100:g} points"
                 f"{', for the top of the interval' if self.beyond_noise else ''}."
             )
         return {"figure": figure, "margin": self.margin, "status": status, "reason": reason}

@@ -49,6 +49,8 @@ class Policy(models.Model):
     least_confidence = models.FloatField(default=0.9)
     check_share = models.FloatField(default=0.1)  # of new rulings, which go to people blind
     verified = models.JSONField(default=list)  # the judges that are, kept by `checks.recheck`
+    # Rulings up to this decision came in a bundle, which holds only those that stood.
+    bundled_until = models.BigIntegerField(default=0)
 
 
 class StoredReply(models.Model):

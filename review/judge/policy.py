@@ -26,6 +26,8 @@ class JudgePolicies:
 
     def accepts(self, decision: Decision) -> bool:
         policy = self._policies.get(decision.run_id)
+        if policy and decision.pk <= policy.bundled_until:
+            return True
         if policy is None or policy.stand == Policy.Stand.ADVICE:
             return False
         if policy.stand == Policy.Stand.VERIFIED:

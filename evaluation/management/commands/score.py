@@ -7,6 +7,7 @@ from django.core.management.base import CommandParser
 from capbench_site import commands
 from capbench_site.errors import UserError
 from datasets.reading import add_read_arguments, read_options
+from evaluation.gates import add_floor_arguments, floor_of
 from evaluation.score_file import score_file
 from evaluation.scores.arguments import add_scoring_arguments, scoring_settings
 from evaluation.scoring import ScoringConfig, ScoringError
@@ -26,8 +27,10 @@ class Command(commands.Command):
         )
         add_scoring_arguments(parser)
         add_read_arguments(parser)
+        add_floor_arguments(parser, ("pass_rate", "mean_score"), "pass_rate")
 
     def run(self, **options: Any) -> dict[str, Any]:
+        floor = floor_of(options)
         if options["processes"] is not None and not 1 <= options["processes"] <= 60:
             raise UserError("--processes must be from 1 to 60.")
         try:
@@ -36,7 +39,7 @@ class Command(commands.Command):
             raise UserError(str(error)) from error
         # Scoring makes many small objects and no cycles, so the collector would only lose time.
         gc.set_threshold(200_000, 20, 100)
-        return score_file(
+        outcome = score_file(
             source=options["file"].expanduser(),
             out=options["out"].expanduser(),
             config=config,
@@ -44,6 +47,11 @@ class Command(commands.Command):
             processes=options["processes"],
             progress=self.progress,
         )
+        if floor:
+            figure = floor.figure or "pass_rate"
+            gate = floor.judge(figure, outcome[figure], outcome["unscored"], outcome["results"])
+            outcome["gate"], self.status = gate, gate["status"]
+        return outcome
 
     def describe(self, outcome: dict[str, Any]) -> str:
         lines = [f"Wrote {outcome['results']:,} results to {outcome['out']}."]
@@ -59,4 +67,6 @@ class Command(commands.Command):
                 f"{outcome['uncalibrated']:,} have a passage as reference. There p_correct is "
                 "uncalibrated and overlap fails most right answers: use a judge and an audit."
             )
+        if "gate" in outcome:
+            lines.append(outcome["gate"]["reason"])
         return "\n".join(lines)

@@ -4,10 +4,11 @@ from typing import Any
 
 from capbench_site import commands
 from capbench_site.errors import UserError
+from datasets.writing import whole_file
+from evaluation.gates import NO_TEST, add_tolerances
 from evaluation.runs.selectors import find_run
-from review.audits.arguments import rate
 from review.comparing import wording
-from review.comparing.gate import MOST_UNSCORED, Gate
+from review.comparing.gate import Gate
 from review.comparing.leaderboard import leaderboard
 from review.comparing.lineup import Lineup, line_up
 from review.comparing.memo import memo
@@ -28,7 +29,8 @@ class Command(commands.Command):
         parser.add_argument("baseline", metavar="BASELINE")
         parser.add_argument("candidates", nargs="+", metavar="CANDIDATE")
         parser.add_argument("--out", type=Path, metavar="FILE.md", help="also write a memo")
-        add = parser.add_argument_group("in CI").add_argument
+        group = parser.add_argument_group("in CI")
+        add = group.add_argument
         add(
             "--fail-on-regression",
             action="store_true",
@@ -40,22 +42,21 @@ class Command(commands.Command):
             choices=list(wording.FIGURES),
             help="default: audited where the runs share a finished audit, else adjudicated_rate",
         )
-        add("--margin", type=rate, metavar="RATE", help="the drop to allow, as 0.02 (default: 0)")
         add(
             "--beyond-noise",
             action="store_const",
             const=True,
             help="fail only if the whole 95%% interval lies below the margin",
         )
-        add("--max-unscored", type=rate, metavar="RATE", help=f"default: {MOST_UNSCORED}")
+        add_tolerances(group)
 
     def run(self, **options: Any) -> dict[str, Any]:
         gate = _gate(options)
         lineup = line_up([find_run(name) for name in (options["baseline"], *options["candidates"])])
         found = [_compared(lineup, index, gate) for index in range(1, len(lineup.runs))]
         if out := options["out"]:
-            out.parent.mkdir(parents=True, exist_ok=True)
-            out.write_text(memo(lineup), encoding="utf-8")
+            with whole_file(out) as file:
+                file.write(memo(lineup).encode())
         self.status = max(each["gate"]["status"] for each in found) if gate else 0
         return {**found[0], "others": found[1:], "leaderboard": leaderboard(lineup)}
 
@@ -74,11 +75,9 @@ def _gate(options: dict[str, Any]) -> Gate | None:
         field: options[name] for name, field in OF_THE_GATE.items() if options[name] is not None
     }
     if options["fail_on_regression"]:
-        gate = Gate(**given)
-        gate.check()
-        return gate
+        return Gate(**given)
     if given:  # ignoring it would let a pipeline pass that was meant to be tested
-        raise UserError("Those options set up a test. Add --fail-on-regression to make it.")
+        raise UserError(NO_TEST.format("--fail-on-regression"))
     return None
 
 

@@ -1,13 +1,16 @@
 from argparse import ArgumentParser
+from functools import cache
 from pathlib import Path
 from typing import Any
 
 from capbench_site import commands
 from datasets.reading import add_read_arguments, read_options, read_rows
+from evaluation.gates import floor_of
+from evaluation.runs.destinations import find_destination
 from evaluation.runs.importing import import_run
 from evaluation.scores.run_arguments import add_run_scoring_arguments, config_from
-from review.runs.summary import summarise
-from review.runs.wording import describe
+from review.bundles.floors import add_floor_arguments, describe_gated, gated_summary, status_of
+from review.bundles.selectors import bundled_config, bundled_versions
 
 
 class Command(commands.Command):
@@ -20,14 +23,22 @@ class Command(commands.Command):
         parser.add_argument("--model", default="", help="the model that gave the answers")
         add_run_scoring_arguments(parser)
         add_read_arguments(parser)
+        add_floor_arguments(parser)
 
     def run(self, **options: Any) -> dict[str, Any]:
-        how = read_options(options)
+        how, floor = read_options(options), floor_of(options)
+        read = cache(lambda purpose: read_rows(options["file"], purpose=purpose, options=how))
+        base = None
+        if bundled_versions().exists():
+            place = find_destination(
+                read, run_name=options["name"], dataset_name=options["dataset"]
+            )
+            base = bundled_config(place.dataset)
         done = import_run(
-            read=lambda purpose: read_rows(options["file"], purpose=purpose, options=how),
+            read=read,
             name=options["name"],
             dataset_name=options["dataset"],
-            config=config_from(options),
+            config=config_from(options, base),
             options=how,
             model=options["model"],
             by=None,
@@ -35,9 +46,12 @@ class Command(commands.Command):
         )
         if not done.added:
             self.progress.warn("This file was imported under this name before; nothing is added.")
-        self.summaries = [summarise(run) for run in done.runs]
+        self.summaries = [gated_summary(run, floor) for run in done.runs]
+        self.status = status_of(*self.summaries)
         names = [run.name for run in done.runs]
+        if floor:  # of several runs, the one that sets the exit status
+            self.summaries.sort(key=status_of, reverse=True)
         return {**self.summaries[0], "runs": names, "skipped": len(done.skipped)}
 
     def describe(self, outcome: dict[str, Any]) -> str:
-        return "\n\n".join(describe(summary) for summary in self.summaries)
+        return "\n\n".join(describe_gated(summary) for summary in self.summaries)

@@ -18,14 +18,16 @@ from evaluation.asking.functions import Function
 from evaluation.asking.preflight import Preflight, preflight
 from evaluation.asking.questions import batch_input
 from evaluation.asking.running import begin_run, continue_run, discard_run, sole_asker
+from evaluation.gates import TOO_MANY_UNSCORED, Floor, floor_of
 from evaluation.llm.endpoints import find_endpoint
 from evaluation.llm.probing import probe
 from evaluation.llm.runner import CONCURRENCY
 from evaluation.runs.models import Run
-from evaluation.scores.arguments import add_scoring_arguments, scoring_settings
-from evaluation.scores.scorers import check_encoder, new_config
-from review.runs.summary import summarise
-from review.runs.wording import describe
+from evaluation.scores.arguments import scoring_settings
+from evaluation.scores.run_arguments import add_run_scoring_arguments, config_from
+from evaluation.scores.scorers import check_encoder
+from review.bundles.floors import add_floor_arguments, describe_gated, gated_summary, status_of
+from review.bundles.selectors import bundled_config
 
 
 class Command(commands.Command):
@@ -45,10 +47,13 @@ class Command(commands.Command):
         add("--dry-run", action="store_true", help="show the scope and try the key; spend nothing")
         add("--batch-input", type=Path, metavar="FILE", help="only write the calls, for OpenAI")
         add("--replay", type=Path, metavar="FILE", help="take answers from this checkpoint first")
-        add_scoring_arguments(parser)
+        add_run_scoring_arguments(parser)
+        add_floor_arguments(parser)
 
     def run(self, **options: Any) -> dict[str, Any]:
-        candidate = candidate_from(options)
+        candidate, floor = candidate_from(options), floor_of(options)
+        if floor and (options["dry_run"] or options["batch_input"]):
+            raise UserError("--fail-under needs answers to test, and this would ask for none.")
         checked = preflight(
             dataset=find_dataset(options["dataset"]),
             name=options["name"],
@@ -72,7 +77,7 @@ class Command(commands.Command):
             if options["dry_run"]:
                 return self._dry_run(checked)
             with sole_asker(checked.name):
-                return self._outcome(self._ask(checked, how, options))
+                return self._outcome(self._ask(checked, how, options), floor)
 
     def _dry_run(self, checked: Preflight) -> dict[str, Any]:
         candidate = checked.candidate
@@ -84,11 +89,13 @@ class Command(commands.Command):
         return checked.as_json() | {"check": tried.message}
 
     def _ask(self, checked: Preflight, how: Calling, options: dict[str, Any]) -> Run:
-        config = new_config(**scoring_settings(options))
+        config = config_from(options, bundled_config(checked.plan.dataset))
         scoring = checked.earlier and checked.earlier.scoring
         if not scoring:
             check_encoder(config, checked.kinds)
-        elif any(value is not None for value in scoring_settings(options).values()):
+        elif options["like"] or any(
+            value is not None for value in scoring_settings(options).values()
+        ):
             self.progress.warn("The run keeps its scoring; `rescore` gives it another.")
         reading = None
         if options["replay"]:
@@ -107,9 +114,12 @@ class Command(commands.Command):
             raise
         return run
 
-    def _outcome(self, run: Run) -> dict[str, Any]:
+    def _outcome(self, run: Run, floor: Floor | None) -> dict[str, Any]:
         if run.scoring:
-            return summarise(run) | {"finished": True, "fingerprint": run.fingerprint}
+            summary = gated_summary(run, floor)
+            self.status = status_of(summary)
+            return summary | {"finished": True, "fingerprint": run.fingerprint}
+        self.status = TOO_MANY_UNSCORED if floor else 0
         self.progress.warn("The run is not finished. Without --limit, the same command goes on.")
         tasks = run.origin["plan"]["tasks"]
         return {"run": run.name, "finished": False, "asked": run.results.count(), "tasks": tasks}
@@ -118,7 +128,7 @@ class Command(commands.Command):
         if "example" in outcome:
             prompt = "\n\n".join(f"[{m['role']}]\n{m['content']}" for m in outcome["example"])
             return f"{outcome['check']}\n\nThe first prompt:\n\n{prompt}"
-        return describe(outcome) if outcome.get("finished") else super().describe(outcome)
+        return describe_gated(outcome) if outcome.get("finished") else super().describe(outcome)
 
 
 def _scope(checked: Preflight) -> str:
