@@ -1,0 +1,1 @@
+from tests.llm_server import llm  # noqa: F401
