@@ -1,6 +1,9 @@
 """Hands a command line to Django, with CapBench's own commands as the help."""
 
 import sys
+import tomllib
+from importlib import metadata
+from pathlib import Path
 
 from django.core.management import execute_from_command_line, get_commands, load_command_class
 
@@ -13,10 +16,20 @@ def dispatch(argv: list[str]) -> None:
     try:
         if argv[1:] in ([], ["help"], ["--help"], ["-h"]):
             print(_overview())
+        elif argv[1:] in (["--version"], ["version"]):
+            print(_version())
         else:
             execute_from_command_line(argv)
     except UserError as error:  # raised while the settings load
         sys.exit(f"Error: {error}")
+
+
+def _version() -> str:
+    """Django would print its own."""
+    project = Path(__file__).resolve().parent.parent / "pyproject.toml"
+    if project.exists():
+        return str(tomllib.loads(project.read_text(encoding="utf-8"))["project"]["version"])
+    return metadata.version("capbench")
 
 
 def _overview() -> str:

@@ -10,10 +10,12 @@ CANNOT_WRITE = (
     "The database cannot be written ({}), as happens when its disk is full. "
     "Nothing was half-written; check the disk and try again."
 )
+UNUSABLE = "The database cannot be used: {}"
 DAMAGED = "The database is damaged ({}). Restore a backup into a new home."
 
 _FULL_CODES = (errno.ENOSPC, errno.EDQUOT, errno.EFBIG)
 _FULL_WORDS = ("disk is full", "No space left", "No usable temporary directory")
+_PASSING_WORDS = ("connection", "consuming input", "is locked", "deadlock", "unable to open")
 _DATABASE_ERRORS = ("OperationalError", "InterfaceError", "DatabaseError", "InternalError")
 
 
@@ -25,6 +27,8 @@ def explain(error: BaseException) -> str | None:
         return reason
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}."
+    if type(error).__name__ == "OperationalError":
+        return UNUSABLE.format(_first_line(error))
     return None
 
 
@@ -41,13 +45,12 @@ def _causes(error: BaseException | None) -> Iterator[BaseException]:
 
 
 def _outage(error: BaseException) -> str | None:
-    text = str(error).strip().partition("\n")[0]
+    text = _first_line(error)
     if isinstance(error, OSError):
         is_full = error.errno in _FULL_CODES or any(words in text for words in _FULL_WORDS)
         return DISK_FULL if is_full else None
     # By name, so that commands with no database need not import Django's.
-    kind = type(error).__name__
-    if kind not in _DATABASE_ERRORS:
+    if type(error).__name__ not in _DATABASE_ERRORS:
         return None
     if any(words in text for words in _FULL_WORDS):
         return DISK_FULL
@@ -55,6 +58,8 @@ def _outage(error: BaseException) -> str | None:
         return CANNOT_WRITE.format(text)
     if text in ("file is not a database", "database disk image is malformed"):
         return DAMAGED.format(text)
-    if kind == "OperationalError" or "connection is closed" in text:
-        return f"The database cannot be used: {text}"
-    return None
+    return UNUSABLE.format(text) if any(words in text for words in _PASSING_WORDS) else None
+
+
+def _first_line(error: BaseException) -> str:
+    return str(error).strip().partition("\n")[0]

@@ -71,12 +71,15 @@ class Home:
         server = self.start(command, "--port", 0, "--json", *arguments, env=env)
         return json.loads(server.stdout.readline())
 
-    def close(self):
+    def stop_processes(self):
         for process in self._processes:
             process.kill()
             process.wait()
             if process.stdout:
                 process.stdout.close()
+
+    def close(self):
+        self.stop_processes()
         if self._database:
             self._on_server(f"DROP DATABASE {self._database} WITH (FORCE)")
 

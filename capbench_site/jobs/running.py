@@ -93,7 +93,13 @@ def run(job_pk: int, *, wait: bool = False) -> Job | None:
         still_open = Job.objects.filter(pk=job.pk, state__in=Job.OPEN)
         if not still_open.update(state=job.state, attempts=job.attempts):
             return None  # withdrawn meanwhile
+        log.info("Job %s (%s) started, attempt %s", job.pk, job.kind, job.attempts)
+        began = time.monotonic()
         _attempt(job)
+        # Never its title or its error, which may quote data that is later erased.
+        level = logging.WARNING if job.error and in_worker() else logging.INFO
+        seconds = time.monotonic() - began
+        log.log(level, "Job %s (%s) %s after %.1f s", job.pk, job.kind, job.state, seconds)
         Job.objects.filter(pk=job.pk).update(
             state=job.state, outcome=job.outcome, error=job.error, finished_at=timezone.now()
         )

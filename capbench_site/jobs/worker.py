@@ -7,7 +7,9 @@ import threading
 import time
 
 from django.db import connection
+from redis import RedisError
 
+from capbench_site.failures import outage
 from capbench_site.jobs.bell import bell
 from capbench_site.jobs.running import sweep
 
@@ -28,7 +30,8 @@ def work(*, threads: int) -> None:
 
 def _is_news(record: logging.LogRecord) -> bool:
     """While the queue is away, Huey logs a traceback at every poll. The sweep says it in a line."""
-    return not str(record.msg).startswith("Error reading")
+    error = record.exc_info[1] if record.exc_info else None
+    return not (isinstance(error, RedisError) or (error and outage(error)))
 
 
 def _sweep_for_ever() -> None:

@@ -1,14 +1,19 @@
+import errno
+import sqlite3
 import threading
+from contextlib import closing
 
 import pytest
-from django.db import connection
+from django.db import connection, transaction
 
 from capbench_site.errors import UserError
+from capbench_site.failures import DISK_FULL, explain
 from capbench_site.jobs import running
 from capbench_site.jobs.models import Job
 from capbench_site.jobs.registry import KINDS, Kind
 from capbench_site.locks import held
-from capbench_site.progress import SILENT
+from capbench_site.progress import SILENT, Progress
+from tests.homes import postgres_pass
 
 
 @pytest.fixture
@@ -94,3 +99,49 @@ def test_a_lock_has_one_holder(transactional_db):
         elsewhere()
     elsewhere()
     assert answers == [False, True]
+
+
+def test_a_full_disk_fails_a_job_in_plain_words_but_only_delays_a_follow_up(start):
+    room, warnings = [], []
+
+    def writes(**_):
+        if not room:
+            raise OSError(errno.ENOSPC, "No space left on device")
+
+    assert running.run(start(writes).pk).error == DISK_FULL
+    follow_up, listener = start(writes, follow_up=True), Progress()
+    listener.warn = warnings.append
+    for _ in range(running.MOST_ATTEMPTS + 1):
+        running.finish_left_over(listener)
+    assert set(warnings) == {f"Figures may lag behind the last change. {DISK_FULL}"}
+    room.append(True)
+    running.finish_left_over(SILENT)
+    assert Job.objects.get(pk=follow_up.pk).state == "done"
+
+
+@postgres_pass
+@pytest.mark.django_db(transaction=True)
+def test_a_job_goes_on_after_postgresql_drops_its_connection(start, caplog):
+    calls = []
+
+    def cut_off(**_):
+        calls.append(1)
+        if len(calls) == 1:
+            with transaction.atomic():
+                connection.cursor().execute("SELECT pg_terminate_backend(pg_backend_pid())")
+
+    job = start(cut_off)
+    running.run_in_worker(job.pk)
+    assert "will be swept up" in caplog.text
+    connection.close()
+    assert (running.run(job.pk, wait=True).state, calls) == ("done", [1, 1])
+
+
+def test_a_file_that_is_no_database_is_called_damaged(tmp_path):
+    (tmp_path / "file").write_text("Not a database, but long enough for a header." * 9)
+    with (
+        closing(sqlite3.connect(tmp_path / "file")) as file,
+        pytest.raises(sqlite3.Error) as caught,
+    ):
+        file.execute("SELECT * FROM sqlite_master")
+    assert "Restore a backup" in explain(caught.value)
