@@ -1,0 +1,90 @@
+"""Importing what was uploaded through the API. Each outcome holds the ids of what it made."""
+
+from collections.abc import Callable
+from functools import wraps
+from typing import Any
+
+from capbench_site.accounts.models import User
+from capbench_site.errors import UserError
+from capbench_site.files import store
+from capbench_site.jobs.registry import job
+from capbench_site.progress import Progress
+from datasets.reading import read_rows
+from datasets.tasks.selectors import find_dataset, version_of
+from datasets.uploads.kinds import KINDS, File
+from datasets.uploads.options import read_options
+from evaluation.runs.importing import import_run
+from evaluation.scoring import ScoringConfig
+
+Outcome = dict[str, Any]
+
+
+def upload_job(kind: str) -> Callable[[Callable[..., Outcome]], Callable[..., Outcome]]:
+    """Hands the import its file, and throws that away once it is imported or refused."""
+
+    def register(carry_out: Callable[..., Outcome]) -> Callable[..., Outcome]:
+        @wraps(carry_out)
+        def handler(*, file_pk: int, how: dict[str, Any], **arguments: Any) -> Outcome:
+            stored = store.find(file_pk)
+            options = read_options(how, skip_bad_rows=how["skip_bad_rows"])
+            try:
+                with store.on_disk(stored) as path:
+                    outcome = carry_out(File(path, stored.name, options), **arguments)
+            except UserError:
+                store.discard(stored)
+                raise
+            store.discard(stored)
+            return outcome
+
+        return job(kind)(handler)
+
+    return register
+
+
+@upload_job("api_tasks")
+def take_tasks(file: File, *, name: str, by: User | None, progress: Progress) -> Outcome:
+    outcome = KINDS["tasks"].carry_out([file], {"new_dataset": name}, by, progress)
+    dataset = find_dataset(name)
+    version = version_of(dataset)
+    return {**outcome, "dataset": dataset.pk, "version": version.number}
+
+
+@upload_job("api_run")
+def take_run(
+    file: File,
+    *,
+    name: str,
+    dataset: str | None,
+    model: str,
+    config: dict[str, Any],
+    by: User | None,
+    progress: Progress,
+) -> Outcome:
+    done = import_run(
+        read=lambda purpose: read_rows(
+            file.path, purpose=purpose, options=file.options, name=file.name
+        ),
+        name=name,
+        dataset_name=dataset,
+        config=ScoringConfig.from_json(config),
+        options=file.options,
+        model=model,
+        by=by,
+        progress=progress,
+    )
+    first = done.runs[0]
+    return {
+        "url": first.get_absolute_url(),
+        "message": "Imported and scored." if done.added else "This run was here already.",
+        "dataset": first.dataset_id,
+        "run": first.pk,
+        "runs": [run.pk for run in done.runs],
+    }
+
+
+@upload_job("api_decisions")
+def take_decisions(
+    file: File, *, run_pk: int, reviewer: str, resolve: bool, by: User | None, progress: Progress
+) -> Outcome:
+    settings = {"run": run_pk, "reviewer": reviewer, "resolve": resolve}
+    return {**KINDS["decisions"].carry_out([file], settings, by, progress), "run": run_pk}

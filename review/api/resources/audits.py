@@ -1,0 +1,162 @@
+import uuid
+from dataclasses import asdict
+from typing import Any
+
+from django.db.models import Prefetch, QuerySet
+from django.shortcuts import get_object_or_404
+from rest_framework import serializers
+
+from capbench_site.accounts.models import Role
+from capbench_site.errors import UserError
+from capbench_site.jobs import running
+from evaluation.runs.models import Run
+from review.api.given import Amount, Given, Id, several
+from review.api.operations import Call, operation
+from review.api.paging import Paged, narrowed, page, page_of
+from review.api.resources.jobs import STARTS_A_JOB
+from review.api.shapes import AsIs, figure, person, texts
+from review.audits.criteria import MET, MISSED, OPEN, Criteria
+from review.audits.drawing import LARGEST, Cost, Order, cost_of
+from review.audits.listing import task_ids_of
+from review.audits.models import Audit, AuditedRun
+from review.audits.standing import standing_of
+from review.comparing.lineup import MOST_RUNS
+
+
+class CriterionSerializer(AsIs):
+    name = serializers.CharField()
+    limit = serializers.FloatField()
+    status = serializers.ChoiceField([MET, MISSED, OPEN])
+
+
+class AuditedSerializer(AsIs):
+    """The accuracy that people would find, with its 95% interval."""
+
+    estimate = serializers.FloatField()
+    low = serializers.FloatField()
+    high = serializers.FloatField()
+    judged = serializers.IntegerField()
+    size = serializers.IntegerField()
+    finished = serializers.BooleanField()
+    audit = serializers.IntegerField()
+    criteria = CriterionSerializer(many=True)
+
+
+class StandingSerializer(AsIs):
+    run = serializers.IntegerField()
+    judged = serializers.IntegerField()
+    finished = serializers.BooleanField()
+    figures = AuditedSerializer(allow_null=True, help_text="Null until a task is decided.")
+
+
+class AuditSerializer(serializers.Serializer):
+    id = serializers.IntegerField()
+    dataset = serializers.IntegerField(source="dataset_id")
+    version = serializers.IntegerField()
+    runs = serializers.SerializerMethodField()
+    size = serializers.IntegerField()
+    seed = serializers.IntegerField()
+    width = figure()
+    least_accuracy = figure()
+    most_critical = figure()
+    by = person()
+    drawn_at = serializers.DateTimeField()
+
+    def get_runs(self, audit: Audit) -> list[int]:
+        return [part.run_id for part in audit.parts.all()]
+
+
+class AuditStandingSerializer(AuditSerializer):
+    standings = StandingSerializer(many=True)
+
+
+class CostSerializer(serializers.Serializer):
+    size = serializers.IntegerField()
+    frame = serializers.IntegerField(help_text="Tasks that it draws from.")
+    known = serializers.IntegerField(help_text="Tasks that people have already decided.")
+    labels = serializers.IntegerField()
+    hours = serializers.FloatField()
+    expected_width = serializers.FloatField(help_text="Half the interval.")
+
+
+class SampleSerializer(serializers.Serializer):
+    task_ids = texts(help_text="In the order in which to judge them.")
+
+
+class AuditFilters(Paged):
+    run = Id(required=False)
+    dataset = Id(required=False)
+
+
+class Sizing(Given):
+    runs = several(Id(), MOST_RUNS)
+    size = Id(max_value=LARGEST, required=False, help_text="How many tasks to draw.")
+    width = Amount(0.5, required=False, help_text="Or half the interval to plan for, as 0.03.")
+    seed = Id(min_value=0, required=False)
+
+
+class NewAudit(Sizing):
+    least_accuracy = Amount(required=False, help_text="An acceptance criterion.")
+    most_critical = Amount(required=False, help_text="An acceptance criterion.")
+
+
+def _audits() -> QuerySet[Audit]:
+    parts = Prefetch("parts", AuditedRun.objects.only("audit", "run").order_by("run_id"))
+    return Audit.objects.defer("tasks", "sample").select_related("by").prefetch_related(parts)
+
+
+def _asked(given: dict[str, Any]) -> tuple[list[Run], Order]:
+    found = Run.ready.in_bulk(given["runs"])
+    if missing := set(given["runs"]) - set(found):
+        raise UserError(f"There is no run {min(missing)}.")
+    criteria = Criteria(given.get("least_accuracy"), given.get("most_critical"))
+    order = Order(given.get("size"), given.get("width"), given.get("seed"), criteria)
+    order.check()
+    return list(found.values()), order
+
+
+@operation(Role.VIEWER, takes=AuditFilters, gives=page_of(AuditSerializer))
+def list_audits(call: Call) -> dict[str, Any]:
+    """List every audit ever drawn."""
+    return page(call, narrowed(call, _audits(), "dataset", run="parts__run"))
+
+
+@operation(Role.ADMINISTRATOR, takes=NewAudit, **STARTS_A_JOB)
+def draw_audit(call: Call) -> int:
+    """Draw an audit of one run or several.
+
+    Its cases then head the queue, blind.
+    """
+    runs, order = _asked(call.given)
+    return running.start(
+        "draw_audit",
+        title=f"Drawing an audit of {runs[0].name}",
+        by=call.user,
+        run_pks=[run.pk for run in runs],
+        order=asdict(order),
+        token=str(uuid.uuid4()),
+    ).pk
+
+
+@operation(Role.ADMINISTRATOR, takes=Sizing, gives=CostSerializer)
+def price_audit(call: Call) -> Cost:
+    """What an audit would cost, without drawing it."""
+    runs, order = _asked(call.given)
+    return cost_of(runs=runs, order=order)
+
+
+@operation(Role.VIEWER, gives=AuditStandingSerializer)
+def get_audit(call: Call, pk: int) -> Audit:
+    """Read an audit, and where it stands for each run."""
+    audit: Any = get_object_or_404(_audits(), pk=pk)
+    audit.standings = [
+        {"run": part.run_id, **standing_of(part.pk, part.run_id, audit.dataset_id, audit.token)}
+        for part in audit.parts.all()
+    ]
+    return audit
+
+
+@operation(Role.CURATOR, gives=SampleSerializer)
+def get_sample(call: Call, pk: int) -> dict[str, Any]:
+    """The tasks that an audit drew."""
+    return {"task_ids": task_ids_of(get_object_or_404(Audit, pk=pk))}

@@ -1,0 +1,70 @@
+from typing import Any
+
+from rest_framework import serializers
+
+from capbench_site.accounts.models import Role
+from review.api.given import MOST_AT_ONCE
+from review.api.operations import Call, operation
+from review.api.shapes import AsIs, figure, texts
+from review.comparing.lineup import line_up
+from review.comparing.pairing import changes, comparison
+from review.runs.lookup import run_or_404
+
+
+class PairedSerializer(AsIs):
+    tasks = serializers.IntegerField()
+    baseline_rate = figure()
+    candidate_rate = figure()
+    difference = figure(help_text="Candidate minus baseline.")
+    low = serializers.FloatField()
+    high = serializers.FloatField()
+    p_value = serializers.FloatField(help_text="Of McNemar's exact test.")
+    fixes = serializers.IntegerField()
+    regressions = serializers.IntegerField()
+
+
+class SliceSerializer(PairedSerializer):
+    by = serializers.CharField()
+    name = serializers.CharField()
+    adjusted_p = serializers.FloatField()
+
+
+class HeadlineSerializer(AsIs):
+    difference = figure()
+    low = serializers.FloatField()
+    high = serializers.FloatField()
+    beyond_noise = serializers.BooleanField()
+    figure = serializers.ChoiceField(["audited", "adjudicated_rate"])
+
+
+class ComparisonSerializer(PairedSerializer):
+    """As the `compare` command prints it. The top level counts the verdicts that stand."""
+
+    baseline = serializers.CharField()
+    candidate = serializers.CharField()
+    shared = serializers.IntegerField()
+    unscored = serializers.IntegerField()
+    headline = HeadlineSerializer()
+    conclusion = serializers.CharField()
+    metric = PairedSerializer()
+    audited = serializers.DictField(allow_null=True)
+    usage = serializers.DictField()
+    warnings = texts()
+    slices = SliceSerializer(many=True)
+    regressed_task_ids = texts(help_text=f"The first {MOST_AT_ONCE:,}.")
+    fixed_task_ids = texts(help_text=f"The first {MOST_AT_ONCE:,}.")
+
+
+@operation(Role.VIEWER, gives=ComparisonSerializer)
+def compare_runs(call: Call, pk: int, candidate: int) -> dict[str, Any]:
+    """Compare a candidate with this run, on the tasks that they share.
+
+    Below curator, undecided blind cases are left out of the slices and the lists of tasks.
+    """
+    lineup = line_up([run_or_404(pk), run_or_404(candidate)], hide_blind=not call.user.is_curator)
+    regressions, fixes = changes(lineup, 1)
+    return {
+        **comparison(lineup, 1),
+        "regressed_task_ids": lineup.task_ids(regressions[:MOST_AT_ONCE]),
+        "fixed_task_ids": lineup.task_ids(fixes[:MOST_AT_ONCE]),
+    }

@@ -1,0 +1,43 @@
+from django.db import transaction
+from django.http import StreamingHttpResponse
+from rest_framework import serializers
+
+from capbench_site.accounts.models import Role
+from capbench_site.downloads import download
+from capbench_site.trail import chain
+from datasets.versions.exporting import record_export, task_rows
+from datasets.writing import CONTENT_TYPES, stream_rows
+from review.api.given import Given
+from review.api.operations import Call, operation
+from review.api.resources.datasets import version_or_404
+from review.exports.rows import result_rows
+from review.runs.lookup import run_or_404
+
+TABLES = tuple(CONTENT_TYPES.values())
+
+
+class Formatted(Given):
+    format = serializers.ChoiceField(list(CONTENT_TYPES), default="jsonl")
+
+
+@operation(Role.ADMINISTRATOR, takes=Formatted, gives_file=TABLES)
+def export_run(call: Call, pk: int) -> StreamingHttpResponse:
+    """Download a run's result rows, with every decision."""
+    run, format = run_or_404(pk), call.given["format"]
+    with transaction.atomic():
+        chain.record(call.user, "run.exported", run, format=format)
+    content = stream_rows(result_rows(run), format)
+    return download(content, name=f"{run.name}.{format}", content_type=CONTENT_TYPES[format])
+
+
+@operation(Role.CURATOR, takes=Formatted, gives_file=TABLES)
+def export_version(call: Call, pk: int, number: int) -> StreamingHttpResponse:
+    """Download a version's tasks.
+
+    They import again with the same fingerprint.
+    """
+    version, format = version_or_404(pk, number), call.given["format"]
+    record_export(version=version, format=format, by=call.user)
+    name = f"{version.dataset.name}-v{number}.{format}"
+    content = stream_rows(task_rows(version), format)
+    return download(content, name=name, content_type=CONTENT_TYPES[format])

@@ -1,0 +1,98 @@
+from typing import Any
+
+from django.db.models import Q
+from django.shortcuts import get_object_or_404
+from rest_framework import serializers
+
+from capbench_site.accounts.models import Role, User
+from capbench_site.jobs import running
+from capbench_site.jobs.models import Job
+from review.api.operations import Call, operation
+from review.api.paging import Paged, narrowed, page, page_of
+from review.api.shapes import AsIs, person, texts
+from review.api.uploads import how_to_read
+
+
+class OutcomeSerializer(AsIs):
+    """Empty until the job is done. The ids are those of what it made."""
+
+    message = serializers.CharField(required=False)
+    url = serializers.CharField(required=False, help_text="The page that shows it.")
+    dataset = serializers.IntegerField(required=False)
+    version = serializers.IntegerField(required=False)
+    run = serializers.IntegerField(required=False)
+    runs = serializers.ListField(child=serializers.IntegerField(), required=False)
+    audit = serializers.IntegerField(required=False)
+
+
+class JobSerializer(serializers.Serializer):
+    id = serializers.IntegerField()
+    title = serializers.CharField()
+    state = serializers.ChoiceField(Job.State.values)
+    stage = serializers.CharField()
+    done = serializers.IntegerField(help_text="Of the stage.")
+    total = serializers.IntegerField(help_text="Of the stage; 0 where it is unknown.")
+    warnings = texts()
+    outcome = OutcomeSerializer()
+    error = serializers.CharField(help_text="Why it failed: for a file, each row and its cause.")
+    by = person()
+    created_at = serializers.DateTimeField()
+    finished_at = serializers.DateTimeField(allow_null=True)
+
+
+class JobFilters(Paged):
+    state = serializers.ChoiceField(Job.State.values, required=False)
+
+
+def show_job(user: User, pk: int) -> Job:
+    """Curators see every job; others, their own."""
+    jobs = Job.objects.all() if user.is_curator else Job.objects.filter(by=user)
+    return get_object_or_404(jobs.select_related("by"), pk=pk)
+
+
+STARTS_A_JOB: dict[str, Any] = {"gives": JobSerializer, "status": 202, "shown_by": show_job}
+
+
+def start_import(call: Call, kind: str, **arguments: Any) -> int:
+    assert call.file
+    title, how = f"Importing {call.file.name}", how_to_read(call.given)
+    return running.start(
+        kind, title=title, by=call.user, file_pk=call.file.pk, how=how, **arguments
+    ).pk
+
+
+@operation(Role.CURATOR, takes=JobFilters, gives=page_of(JobSerializer))
+def list_jobs(call: Call) -> dict[str, Any]:
+    """List jobs."""
+    return page(call, narrowed(call, Job.objects.exclude(title="").select_related("by"), "state"))
+
+
+@operation(Role.VIEWER, gives=JobSerializer)
+def get_job(call: Call, pk: int) -> Job:
+    """Where a job stands.
+
+    Ask again until `state` is `done`, `failed` or `cancelled`.
+    """
+    return show_job(call.user, pk)
+
+
+def _controlled(user: User, pk: int) -> Job:
+    mine = Job.objects.filter(Q(by=user) | Q(by=None))
+    return get_object_or_404(Job if user.is_administrator else mine, pk=pk)
+
+
+@operation(Role.CURATOR, gives=JobSerializer, shown_by=show_job)
+def cancel_job(call: Call, pk: int) -> int:
+    """Ask a job to stop.
+
+    Only an administrator can stop another person's.
+    """
+    running.cancel(_controlled(call.user, pk))
+    return pk
+
+
+@operation(Role.CURATOR, **STARTS_A_JOB)
+def retry_job(call: Call, pk: int) -> int:
+    """Queue a failed or cancelled job again."""
+    running.retry(_controlled(call.user, pk))
+    return pk

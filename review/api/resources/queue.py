@@ -1,0 +1,129 @@
+"""The review screen's actions. Each is safe to repeat, so none needs an Idempotency-Key."""
+
+from typing import Any
+
+from rest_framework import serializers
+from rest_framework.exceptions import PermissionDenied
+
+from capbench_site.accounts.models import Role
+from review.api.given import Given, Id, several
+from review.api.operations import Call, operation
+from review.api.resources.decisions import SCREEN
+from review.api.resources.results import ByScore, as_in_an_address
+from review.api.shapes import figure, texts
+from review.decisions.models import Ruling
+from review.queue import actions, leases
+from review.queue.cases import show_case
+from review.queue.forms import MOST_HELD
+from review.queue.progress import MOST_COUNTED, QueueProgress, progress_of
+from review.queue.scope import Scope
+from review.queue.serving import next_case
+from review.verdicts.models import Queue, Value
+
+
+class QueueSerializer(serializers.Serializer):
+    blind = serializers.IntegerField(help_text=f"Blind cases that wait, up to {MOST_COUNTED:,}.")
+    waiting = serializers.IntegerField(help_text="Other cases that wait.")
+    decided = serializers.IntegerField()
+    escalated = serializers.IntegerField()
+    expected_wrong = serializers.FloatField(help_text="Verdicts among those that wait.")
+
+
+class OpinionSerializer(serializers.Serializer):
+    decision = serializers.ChoiceField(Ruling.values)
+    by = serializers.CharField(source="author")
+    note = serializers.CharField()
+
+
+class AidsSerializer(serializers.Serializer):
+    run = serializers.CharField()
+    verdict = serializers.ChoiceField(Value.values, source="verdict.value")
+    score = figure(source="verdict.score_value")
+    p_correct = figure(source="verdict.p_correct")
+    option = serializers.CharField(allow_null=True)
+    flags = serializers.SerializerMethodField(help_text="Each with why it was raised.")
+    advice = OpinionSerializer(allow_null=True, help_text="A judge's.")
+
+    def get_flags(self, aids: Any) -> dict[str, str]:
+        return dict(aids.flags)
+
+
+class CaseSerializer(serializers.Serializer):
+    result = serializers.IntegerField(source="pk")
+    version = serializers.IntegerField()
+    task_id = serializers.CharField(source="task.task_id")
+    input_text = serializers.CharField(source="task.input_text")
+    context = serializers.CharField(source="task.context")  # type: ignore[assignment]
+    choices = texts(source="task.choices")
+    references = texts(source="task.accepted")
+    incorrect_references = texts(source="task.incorrect_references")
+    facts = serializers.CharField(source="task.facts")
+    guidelines = serializers.CharField()
+    answer = serializers.CharField()
+    reasoning = serializers.CharField(help_text="What the reply held besides its answer.")
+    reviews_needed = serializers.IntegerField()
+    resolve = serializers.BooleanField(help_text="Send it back with the decision.")
+    decisions = OpinionSerializer(many=True, help_text="Your own; to resolve, everyone's.")
+    aids = AidsSerializer(allow_null=True, help_text="Null for a blind case, in every role.")
+
+
+class NextSerializer(serializers.Serializer):
+    case = CaseSerializer(allow_null=True, help_text="Null where nothing is left for you.")
+
+
+class Part(ByScore):
+    run = Id(required=False, max_value=10**18 - 1)
+    dataset = Id(required=False, max_value=10**18 - 1)
+    queue = serializers.ChoiceField(
+        [Queue.OPEN.value, Queue.ESCALATED.value],
+        required=False,
+        help_text="`escalated` is the curators' queue.",
+    )
+
+
+class Wanted(Part):
+    mine = serializers.BooleanField(required=False, help_text="Only cases assigned to you.")
+    holding = several(
+        Id(), MOST_HELD, min_length=0, required=False, help_text="Results that you already have."
+    )
+
+
+class Skipped(Given):
+    result = Id()
+
+
+def _scope(call: Call) -> Scope:
+    scope = Scope.of(as_in_an_address(call.given))
+    if scope.resolving and not call.user.is_curator:
+        raise PermissionDenied("The escalated queue needs the curator role.")
+    return scope
+
+
+@operation(Role.REVIEWER, takes=Part, gives=QueueSerializer)
+def get_queue(call: Call) -> QueueProgress:
+    """How much of the queue is left."""
+    return progress_of(_scope(call))
+
+
+@operation(Role.REVIEWER, takes=Wanted, gives=NextSerializer)
+def take_next_case(call: Call) -> dict[str, Any]:
+    """Lease the next case.
+
+    Asked again, it gives the same case until you decide or skip it. Blind cases come first,
+    except under a filter on the score, which would give them away.
+    """
+    user, scope = call.user, _scope(call)
+    case = next_case(by=user, scope=scope, holding=call.given.get("holding", ()), screen=SCREEN)
+    return {"case": case and show_case(case.pk, to=user, resolve=scope.resolving)}
+
+
+@operation(Role.REVIEWER, takes=Skipped, status=204)
+def skip_case(call: Call) -> None:
+    """Put a case off, and let others take it."""
+    actions.skip(result_pk=call.given["result"], by=call.user)
+
+
+@operation(Role.REVIEWER, status=204)
+def release_cases(call: Call) -> None:
+    """Give back every case that you leased through the API."""
+    leases.release(by=call.user, screen=SCREEN)

@@ -1,0 +1,151 @@
+from typing import Any
+
+from rest_framework import serializers
+
+from capbench_site.accounts.models import Role
+from capbench_site.jobs import running
+from capbench_site.names import LONGEST_NAME, clean_name
+from datasets.tasks.selectors import version_of
+from evaluation.runs.models import Run
+from evaluation.scores.scorers import changed_config, new_config
+from evaluation.scoring import PROFILES
+from evaluation.scoring.config import BACK_ENDS
+from review.api import uploads
+from review.api.given import Amount, Given, Id, Text
+from review.api.operations import Call, operation
+from review.api.paging import Paged, narrowed, page, page_of
+from review.api.resources.audits import AuditedSerializer
+from review.api.resources.jobs import STARTS_A_JOB, start_import
+from review.api.shapes import AsIs, figure, person, texts
+from review.runs.lookup import run_or_404
+from review.runs.summary import summarise
+
+
+class RunSerializer(serializers.Serializer):
+    id = serializers.IntegerField()
+    name = serializers.CharField()
+    model = serializers.CharField()
+    dataset = serializers.IntegerField(source="dataset_id")
+    version = serializers.IntegerField(source="scoring.version.number")
+    profile = serializers.CharField(source="scoring.profile")
+    results = serializers.IntegerField(source="result_count")
+    pinned = serializers.BooleanField(help_text="It stays on its version when another comes.")
+    by = person()
+    created_at = serializers.DateTimeField()
+
+
+class SummarySerializer(AsIs):
+    """What the `summary` command prints. Rates are fractions."""
+
+    run = serializers.CharField()
+    dataset = serializers.CharField()
+    version = serializers.IntegerField()
+    profile = serializers.CharField()
+    results = serializers.IntegerField()
+    excluded = serializers.IntegerField()
+    unscored = serializers.IntegerField()
+    flagged = serializers.IntegerField()
+    queued = serializers.IntegerField()
+    escalated = serializers.IntegerField()
+    critical = serializers.IntegerField()
+    mean_score = figure()
+    pass_rate = figure(help_text="By the metric alone.")
+    adjudicated_rate = figure(help_text="By the verdicts that stand.")
+    audited = AuditedSerializer(allow_null=True)
+    capability = serializers.CharField(allow_null=True)
+    reliability = serializers.CharField()
+    reliability_reasons = texts()
+    posture = serializers.CharField()
+    verdict_sources = serializers.DictField(child=serializers.IntegerField())
+    flags = serializers.DictField(child=serializers.IntegerField())
+
+
+class RunFilters(Paged):
+    name = Text(LONGEST_NAME, required=False)
+    model = Text(200, required=False)
+    dataset = Id(required=False)
+
+
+class Scored(Given):
+    profile = serializers.ChoiceField(list(PROFILES), required=False)
+    threshold = Amount(required=False, help_text="The pass mark.")
+    min_recall = Amount(required=False)
+    similarity = serializers.ChoiceField(BACK_ENDS, required=False)
+
+
+class NewRun(Scored):
+    name = Text(LONGEST_NAME)
+    dataset = Text(
+        LONGEST_NAME,
+        required=False,
+        help_text="Its name. A new one takes its tasks from the rows. "
+        "Default: the dataset that has exactly these tasks, else a new one.",
+    )
+    model = Text(200, default="", help_text="The one that gave the answers.")
+
+
+class RunRows(uploads.Rows, NewRun):
+    pass
+
+
+class RunFile(uploads.File, NewRun):
+    pass
+
+
+class Rescoring(Scored):
+    version = Id(required=False, help_text="On an older one than the last, the run stays there.")
+
+
+def _settings(call: Call) -> dict[str, Any]:
+    return {name: call.given.get(name) for name in Scored().fields}
+
+
+@operation(Role.VIEWER, takes=RunFilters, gives=page_of(RunSerializer))
+def list_runs(call: Call) -> dict[str, Any]:
+    """List runs."""
+    runs = Run.ready.select_related("scoring__version", "by")
+    return page(call, narrowed(call, runs, "name", "model", "dataset"))
+
+
+@operation(Role.CURATOR, takes=RunRows, takes_file=RunFile, **STARTS_A_JOB)
+def import_run(call: Call) -> int:
+    """Import a model's answers from rows or a file, score them and queue the flagged ones."""
+    dataset = call.given.get("dataset")
+    return start_import(
+        call,
+        "api_run",
+        name=clean_name(call.given["name"], "run"),
+        dataset=dataset and clean_name(dataset, "dataset"),
+        model=call.given["model"].strip(),
+        config=new_config(**_settings(call)).to_json(),
+    )
+
+
+@operation(Role.VIEWER, gives=RunSerializer)
+def get_run(call: Call, pk: int) -> Run:
+    """Read a run."""
+    return run_or_404(pk)
+
+
+@operation(Role.VIEWER, gives=SummarySerializer)
+def get_summary(call: Call, pk: int) -> dict[str, Any]:
+    """A run's figures."""
+    return summarise(run_or_404(pk))
+
+
+@operation(Role.CURATOR, takes=Rescoring, **STARTS_A_JOB)
+def rescore_run(call: Call, pk: int) -> int:
+    """Score a run again.
+
+    Settings that are left out stay as they are. Every decision is kept.
+    """
+    run, version = run_or_404(pk), call.given.get("version")
+    assert run.scoring
+    return running.start(
+        "rescore",
+        title=f"Scoring {run.name} again",
+        by=call.user,
+        run_pk=pk,
+        config=changed_config(run.scoring.configuration, **_settings(call)).to_json(),
+        version=version and version_of(run.dataset, version).number,
+    ).pk

@@ -1,0 +1,65 @@
+"""Bulk uploads. Rows sent as JSON are stored as a file too, so one reader checks them all."""
+
+import json
+from typing import Any
+
+from rest_framework import serializers
+
+from capbench_site.accounts.models import User
+from capbench_site.errors import UserError
+from capbench_site.files import store
+from capbench_site.files.models import StoredFile
+from datasets.uploads.options import KEY_BASES
+from review.api.given import Given, Text, check_storable, several
+
+ROWS = "rows.jsonl"
+
+
+class HowToRead(Given):
+    map = several(
+        Text(500),
+        most=50,
+        min_length=0,
+        required=False,
+        help_text="`FIELD=COLUMN`, for a column whose name is not recognised.",
+    )
+    key_base = serializers.ChoiceField(
+        [base for base in KEY_BASES if base],
+        required=False,
+        help_text="Whether a numeric key counts options from 0 or from 1, or is an option's text.",
+    )
+    skip_bad_rows = serializers.BooleanField(
+        default=False, help_text="Else one bad row refuses them all."
+    )
+
+
+class Rows(HowToRead):
+    rows = serializers.ListField(
+        child=serializers.DictField(), min_length=1, help_text="As in a JSON Lines file."
+    )
+
+
+class File(HowToRead):
+    file = serializers.FileField(allow_empty_file=True, help_text="In any format that imports.")
+    sheet = Text(200, required=False, help_text="Of a workbook.")
+    encoding = Text(40, required=False, help_text="Default: detect it.")
+
+
+def keep(given: dict[str, Any], *, by: User) -> StoredFile:
+    """Move the file or the rows out of `given`, into the store."""
+    if file := given.pop("file", None):
+        check_storable(file.name, "The file's name")
+        return store.store(name=file.name, content=file.chunks(), by=by)
+    lines = (json.dumps(row).encode() + b"\n" for row in given.pop("rows"))
+    return store.store(name=ROWS, content=lines, by=by)
+
+
+def how_to_read(given: dict[str, Any]) -> dict[str, Any]:
+    """As `datasets.uploads.options.read_options` takes it."""
+    pairs = [pair.partition("=") for pair in given.get("map", ())]
+    if not all(field and sign for field, sign, _ in pairs):
+        raise UserError("Each entry of map must look like FIELD=COLUMN.")
+    options = {
+        n: given[n] for n in ("key_base", "sheet", "encoding", "skip_bad_rows") if n in given
+    }
+    return {**options, "mapping": {field.strip(): column for field, _, column in pairs}}

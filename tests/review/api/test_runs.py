@@ -1,0 +1,71 @@
+import json
+
+from capbench_site.trail.models import TrailEntry
+from tests.making import command, decide, make_run, person, row
+from tests.review.api.calling import Api, refusal, task_ids
+from tests.review.audits.making import quiz
+
+
+def test_an_imported_run_reads_as_the_commands_give_it(api, reviewer, tmp_path):
+    rows = [row("t0", "Jane Austen"), row("t1", "Mr Dickens\0"), row("t2", None)]
+    made = api.outcome(api.post("runs/", name="one", model="m", rows=rows, similarity="lexical"))
+    address = f"runs/{made['run']}/"
+    assert api.all("runs/", model="m", dataset=made["dataset"]) == [api.get(address)]
+    said = [{"task_id": "t1", "decision": "correct", "note": "A pen name."}]
+    api.outcome(api.post(f"{address}decisions/", reviewer="reviewer", rows=said))
+    summary = api.get(f"{address}summary/")
+    assert summary == command("summary", "one")
+    assert (summary["pass_rate"], summary["adjudicated_rate"], summary["unscored"]) == (0.5, 1, 1)
+
+    command("export", "one", "--out", tmp_path / "one.jsonl")
+    download = api.send("get", f"{address}export/").getvalue()
+    assert download == (tmp_path / "one.jsonl").read_bytes()
+    assert TrailEntry.objects.filter(action="run.exported", actor="administrator").count() == 1
+    listed = api.all(f"{address}results/", limit=2)
+    assert listed[1] == api.get(f"results/{listed[1]['id']}/")
+    del listed[1]["decisions"][0]["id"]
+    for shown, line in zip(listed, download.splitlines(), strict=True):
+        assert shown.items() >= json.loads(line).items()
+
+
+def test_results_are_filtered_across_pages(api):
+    address = f"runs/{quiz(30).pk}/results/"
+    everything = api.all(address)
+    for query, wanted in [
+        ({"passed": "false"}, lambda r: not r["passed"]),
+        ({"flag": "any", "queue": "open"}, lambda r: r["flags"]),
+        ({"q": "dicke"}, lambda r: "Dickens" in r["response"]),
+        ({"low": 0.9, "verdict": "correct"}, lambda r: r["score"] >= 0.9),
+        ({"task_id": "t7"}, lambda r: r["task_id"] == "t7"),
+    ]:
+        expected = task_ids(filter(wanted, everything))
+        assert 0 < len(expected) < 30
+        assert task_ids(api.all(address, limit=4, **query)) == expected
+    assert api.all(address, task_id="t99") == []
+
+
+def test_a_comparison_is_the_commands(api):
+    one, two = quiz(10, "one"), quiz(10, "two", shift=1)
+    found = api.get(f"runs/{one.pk}/compare/{two.pk}/")
+    assert found["regressed_task_ids"]
+    assert found.items() <= command("compare", "one", "two").items()
+    assert refusal(api.send("get", f"runs/{one.pk}/compare/{one.pk}/"))[0] == 422
+
+
+def test_scoring_again_keeps_decisions(api, reviewer):
+    run = make_run([row("t0", "Mr Dickens")], similarity="lexical")
+    decide(reviewer, run, "t0", "correct")
+    api.outcome(api.post(f"runs/{run.pk}/rescore/", profile="short_answer_qa"))
+    (result,) = api.all(f"runs/{run.pk}/results/")
+    assert (result["profile"], result["verdict"]) == ("short_answer_qa", "correct")
+
+
+def test_a_job_is_cancelled_and_retried_by_its_owner_and_hidden_from_viewers(curator, viewer):
+    api, other = Api(curator), Api(person("curator", "other"))
+    job = api.post("runs/", name="one", rows=[row("t0", "Emma")], similarity="lexical")
+    address = f"jobs/{job['id']}/"
+    assert Api(viewer).send("get", address).status_code == 404
+    assert other.all("jobs/", state="queued") == [job]
+    assert other.send("post", f"{address}cancel/").status_code == 404
+    assert api.post(f"{address}cancel/")["state"] == "cancelled"
+    assert api.outcome(api.post(f"{address}retry/"))["run"] == api.all("runs/")[0]["id"]
