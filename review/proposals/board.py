@@ -78,9 +78,7 @@ def _card(proposal: Proposal, effect: Effect | None) -> dict[str, Any]:
         "new_task": proposal.value if proposal.kind in TASK_KINDS else None,
         "changes": changes,
         "effect": effect,
-        "moving": [line for line in lines if line.flips or line.lapses or line.after is None],
-        "staying": [
-            line for line in lines if not (line.flips or line.lapses or line.after is None)
-        ],
+        "moving": [line for line in lines if line.moves],
+        "staying": [line for line in lines if not line.moves],
         "editor": editor_of(proposal, task) if proposal.state == "open" else None,
     }

@@ -18,6 +18,7 @@ from review.proposals.trials import Line, Trial, lines_of
 
 Kind = Proposal.Kind
 WIDENING = (Kind.ACCEPT_ANSWER, Kind.ADD_FACT_VARIANT, Kind.CORRECT_KEY)
+UNCHECKED = "No person has checked this, and models share mistakes. Check the answer yourself."
 
 
 @dataclass
@@ -40,6 +41,10 @@ class Effect:
         return [line for line in self.lines if line.contradicts]
 
     @property
+    def settled(self) -> list[Line]:
+        return [line for line in self.lines if line.settles]
+
+    @property
     def unknown(self) -> list[Line]:
         return [line for line in self.lines if line.after is None]
 
@@ -53,6 +58,7 @@ class Effect:
             "results": len(self.lines),
             "flips": [line.as_json() for line in self.flips],
             "contradictions": len(self.contradictions),
+            "settles": len(self.settled),
             "not_previewed": len(self.unknown),
             "warnings": [*self.warnings, *filter(None, [self.obstacle])],
         }
@@ -96,7 +102,7 @@ def _in_dataset(dataset: Dataset, proposals: list[Proposal]) -> dict[int, Effect
             text = proposal.value["text"]
             effect.warnings = alias_warnings(text, effect.before, task_pk, others)
         if {evidence.source for evidence in proposal.evidence.all()} == {Evidence.Source.SUSPECTS}:
-            effect.warnings.append("Only the ranking speaks for this, and models share mistakes.")
+            effect.warnings.append(UNCHECKED)
         if earlier and proposal.kind == Kind.CORRECT_KEY:
             effect.warnings.append("It overrides what the draft does to this task's answers.")
     for pk, lines in zip(trials, lines_of(list(trials.values())), strict=True):

@@ -12,7 +12,7 @@ from evaluation.runs.models import Run
 from evaluation.scores.scorers import case_of
 from evaluation.scoring import DOUBTFUL, Case, Score, Scorer, ScoringConfig, ScoringError
 from review.verdicts.lapsing import has_lapsed
-from review.verdicts.models import BY_PEOPLE, Value, Verdict
+from review.verdicts.models import BY_PEOPLE, Queue, Value, Verdict
 
 Asked = tuple[str, Case]  # a configuration, spelt canonically, and what to score under it
 
@@ -35,6 +35,7 @@ class Line:
     after: str | None  # None where it takes an LLM, or an encoder that is not to be had
     people: str  # their standing decision, if there is one
     lapses: bool  # the change sends that decision back for review
+    settles: bool  # it waits for a reviewer, and the change clears its flags or excludes it
 
     @property
     def flips(self) -> bool:
@@ -45,6 +46,11 @@ class Line:
         ruled = self.after in (Value.CORRECT, Value.INCORRECT)
         return self.flips and ruled and self.people not in ("", self.after)
 
+    @property
+    def moves(self) -> bool:
+        """Whether anything happens to it, or may."""
+        return self.flips or self.lapses or self.settles or self.after is None
+
     def as_json(self) -> dict[str, Any]:
         return {
             "run": self.run.name,
@@ -53,6 +59,7 @@ class Line:
             "after": self.after,
             "people": self.people or None,
             "contradicts": self.contradicts,
+            "settles": self.settles,
         }
 
 
@@ -109,18 +116,20 @@ def _line(verdict: Verdict, trial: Trial, old: Score | None, new: Score | None) 
     passed = old.passed if follows and old and old.passed is not None else verdict.passed
     before = Value.EXCLUDED.value if trial.before.excluded else _value(passed)
     after: str | None = None
-    lapses = False
+    lapses, cleared = False, trial.after.excluded
     if trial.after.excluded:
         after = Value.EXCLUDED.value
     elif not follows or passed is None or trial.before.digest == trial.after.digest:
         after = _value(passed)
     elif new and new.passed is not None:
         after = _value(new.passed)
+        cleared = not (new.flags or verdict.blind or verdict.reviews)
         plainly_wrong = not new.passed and new.priority < DOUBTFUL
         lapses = bool(people) and has_lapsed(
             people, trial.before, trial.after, response=response, plainly_wrong=plainly_wrong
         )
-    return Line(verdict.run, verdict.pk, response, before, after, people, lapses)
+    settles = cleared and verdict.queue in (Queue.OPEN, Queue.HELD)
+    return Line(verdict.run, verdict.pk, response, before, after, people, lapses, settles)
 
 
 def _value(passed: bool | None) -> str:

@@ -48,7 +48,7 @@ def from_runs(ballot: Ballot, rival: int, *, notable: bool) -> Iterator[Sign]:
         reason = f"{total - votes[0]} of {total} runs fail it, with different answers."
         yield Sign(ballot.task_pk, "scattered", 0, reason)
     if total >= 2 and not votes[0]:
-        reason = f"All {total} runs that answer it fail." if agreeing < total else ""
+        reason = f"All {total} runs that answer it fail." if agreeing < 2 else ""
         yield Sign(ballot.task_pk, "all_fail", 0, reason)
 
 

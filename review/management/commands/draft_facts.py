@@ -2,12 +2,12 @@ from argparse import ArgumentParser
 from typing import Any
 
 from datasets.tasks.selectors import find_dataset
+from review.drafting.command import DraftingCommand
 from review.drafting.facts import WORDS, FactDrafts
 from review.judge.arguments import add_asking_arguments
-from review.judge.errand_command import ErrandCommand
 
 
-class Command(ErrandCommand):
+class Command(DraftingCommand):
     help = "Have a model draft facts and their variants for a dataset's tasks, for the inbox."
 
     def add_arguments(self, parser: ArgumentParser) -> None:

@@ -3,14 +3,14 @@ from pathlib import Path
 from typing import Any
 
 from datasets.tasks.models import Dataset
+from review.drafting.command import DraftingCommand
 from review.drafting.documents import parts_of
 from review.drafting.starting import start_dataset
 from review.drafting.triplets import PER_PART, WORDS, Triplets
 from review.judge.arguments import add_asking_arguments
-from review.judge.errand_command import ErrandCommand
 
 
-class Command(ErrandCommand):
+class Command(DraftingCommand):
     help = "Have a model draft tasks from text, Markdown or PDF documents, for the inbox."
 
     def add_arguments(self, parser: ArgumentParser) -> None:

@@ -49,6 +49,7 @@ def _line(proposal: Proposal, effect: Effect | None) -> str:
     notes = []
     if effect and proposal.task:
         notes = [f"Flips {len(effect.flips)} of {len(effect.lines)} results.", effect.obstacle]
+        notes += [f"Takes {len(effect.settled)} off the review queue."] * bool(effect.settled)
         notes += [f"Contradicts people in {line.run.name}." for line in effect.contradictions]
         notes += effect.warnings
     first = f"{proposal.pk:>5}  {proposal.task or '(new)'}  {what}"

@@ -8,7 +8,6 @@ from datasets.tasks.models import Dataset
 from datasets.tasks.selectors import each_task
 from datasets.versions.publishing import publish
 from review.drafting.authorship import own_tasks_warning
-from review.judge.models import DatasetReply
 from review.proposals.models import Proposal
 from review.proposals.settling import approve
 from tests.making import choice_row, command, make_dataset, make_run, row
@@ -73,8 +72,8 @@ def test_a_draft_enters_through_the_inbox_and_its_author_is_warned_of(llm, draft
 )
 def test_a_draft_that_fails_a_check_is_dropped_with_the_reason(llm, draft, changes, why):
     llm.answer = triplets(triplet(**changes))
-    assert draft()["dropped"] == 1
-    assert why in DatasetReply.objects.get().dropped[0]["why"]
+    (left_out,) = draft()["left_out"]
+    assert why in left_out["why"]
     assert not Proposal.objects.exists()
 
 

@@ -18,9 +18,12 @@ def test_the_effect_shown_is_what_publishing_then_does(curator):
     effect = effect_of(proposal)
     assert [line.run for line in effect.flips] == runs[:2]
     assert Score.objects.count() == stored
+    waiting = [run for run in runs if verdict(run, "a").queue == "open"]
     approve(proposals=[proposal], by=curator)
     published(runs[0].dataset)
     assert [line.after for line in effect.lines] == [verdict(run, "a").value for run in runs]
+    left = [run for run in waiting if verdict(run, "a").queue == "none"]
+    assert [line.run for line in effect.settled] == left != []
 
 
 def test_it_names_the_decisions_that_a_new_key_would_contradict(reviewer):
