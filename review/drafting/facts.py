@@ -28,7 +28,8 @@ each of at most {words} words. If required facts are given, keep them, and only 
 
 Reply with one JSON object and nothing else: {{"facts": [...]}}. Each fact is a list of its \
 spellings. The first is copied from the accepted answer. The others are ways in which a right \
-answer might write it, such as [["4.5 billion", "4,500 million"], ["3 May", "May 3"]]."""
+answer might write it, such as [["4.5 billion", "4,500 million"], ["3 May", "May 3"]]. Every \
+accepted answer must hold some spelling of each fact."""
 
 
 @dataclass(frozen=True)

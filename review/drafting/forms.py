@@ -27,7 +27,7 @@ class StartForm(forms.Form):
 
 class ErrandForm(AskingForm):
     TITLE = ""
-    LIMIT = "Most tasks"
+    LIMIT = "Limit on tasks"
     OPTIONS: tuple[str, ...] = ()
 
     def __init__(self, *args: Any, **options: Any) -> None:
@@ -40,7 +40,7 @@ class ErrandForm(AskingForm):
 
 class TripletsForm(ErrandForm):
     TITLE = "Drafting tasks for"
-    LIMIT = "Most parts of the document"
+    LIMIT = "Limit on parts of the document"
     OPTIONS = ("file", "per_part", "words")
     prefix = "triplets"
     field_order = ["document"]
@@ -56,7 +56,7 @@ class TripletsForm(ErrandForm):
         help_text="A part is about 500 words.",
     )
     words = forms.IntegerField(
-        label="Most words in an answer", initial=triplets.WORDS, min_value=1, max_value=MOST_WORDS
+        label="Word limit for an answer", initial=triplets.WORDS, min_value=1, max_value=MOST_WORDS
     )
 
     def clean(self) -> None:
@@ -74,7 +74,7 @@ class FactsForm(ErrandForm):
     prefix = "facts"
 
     words = forms.IntegerField(
-        label="Most words in a fact", initial=facts.WORDS, min_value=1, max_value=MOST_WORDS
+        label="Word limit for a fact", initial=facts.WORDS, min_value=1, max_value=MOST_WORDS
     )
 
 

@@ -40,8 +40,9 @@ def tab(request: Request, pk: int) -> HttpResponse:
 
 
 def _tab(request: Request, dataset: Dataset, **bound: ErrandForm) -> HttpResponse:
-    initial = {"criteria": criteria_of(dataset)}
     replies = DatasetReply.objects.filter(dataset=dataset)
+    last_model = replies.order_by("pk").values_list("model", flat=True).last()
+    initial = {"criteria": criteria_of(dataset), "model": last_model}
     totals = replies.values("errand", "model").annotate(
         requests=Count("pk"),
         proposals=Sum("proposed"),

@@ -1,9 +1,10 @@
-"""Whether an accepted answer is so short or common that it would pass wrong answers."""
+"""Whether a change to a task's answers would pass wrong ones, or fail accepted ones."""
 
 from functools import cached_property
 
 from datasets.tasks.state import TaskState
 from evaluation.runs.models import Result, Run
+from evaluation.scoring import facts
 from evaluation.scoring.matching.terms import terms
 from evaluation.scoring.text import Text, normalise, text_of
 
@@ -54,3 +55,18 @@ def alias_warnings(text: str, task: TaskState, task_pk: int, others: OtherAnswer
             f"“{text}” is common: it stands in {count:,} of {total:,} answers to other questions."
         )
     return found
+
+
+def fact_warnings(before: TaskState, after: TaskState) -> list[str]:
+    """Facts take over the scoring, so those drafted from one accepted answer can fail the rest."""
+    if after.facts == before.facts or after.choices:
+        return []
+    lost = [text for text in after.accepted if _holds(text, before) and not _holds(text, after)]
+    if not lost:
+        return []
+    more = f" (or {len(lost) - 1:,} more)" if len(lost) > 1 else ""
+    return [f"These facts would fail a sentence that gives the accepted answer “{lost[0]}”{more}."]
+
+
+def _holds(text: str, task: TaskState) -> bool:
+    return not task.facts or facts.check(facts.parse(task.facts), text_of(text)).holds

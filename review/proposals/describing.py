@@ -11,7 +11,13 @@ if TYPE_CHECKING:
     from review.proposals.effects import Effect
 
 
+def _sets_facts(proposal: Proposal) -> bool:
+    return proposal.kind == Proposal.Kind.EDIT and list(proposal.value) == ["facts"]
+
+
 def title(proposal: Proposal) -> str:
+    if _sets_facts(proposal):
+        return "Set the facts"
     if proposal.kind != Proposal.Kind.SET_FLAG:
         return str(Proposal.Kind(proposal.kind).label)
     flag, value = proposal.value["flag"], proposal.value["value"]
@@ -33,6 +39,8 @@ def gist(proposal: Proposal) -> str:
         return str(value["input_text"])
     if proposal.kind == Proposal.Kind.SET_FLAG:
         return str(value["reason"])
+    if _sets_facts(proposal):
+        return str(value["facts"]).replace("<OR>", " or ").replace("<AND>", "; and ")
     return "; ".join(f"{name}: {new}" for name, new in value.items())
 
 

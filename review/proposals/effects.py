@@ -12,7 +12,7 @@ from datasets.tasks.state import TaskState
 from datasets.versions.drafts import draft_of
 from datasets.versions.edits import apply
 from review.proposals import values
-from review.proposals.aliases import OtherAnswers, alias_warnings
+from review.proposals.aliases import OtherAnswers, alias_warnings, fact_warnings
 from review.proposals.models import Evidence, Proposal
 from review.proposals.trials import Line, Trial, lines_of
 
@@ -101,6 +101,7 @@ def _in_dataset(dataset: Dataset, proposals: list[Proposal]) -> dict[int, Effect
         if proposal.kind in WIDENING:
             text = proposal.value["text"]
             effect.warnings = alias_warnings(text, effect.before, task_pk, others)
+        effect.warnings += fact_warnings(effect.before, effect.after)
         if {evidence.source for evidence in proposal.evidence.all()} == {Evidence.Source.SUSPECTS}:
             effect.warnings.append(UNCHECKED)
         if earlier and proposal.kind == Kind.CORRECT_KEY:

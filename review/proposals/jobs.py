@@ -36,6 +36,6 @@ def gather_proposals(
 
 
 @job("publish_proposals")
-def publish_proposals(**arguments: Any) -> dict[str, Any]:
-    """Publishing, which ends back in the inbox."""
-    return {**publish_draft(**arguments), "url": reverse("inbox")}
+def publish_proposals(*, filters: str = "", **arguments: Any) -> dict[str, Any]:
+    """Publishing, which ends back in the inbox, as it was filtered."""
+    return {**publish_draft(**arguments), "url": f"{reverse('inbox')}?{filters}".rstrip("?")}

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from urllib.parse import urlencode
 
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -18,6 +19,7 @@ from review.proposals.models import Evidence, Proposal
 from review.proposals.selectors import all_proposals
 
 PAGE = 50
+FILTERS = ("dataset", "kind", "source")
 
 
 @requires(Role.CURATOR)
@@ -124,6 +126,7 @@ def publish(request: Request, pk: int) -> HttpResponse:
         by=request.user,
         dataset_pk=dataset.pk,
         after=dataset.version,
+        filters=urlencode({name: request.GET[name] for name in FILTERS if request.GET.get(name)}),
         note=request.POST.get("note", "").replace("\x00", "").strip()[:1000],
     )
     return redirect("job", job.pk)

@@ -72,3 +72,11 @@ def test_a_short_or_common_alias_gets_a_warning(alias, warning):
     run = run_of(row("a", "x", incorrect_references=["Emily Bronte"]), *others)
     warnings = effect_of(proposed(run, "a", text=alias)).warnings
     assert [warning in text for text in warnings] == ([True] if warning else [])
+
+
+def test_facts_that_would_fail_an_accepted_answer_get_a_warning():
+    run = run_of(row("a", "It is by Anne Lister.", references=["Anne Lister"]))
+    narrow, wide = (proposed(run, "a", "edit", facts=f) for f in ("Austen", "Austen<OR>Lister"))
+    assert [line.after for line in effect_of(narrow).flips] == ["incorrect"]
+    assert "accepted answer “Anne Lister”" in effect_of(narrow).warnings[0]
+    assert effect_of(wide).warnings == []
