@@ -28,7 +28,7 @@ def panels_of(turns: Sequence[Turn]) -> list[Panel]:
     for name, title in COUNTS.items():
         totals = list(accumulate(getattr(turn, name) for turn in turns))
         points = [Point(f"v{t.version.number}", n) for t, n in zip(turns, totals, strict=True)]
-        top = max(1, totals[-1])
+        top = max(1, *totals)
         chart = line(points, title=f"{title}, so far", text="{:,.0f}".format, span=(0, top))
         panels.append(Panel(title, f"{totals[-1]:,}", chart if len(points) > 1 else ""))
     points = [Point(f"v{t.version.number}", t.agreed / t.decided) for t in turns if t.decided]

@@ -34,14 +34,22 @@ class Turn:
         return self.agreed / self.decided if self.decided else None
 
 
+@dataclass(frozen=True)
+class Gain:
+    """How a task differs from what was imported, so that a rollback takes its counts back."""
+
+    answers: int
+    rekeyed: bool
+    excluded: bool
+
+
 def turns_of(dataset: Dataset) -> list[Turn]:
     versions = dataset.versions.filter(number__lte=dataset.version).order_by("number")
     turns = {version.number: Turn(version) for version in versions}
     for number, before, after in _revisions(dataset):
-        rekeyed = bool(before.expected_output) and before.expected_output not in after.accepted
-        turns[number].keys_corrected += rekeyed
-        turns[number].answers_added += 0 if rekeyed else len(_answers(after) - _answers(before))
-        turns[number].tasks_excluded += after.excluded and not before.excluded
+        turns[number].answers_added += after.answers - before.answers
+        turns[number].keys_corrected += after.rekeyed - before.rekeyed
+        turns[number].tasks_excluded += after.excluded - before.excluded
     for number, count in _reuses(dataset):
         turns[min(number, dataset.version)].reviews_saved += count
     _count_agreement(dataset, turns)
@@ -52,15 +60,21 @@ def _answers(task: TaskState) -> set[str]:
     return {*task.accepted, *task.facts.replace("<AND>", "<OR>").split("<OR>")} - {""}
 
 
-def _revisions(dataset: Dataset) -> Iterator[tuple[int, TaskState, TaskState]]:
+def _gain(source: TaskState, task: TaskState) -> Gain:
+    rekeyed = bool(source.expected_output) and source.expected_output not in task.accepted
+    added = _answers(task) - _answers(source) - {task.expected_output if rekeyed else ""}
+    return Gain(len(added), rekeyed, task.excluded and not source.excluded)
+
+
+def _revisions(dataset: Dataset) -> Iterator[tuple[int, Gain, Gain]]:
     """From the versions themselves, so that an edited sheet counts as a proposal does."""
     for task_pks in batches(revised_between(dataset, 1, dataset.version)):
         histories = Histories(task_pks)
         revisions = Revision.objects.filter(task__in=task_pks, since__lte=dataset.version)
         for task_pk, number in revisions.values_list("task_id", "since"):
-            before, after = histories.at(task_pk, number - 1), histories.at(task_pk, number)
-            if before and after:
-                yield number, before, after
+            source, before, after = (histories.at(task_pk, n) for n in (0, number - 1, number))
+            if source and before and after:
+                yield number, _gain(source, before), _gain(source, after)
 
 
 def _reuses(dataset: Dataset) -> Iterator[tuple[int, int]]:
