@@ -1,0 +1,96 @@
+"""The one number, how far to trust it, and the ratings, in words. Pages and files share them."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from capbench_site.templatetags.pages import percent
+from review.runs.counts import Counts
+
+Summary = Mapping[str, Any]
+
+_CAPABILITIES = {
+    "Strong": ("good", "Right 85% of the time or more."),
+    "Moderate-Strong": ("accent", "Right 70% of the time or more, and short of Strong."),
+    "Mixed": ("warn", "Right half of the time or more, and short of Moderate-Strong."),
+    "Weak": ("bad", "Accuracy, or the mean score, is under a half."),
+    None: ("", "No result has a verdict."),
+}
+_RELIABILITIES = {"High": "good", "Medium": "warn", "Low": "bad"}
+_POSTURES = {
+    "Directionally Reliable": ("good", "The figure can guide a decision."),
+    "Targeted Review Recommended": ("warn", "Read the weak spots before you rely on the figure."),
+    "Interpret With Caution": ("bad", "Mend the measurement before you draw conclusions."),
+}
+
+
+@dataclass(frozen=True)
+class Headline:
+    label: str
+    figure: str
+    margin: str
+    standing: str
+    tone: str
+    trust: str
+
+
+@dataclass(frozen=True)
+class Rating:
+    label: str
+    value: str
+    tone: str
+    reasons: list[str]
+
+
+def interval(figures: Mapping[str, Any]) -> str:
+    return f"{percent(figures['low'])} to {percent(figures['high'])}"
+
+
+def headline_of(summary: Summary, counts: Counts, *, calibrated: bool) -> Headline:
+    if audited := summary["audited"]:
+        return _audited(audited)
+    figure, sources = percent(summary["adjudicated_rate"]), summary["verdict_sources"]
+    margin = f"{counts.correct:,} of {counts.graded:,} correct"
+    if not counts.graded:
+        trust = "Every result is excluded or unscored, so there is nothing to rate."
+        return Headline("Adjudicated rate", figure, "", "No verdicts", "bad", trust)
+    if sources["human"] + sources["reused"] == counts.graded:
+        trust = "People decided every one of these results."
+        return Headline("Adjudicated rate", figure, margin, "Fully reviewed", "good", trust)
+    trust = "No random sample has been checked by people, so this has no interval yet."
+    if alone := sources["metric"]:
+        trust += f" The metric alone gave {alone:,} of the verdicts"
+        wrong = round(counts.expected_misjudged) if calibrated else 0
+        trust += f", and expects about {wrong:,} of them to be wrong." if wrong else "."
+    return Headline("Adjudicated rate", figure, margin, "Not audited", "warn", trust)
+
+
+def _audited(audited: Mapping[str, Any]) -> Headline:
+    exact = audited["low"] == audited["high"]
+    margin = "Exact: people decided every result" if exact else f"95% interval {interval(audited)}"
+    if audited["finished"]:
+        label, standing, tone = "Audited accuracy", "Audited", "good"
+        basis = f"People judged a random {audited['judged']:,} of {audited['frame']:,} results."
+    else:
+        label, standing, tone = "Audited accuracy, so far", "Audit under way", "accent"
+        basis = f"{audited['judged']:,} of the sample's {audited['size']:,} results count so far."
+    trust = audited["sentence"] if exact else f"{basis} {audited['sentence']}"
+    return Headline(label, percent(audited["estimate"]), margin, standing, tone, trust)
+
+
+def ratings_of(summary: Summary) -> list[Rating]:
+    capability, reliability, posture = (
+        summary[name] for name in ("capability", "reliability", "posture")
+    )
+    able, meaning = _CAPABILITIES[capability]
+    if capability and not summary["audited"]:
+        meaning = (
+            f"From an adjudicated rate of {percent(summary['adjudicated_rate'])} and a mean "
+            f"score, decisions included, of {summary['adjudicated_mean_score']:.3f}."
+        )
+    reasons = summary["reliability_reasons"] or ["No check of the measurement raised a concern."]
+    return [
+        Rating("Capability", capability or "Not rated", able, [meaning]),
+        Rating("Reliability", reliability, _RELIABILITIES[reliability], reasons),
+        Rating("Posture", posture, _POSTURES[posture][0], [_POSTURES[posture][1]]),
+    ]
