@@ -9,6 +9,7 @@ from typing import Any
 from django.conf import settings
 
 from capbench_site.errors import UserError
+from capbench_site.housekeeping import keep_house
 
 MOST_CONNECTIONS = 500  # each browser keeps up to six open
 
@@ -21,7 +22,7 @@ def bind(*, host: str, port: int, threads: int) -> Any:
     if not 0 <= port <= 65535:
         raise UserError(f"{port} is not a port: choose one from 1 to 65535.")
     try:
-        return create_server(
+        server = create_server(
             application,
             host=host,
             port=port,
@@ -34,6 +35,8 @@ def bind(*, host: str, port: int, threads: int) -> Any:
         )
     except (OSError, ValueError) as error:
         raise UserError(f"Cannot listen on {host}:{port} ({error}). Try --port.") from error
+    keep_house()
+    return server
 
 
 def keep_worker_running() -> None:
