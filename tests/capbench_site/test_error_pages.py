@@ -71,7 +71,7 @@ def test_with_no_database_pages_and_health_say_so(viewer, signed_in):
     client.raise_request_exception = False
     assert client.get("/health/").json()["status"] == "ok"
     with connection.execute_wrapper(unreachable):
-        assert title_of(client.get("/runs/"))[0] == 503
+        assert title_of(client.get("/"))[0] == 503
         assert client.get("/health/").status_code == 503
 
 

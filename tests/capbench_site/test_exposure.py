@@ -91,8 +91,8 @@ def test_one_setting_puts_the_server_behind_a_tls_proxy(home, tmp_path):
         assert done.status_code == 302
         assert all("Secure" in cookie for cookie in done.headers.get_list("Set-Cookie"))
 
-        plain = proxy.get("/runs/", headers={"X-Forwarded-Proto": "http"})
-        assert plain.headers["Location"] == "https://capbench.example.com/runs/"
+        plain = proxy.get("/review/", headers={"X-Forwarded-Proto": "http"})
+        assert plain.headers["Location"] == "https://capbench.example.com/review/"
         assert proxy.get("/", headers={"Host": "other.example.com"}).status_code == 400
         health = proxy.get("/health/", headers={"Host": "10.1.2.3", "X-Forwarded-Proto": "http"})
         assert health.json()["status"] == "ok"

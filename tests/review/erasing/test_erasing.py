@@ -93,7 +93,7 @@ def test_nothing_of_an_erased_run_is_left_anywhere(llm, reviewer, administrator,
     ranking_of(run.dataset)
     llm.answer = marked("TP").replace('"text": "', f'"text": "{PRIVATE} ')
     command("rescore", run.name, "--profile", "answer_correctness", "--llm-model", "marker")
-    upload = Uploading(client, "/runs/import/", {f"{PRIVATE}.csv": f"id,response\nt1,{PRIVATE}\n"})
+    upload = Uploading(client, "/runs/upload/", {f"{PRIVATE}.csv": f"id,response\nt1,{PRIVATE}\n"})
     running.start("refresh_run", title=f"About {PRIVATE}", run_pk=run.pk)
     Job.objects.create(kind="import_upload", title=PRIVATE, state="failed", error=PRIVATE)
     assert verdict(other, "t0").source == "reused"
@@ -162,11 +162,11 @@ def test_an_erasure_that_breaks_off_goes_on_from_there(monkeypatch, reviewer, si
 
     monkeypatch.setattr(erasing, "RESULTS_A_WRITE", 5)
     monkeypatch.setattr(erasing, "purge", until_the_disk_fills)
-    with pytest.raises(CommandError, match="not finished.*--resume"):
+    with pytest.raises(CommandError, match=r"not finished.*--resume"):
         command("erase", "--run", run.name, "--yes")
     assert run.results.count() == 7
     client = signed_in(reviewer)
-    for page in ("/runs/", "/review/", other.get_absolute_url(), f"/runs/{other.pk}/audits/"):
+    for page in ("/", "/review/", other.get_absolute_url(), f"/runs/{other.pk}/audits/"):
         answer = client.get(page)
         assert (page, answer.status_code, TRACE in answer.text) == (page, 200, False)
 
