@@ -23,7 +23,16 @@ from evaluation.scoring.calibration import features, predict, shipped_weights
 from evaluation.scoring.calibration.labelled import folds, read_ruled
 from evaluation.scoring.calibration.training import held_out
 from review.audits.design import SURE, Design, Frame, draw
-from review.audits.estimating import CORRECT, INCORRECT, Estimate, Survey, correctness, difference
+from review.audits.estimating import (
+    CORRECT,
+    CRITICAL,
+    INCORRECT,
+    Estimate,
+    Survey,
+    correctness,
+    critical_rate,
+    difference,
+)
 from review.audits.sizing import size_for
 
 ROOT = Path(__file__).resolve().parent.parent
@@ -82,6 +91,8 @@ SCENARIOS = (
     Scenario("30 labels", size=30),
     Scenario("a run that is 98% right", altered=near_perfect),
     Scenario("98% right, p_correct useless", altered=lambda run: shuffled(near_perfect(run))),
+    Scenario("the same, with 10 labels", size=10, altered=lambda run: shuffled(near_perfect(run))),
+    Scenario("100 labels of 120 rows", size=100, altered=lambda run: run.only(np.arange(120))),
 )
 
 
@@ -176,6 +187,28 @@ def together(runs: Sequence[Run], seeds: range) -> tuple[list[list[float]], list
     )
 
 
+def critical(runs: Sequence[Run], seeds: range, *, hidden: bool) -> bool:
+    """The upper bound, where 1% of answers are critical: any wrong ones, or the best hidden."""
+    held, bounds = [], []
+    for run in runs:
+        wrong, frame = np.flatnonzero(~run.right), frame_of([run])
+        order = -run.chances[wrong] if hidden else np.random.default_rng(0).random(len(wrong))
+        grave = np.isin(np.arange(len(run.right)), wrong[order.argsort()][: len(run.right) // 100])
+        highs = []
+        for seed in seeds:
+            (design,) = draw(frame, 200, seed)
+            labels = labels_of(run, design, SCENARIOS[0])
+            labels[grave & (labels == INCORRECT)] = CRITICAL
+            highs.append(critical_rate(Survey.of(design, labels), labels).high)
+        held.append(np.mean(np.array(highs) >= grave.mean() - 1e-9))
+        bounds.append(np.mean(highs))
+    print(
+        f"1% critical, {'those the metric trusts most' if hidden else 'at random'}: the bound held "
+        f"in {np.mean(held):.3f} (least {min(held):.3f}), and averaged {np.mean(bounds):.1%}."
+    )
+    return bool(np.mean(held) >= LEAST_OVERALL and min(held) >= LEAST_OF_A_RUN)
+
+
 def planned(runs: Sequence[Run], width: float, seeds: range) -> str:
     sizes = [size_for(frame_of([run]), width) for run in runs]
     halves = np.array(
@@ -238,6 +271,7 @@ def main() -> None:
     ]
     met.append(report("runs in one audit: each", [m for levels, _ in joint for m in levels]))
     met.append(report("runs in one audit: differences", [m for _, gaps in joint for m in gaps]))
+    met += [critical(runs, seeds, hidden=hidden) for hidden in (False, True)]
     print(planned(runs, 0.03, seeds))
     met.append(by_commands(options.folder, runs[0].name))
     print(f"The commands and the replay give {'the same' if met[-1] else 'DIFFERENT'} figures.")

@@ -61,13 +61,21 @@ class Cost:
     seconds_a_label: float
     pace_measured: bool
     expected_width: float
+    critical_bound: float  # the least that the audit can show: where it finds no critical error
+
+    def warning(self, criteria: Criteria) -> str:
+        if criteria.most_critical is None or self.critical_bound <= criteria.most_critical:
+            return ""
+        return (
+            f"This audit is too small to show that at most {criteria.most_critical * 100:g}% are "
+            f"critical errors. Even if it finds none, its bound is {self.critical_bound:.1%}."
+        )
 
 
 def cost_of(*, runs: Sequence[Run], order: Order) -> Cost:
     """From a trial draw, so the real one may need a few labels more or fewer."""
     runs, tasks, frame, size = _prepare(runs, order)
-    sample = design.draw(frame, size, order.seed or 0)[0].sample
-    return _cost(runs, tasks[sample].tolist(), frame)
+    return _cost(runs, tasks, frame, design.draw(frame, size, order.seed or 0)[0])
 
 
 def draw_audit(
@@ -77,7 +85,7 @@ def draw_audit(
     runs, tasks, frame, size = _prepare(runs, order)
     seed = secrets.randbelow(10**9) if order.seed is None else order.seed
     designs = design.draw(frame, size, seed)
-    cost = _cost(runs, tasks[designs[0].sample].tolist(), frame)
+    cost = _cost(runs, tasks, frame, designs[0])
     audit = Audit(
         dataset_id=runs[0].dataset_id,
         seed=seed,
@@ -137,7 +145,10 @@ def _prepare(runs: Sequence[Run], order: Order) -> tuple[list[Run], np.ndarray, 
     return distinct, tasks, frame, size
 
 
-def _cost(runs: Sequence[Run], task_pks: list[int], frame: design.Frame) -> Cost:
+def _cost(
+    runs: Sequence[Run], tasks: np.ndarray, frame: design.Frame, drawn: design.Design
+) -> Cost:
+    task_pks = tasks[drawn.sample].tolist()
     needed: dict[tuple[int, str], int] = {}
     for keys in batches(task_pks):
         verdicts = Verdict.objects.filter(result__run__in=runs, result__task__in=keys)
@@ -145,16 +156,16 @@ def _cost(runs: Sequence[Run], task_pks: list[int], frame: design.Frame) -> Cost
         for task, answer, reviews in waiting.values_list("task_id", "answer_key", "reviews_needed"):
             needed[task, answer] = max(reviews, needed.get((task, answer), 0))
     labels, pace = sum(needed.values()), pace_on(runs[0].dataset_id)
-    tasks = frame.present.shape[1]
     return Cost(
         size=len(task_pks),
-        frame=tasks,
-        known=tasks - len(frame.open_tasks),
+        frame=len(tasks),
+        known=len(tasks) - len(frame.open_tasks),
         labels=labels,
         hours=round(labels * (pace or USUAL_SECONDS) / 3600, 2),
         seconds_a_label=round(pace or USUAL_SECONDS, 1),
         pace_measured=pace is not None,
         expected_width=round(sizing.expected_width(frame, len(task_pks)), 4),
+        critical_bound=round(sizing.least_critical_bound(drawn), 4),
     )
 
 

@@ -1,6 +1,7 @@
 """A mean over the frame, from the finished start of a random order. No Django."""
 
 from dataclasses import dataclass
+from math import ceil, floor
 from typing import NamedTuple
 
 import numpy as np
@@ -102,7 +103,9 @@ class Survey:
         rows = self.strata != OUTSIDE
         least, most = float(quantity.least[rows].sum()), float(quantity.most[rows].sum())
         total = min(max(total, least), most)
-        low, high = max(least, total - below), min(most, total + above)
+        # The true total is a whole number: with few rows unjudged, part of a row would cover none.
+        low = max(least, floor(round(total - below, DIGITS)))
+        high = min(most, ceil(round(total + above, DIGITS)))
         if most - least <= below + above:
             low, high = least, most
         # Totals are rounded, so that the order of the rows cannot show in the last digit.
@@ -114,9 +117,14 @@ def _stratum(quantity: Quantity, seen: np.ndarray, unseen: np.ndarray) -> Stratu
     return Stratum(
         unjudged=len(guesses),
         residuals=quantity.least[seen] - quantity.guess[seen],
-        rise=float((1 - guesses).mean()),
-        fall=float((guesses - quantity.floor).mean()),
+        rise=_leap(1 - guesses),
+        fall=_leap(guesses - quantity.floor),
     )
+
+
+def _leap(room: np.ndarray) -> float:
+    """Weighted by itself: in a small audit's mixed stratum, errors hide where there is room."""
+    return float(room @ room / (room.sum() or 1))
 
 
 def correctness(design: Design, labels: np.ndarray) -> Quantity:
@@ -127,6 +135,11 @@ def correctness(design: Design, labels: np.ndarray) -> Quantity:
 def occurrence(found: np.ndarray, labels: np.ndarray) -> Quantity:
     """Something that only a decision shows, and that nothing predicts."""
     return Quantity(found * 1.0, (found | (labels == UNDECIDED)) * 1.0, np.zeros(len(labels)))
+
+
+def critical_rate(survey: Survey, labels: np.ndarray) -> Estimate:
+    """Each bound is one-sided, and allows for a whole unseen error, as an exact one does."""
+    return survey.mean(occurrence(labels == CRITICAL, labels), tail=0.05, surprises=1)
 
 
 def difference(first: Quantity, second: Quantity) -> Quantity:

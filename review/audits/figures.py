@@ -15,9 +15,12 @@ from review.audits.estimating import (
     UNDECIDED,
     Survey,
     correctness,
+    critical_rate,
     occurrence,
 )
 from review.audits.wording import why_they_differ
+
+WIDEST_TELLING = 0.5  # under a wider interval, the estimate is mostly the metric's own guesses
 
 
 @dataclass(frozen=True)
@@ -48,6 +51,7 @@ def figures_of(
         **accuracy._asdict(),
         **progress_of(survey),
         "audit": audit,
+        "too_few": accuracy.high - accuracy.low > WIDEST_TELLING,
         "metric_errors": _metric_errors(survey, labels, accuracy.estimate, pass_rate),
         "critical": _critical(survey, labels),
     }
@@ -66,10 +70,8 @@ def progress_of(survey: Survey) -> dict[str, Any]:
 
 
 def _critical(survey: Survey, labels: Labels) -> dict[str, Any]:
-    """Each bound is one-sided, and allows for a whole unseen error, as an exact one does."""
-    found = labels.people == CRITICAL
-    rate = survey.mean(occurrence(found, labels.people), tail=0.05, surprises=1)
-    return {"count": int(np.count_nonzero(found & (survey.strata > 0))), **rate._asdict()}
+    found = (labels.people == CRITICAL) & (survey.strata > 0)
+    return {"count": int(found.sum()), **critical_rate(survey, labels.people)._asdict()}
 
 
 def _metric_errors(

@@ -19,7 +19,7 @@ _MOST_SKEW = 2.8  # that of half an error; beyond it the quantile formula turns 
 class Stratum:
     unjudged: int
     residuals: np.ndarray  # label minus guess, for each judged row
-    rise: float  # how far an unjudged row can lie above its guess, on average
+    rise: float  # how far an unjudged row can lie above its guess
     fall: float  # and below
 
 

@@ -4,8 +4,8 @@ from bisect import bisect_left
 
 import numpy as np
 
-from review.audits.design import Frame, plan
-from review.audits.estimating import SURPRISES
+from review.audits.design import KNOWN, Design, Frame, plan
+from review.audits.estimating import CORRECT, SURPRISES, Survey, critical_rate
 from review.statistics.proportions import normal_quantile
 
 FEWEST = 20
@@ -30,6 +30,13 @@ def expected_width(frame: Frame, size: int) -> float:
         margin = normal_quantile() * np.sqrt(variance + SURPRISES * surprise * (surprise + 1))
         widths.append((margin + SURPRISES * surprise) / max(present.sum(), 1))
     return min(0.5, float(max(widths)))
+
+
+def least_critical_bound(design: Design) -> float:
+    """The upper bound on critical errors that the audit will give if it finds none."""
+    labels = (design.strata == KNOWN) * CORRECT
+    labels[design.sample] = CORRECT
+    return critical_rate(Survey.of(design, labels), labels).high
 
 
 def size_for(frame: Frame, width: float) -> int:

@@ -16,6 +16,7 @@ from datasets.writing import CONTENT_TYPES
 from evaluation.runs.models import Run
 from review.audits.drawing import cost_of
 from review.audits.forms import AuditForm, SheetForm
+from review.audits.headline import audited_figures
 from review.audits.listing import audits_of
 from review.audits.selectors import newest_audit
 from review.audits.wording import duration
@@ -42,6 +43,7 @@ def _audit_page(request: Request, run: Run, form: SheetForm) -> HttpResponse:
         context |= {
             "audit": audit,
             "figures": audit["figures"],
+            "telling": audit["figures"] and (audit["finished"] or not audit["figures"]["too_few"]),
             "pass_rate": counts.pass_rate,
             "others": with_it.order_by("pk"),
             "beyond_gap": audit["decided"] - audit["judged"],
@@ -70,6 +72,8 @@ def plan_page(request: Request, pk: int) -> HttpResponse:
 
 def _plan_page(request: Request, run: Run, form: AuditForm) -> HttpResponse:
     context: dict[str, Any] = {"run": run, "form": form, "replaces": run.audit_parts.exists()}
+    if (present := audited_figures(run)) and present["finished"]:
+        context["present_points"] = (present["high"] - present["low"]) * 50
     if form.is_valid():
         try:
             cost = cost_of(runs=form.runs(), order=form.order())
@@ -78,6 +82,7 @@ def _plan_page(request: Request, run: Run, form: AuditForm) -> HttpResponse:
         else:
             context |= {
                 "cost": cost,
+                "warning": cost.warning(form.order().criteria),
                 "time": duration(cost.hours),
                 "points": cost.expected_width * 100,
             }

@@ -7,11 +7,15 @@ from typing import Any
 def why_they_differ(figures: Mapping[str, Any], pass_rate: float | None) -> str:
     if pass_rate is None:
         return "The metric scored nothing, so there is no pass rate to set beside this."
+    if figures["too_few"]:
+        return f"With {figures['judged']:,} judged, the audit says little beyond the pass rate."
     errors, gap = figures["metric_errors"], figures["estimate"] - pass_rate
     missed, let_through = errors["failed_wrongly"], errors["passed_wrongly"]
     lead = "People" if figures["finished"] else "So far, people"
-    if max(missed, let_through) < 0.0005:
-        return f"{lead} agree with the metric on the answers that they judged."
+    within = figures["low"] <= pass_rate <= figures["high"]
+    seen = errors["sample"]["failed_wrongly"] + errors["sample"]["passed_wrongly"]
+    if max(missed, let_through) < 0.0005 or (within and not seen and not figures["known"]):
+        return f"{lead} agree with the metric on the sampled answers."
     exact = figures["low"] == figures["high"]
     reason = (
         f"the metric fails a right answer on {_share(missed, exact)}, "
@@ -20,7 +24,6 @@ def why_they_differ(figures: Mapping[str, Any], pass_rate: float | None) -> str:
     if abs(gap) < 0.0005:
         return f"{lead} arrive at the pass rate, since its errors cancel: {reason}."
     side = "above" if gap > 0 else "below"
-    within = figures["low"] <= pass_rate <= figures["high"]
     noise = ", a gap within noise" if within else ""
     return f"{lead} put accuracy {abs(gap) * 100:.1f} points {side} the pass rate{noise}: {reason}."
 

@@ -43,7 +43,10 @@ def import_decisions(
         lock_dataset(run.dataset_id)
         person = find_or_add_reviewer(name=reviewer, by=by)
         if resolve and not person.is_curator:
-            raise UserError(f"{person.username} is no curator, so cannot resolve cases.")
+            raise UserError(
+                f"{person.username} is no curator, so cannot resolve cases. "
+                "`add_user NAME --role curator` makes one."
+            )
         new = not_yet_said(run, entries, person, kind)
         record_decisions(run=run, entries=new, kind=kind, by=person, actor=by)
     return DecisionImport(person, len(new), len(entries) - len(new), (*reading.skipped, *problems))

@@ -6,7 +6,7 @@ from capbench_site import commands
 from evaluation.runs.selectors import find_run
 from review.audits.arguments import rate
 from review.audits.criteria import Criteria
-from review.audits.drawing import Order, cost_of, draw_audit
+from review.audits.drawing import Cost, Order, cost_of, draw_audit
 from review.audits.listing import task_ids_of
 from review.audits.wording import duration
 
@@ -30,15 +30,22 @@ class Command(commands.Command):
         order = Order(options["size"], options["width"], options["seed"], criteria)
         names = list(dict.fromkeys(run.name for run in runs))
         if options["dry_run"]:
-            return {"runs": names, **asdict(cost_of(runs=runs, order=order))}
+            return {"runs": names, **self._checked(cost_of(runs=runs, order=order), order)}
         audit, cost = draw_audit(runs=runs, order=order, by=None)
-        if order.size and audit.size < order.size:
+        if order.size and 0 < audit.size < order.size:
             self.progress.warn(f"Only {audit.size:,} tasks are undecided, so all were drawn.")
         drawn = {"audit": audit.pk, "seed": audit.seed, "task_ids": task_ids_of(audit)}
-        return {"runs": names, **asdict(cost), **drawn}
+        return {"runs": names, **self._checked(cost, order), **drawn}
+
+    def _checked(self, cost: Cost, order: Order) -> dict[str, Any]:
+        if warning := cost.warning(order.criteria):
+            self.progress.warn(warning)
+        return asdict(cost)
 
     def describe(self, outcome: dict[str, Any]) -> str:
         o = outcome
+        if not o["size"]:
+            return f"People have decided all {o['frame']:,} tasks, so an audit is exact as it is."
         lead = f"Audit {o['audit']} (seed {o['seed']}) drew" if "audit" in o else "It would draw"
         lines = [
             f"{lead} {o['size']:,} of {o['frame']:,} tasks; {o['known']:,} are already decided.",

@@ -6,6 +6,7 @@ from capbench_site import commands
 from datasets.reading import add_read_arguments, read_decisions, read_options
 from datasets.tasks.files import report_notes, report_skipped
 from evaluation.runs.selectors import find_run
+from review.audits.status import describe_import, status_of
 from review.decisions.importing import import_decisions
 
 
@@ -38,4 +39,8 @@ class Command(commands.Command):
             "decisions": done.added,
             "unchanged": done.unchanged,
             "skipped": len(done.skipped),
+            "audit": status_of(run),
         }
+
+    def describe(self, outcome: dict[str, Any]) -> str:
+        return describe_import(outcome)

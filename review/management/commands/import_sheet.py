@@ -5,6 +5,7 @@ from typing import Any
 from capbench_site import commands
 from evaluation.runs.selectors import find_run
 from review.audits.sheet_import import import_sheet
+from review.audits.status import describe_import, status_of
 
 
 class Command(commands.Command):
@@ -20,5 +21,12 @@ class Command(commands.Command):
         done = import_sheet(
             path=path, name=path.name, run=run, reviewer=options["reviewer"], by=None
         )
-        name = done.reviewer.username
-        return {"reviewer": name, "decisions": done.added, "unchanged": done.unchanged}
+        return {
+            "reviewer": done.reviewer.username,
+            "decisions": done.added,
+            "unchanged": done.unchanged,
+            "audit": status_of(run),
+        }
+
+    def describe(self, outcome: dict[str, Any]) -> str:
+        return describe_import(outcome)

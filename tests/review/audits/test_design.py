@@ -43,3 +43,19 @@ def test_over_many_draws_the_estimate_is_unbiased_though_the_guesses_mislead(sha
     estimates, lows, highs = np.array(found).T
     assert abs(estimates.mean() - right.mean()) < 3 * estimates.std() / np.sqrt(300)
     assert ((lows <= right.mean()) & (right.mean() <= highs)).mean() >= 0.93
+
+
+@pytest.mark.parametrize(
+    ("guesses", "wrong", "size"),
+    [([SURE] * 400 + [0] * 100, 5, 10), ([SURE] * 120, 1, 100)],
+    ids=["ten labels, and a metric that fails right answers", "nearly a census, and one error"],
+)
+def test_the_interval_covers_at_the_extremes_of_size(guesses, wrong, size):
+    guessed, right = np.array([guesses], np.uint8), np.arange(len(guesses)) >= wrong
+    frame, covered = Frame(guessed >= 0, guessed < 0, guessed), 0
+    for seed in range(100):
+        (design,), labels = draw(frame, size, seed), np.zeros(len(right), int)
+        labels[design.sample] = np.where(right[design.sample], CORRECT, INCORRECT)
+        _, low, high = Survey.of(design, labels).mean(correctness(design, labels))
+        covered += low <= right.mean() <= high
+    assert covered >= 95

@@ -4,12 +4,15 @@ import sys
 
 import pytest
 
+from review.audits.criteria import Criteria
+from review.audits.drawing import Order, cost_of
 from review.audits.headline import audited_difference, audited_figures
 from review.audits.listing import audits_of, description_of
 from review.audits.recomputing import recompute
+from review.audits.status import describe_import
 from review.decisions.deciding import undo
 from review.exports.rows import result_rows
-from tests.making import change, command, decide, make_run, row
+from tests.making import change, command, decide, make_run, row, write_jsonl
 from tests.review.audits.making import audit_of, judge, quiz, truth
 from tests.shared import ROOT
 
@@ -35,6 +38,33 @@ def test_the_summary_has_no_estimate_until_a_label_and_then_one_that_covers(revi
     assert [(a["judged"], a["finished"]) for a in (half, whole)] == [(30, False), (60, True)]
     assert whole["low"] < 0.8 < whole["high"]
     assert whole["high"] - whole["low"] < half["high"] - half["low"]
+
+
+def test_a_few_labels_are_not_passed_off_as_a_finding(reviewer, signed_in):
+    run = quiz(200)
+    judge(reviewer, run, audit_of(run, size=100)[:3])
+    assert "says little" in audited_figures(run)["sentence"]
+    assert "Audited accuracy" not in signed_in(reviewer).get(f"/runs/{run.pk}/audits/").text
+
+
+def test_importing_decisions_names_the_case_that_holds_the_audit_up(tmp_path):
+    run = quiz()
+    drawn = audit_of(run)
+    said = [{"task_id": t, "decision": "unsure" if t == drawn[4] else "correct"} for t in drawn]
+    path = write_jsonl(tmp_path / "said.jsonl", said)
+    text = describe_import(command("import_decisions", path, "--run", run.name, "--reviewer", "r"))
+    assert "19 of 20 tasks are decided" in text
+    assert f"Only the first 4 count until {drawn[4]!r}" in text
+    assert "A curator resolves it" in text
+
+
+def test_the_cost_foretells_the_bound_on_critical_errors(reviewer):
+    run, order = quiz(200), Order(size=40, seed=1)
+    cost = cost_of(runs=[run], order=order)
+    judge(reviewer, run, audit_of(run, size=40))
+    assert audited_figures(run)["critical"]["high"] == pytest.approx(cost.critical_bound, abs=1e-4)
+    assert "too small" in cost.warning(Criteria(most_critical=0.01))
+    assert not cost.warning(Criteria(most_critical=0.2))
 
 
 def test_an_unsure_stops_the_start_until_a_curator_resolves_it(reviewer, curator):

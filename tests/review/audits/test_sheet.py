@@ -59,7 +59,8 @@ def test_one_sheet_decides_several_runs_and_names_none_of_them(path):
     assert all(audited_figures(run)["finished"] for run in runs)
     assert audited_figures(runs[1])["critical"]["count"] > 0
     assert Decision.objects.filter(blind=False).count() == 0
-    assert send_back(path, runs[0]) == {"reviewer": "expert", "decisions": 0, "unchanged": 40}
+    again = send_back(path, runs[0])
+    assert (again["decisions"], again["unchanged"], again["audit"]["finished"]) == (0, 40, True)
 
 
 def test_a_sheet_holds_what_is_left_in_order_and_may_come_back_half_done(path, reviewer):
