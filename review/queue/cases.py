@@ -3,6 +3,8 @@
 from dataclasses import dataclass
 from typing import Any
 
+from django.utils.safestring import SafeString
+
 from capbench_site.accounts.models import User
 from datasets.tasks.selectors import state_of
 from datasets.tasks.state import TaskState
@@ -11,13 +13,13 @@ from evaluation.scores.scorers import case_of
 from evaluation.scoring.cleaning import answer_bounds
 from evaluation.scoring.evidence import evidence, reference_spans
 from review.decisions.models import Decision, Ruling
+from review.queue.marks import Spans, conflicts_in, with_marks
 from review.results.explanation import flag_reasons
 from review.verdicts.models import Queue, Verdict
 
-Spans = list[tuple[int, int]]
-
 SHOWN_REFERENCES = 6
 MARKED_REFERENCES = 60  # some tasks have hundreds of aliases
+MANY_MARKS = 6  # more are drawn lightly, or they would drown the words that differ
 
 
 @dataclass(frozen=True)
@@ -41,11 +43,11 @@ class ShownCase:
     task: TaskState
     guidelines: str
     status: str
-    answer: str
-    spans: Spans
+    answer: SafeString
+    many_marks: bool
     reasoning: str
-    references: list[tuple[str, Spans]]
-    more_references: list[tuple[str, Spans]]
+    references: list[SafeString]
+    more_references: list[SafeString]
     facts: list[list[str]]  # each is needed, in any of its wordings
     reviews_needed: int
     resolve: bool  # the decision will be a curator's resolution
@@ -66,8 +68,14 @@ def show_case(result_pk: int, *, to: User, resolve: bool | None = None) -> Shown
     blind = verdict.blind or any(d.blind and d.by_id == to.pk for d in made)
     response = result.response or ""
     start, end = _answer_proper(response)
-    spans = [] if blind or not response else evidence(case_of(task, result))
-    references = _references(task, "" if blind else response[start:end])
+    answer, aids = response[start:end], None if blind else _aids(verdict, _standing(made))
+    found = [] if blind or not response else evidence(case_of(task, result))
+    spans = [(a - start, b - start) for a, b in found]
+    conflict = dict(aids.flags).get("conflicting_detail", "") if aids else ""
+    references = [
+        with_marks(text, met, conflicts_in(text, answer, conflict))
+        for text, met in _references(task, "" if blind else answer)
+    ]
     return ShownCase(
         pk=verdict.pk,
         task_pk=verdict.task_id,
@@ -75,8 +83,8 @@ def show_case(result_pk: int, *, to: User, resolve: bool | None = None) -> Shown
         task=task,
         guidelines=verdict.run.dataset.guidelines,
         status="" if result.status == Result.Status.OK else result.status,
-        answer=response[start:end],
-        spans=[(max(a, start) - start, b - start) for a, b in spans if a < end and b > start],
+        answer=with_marks(answer, spans, conflicts_in(answer, "\n".join(task.accepted), conflict)),
+        many_marks=len(spans) > MANY_MARKS,
         reasoning=f"{response[:start].strip()}\n{response[end:].strip()}".strip(),
         references=references[:SHOWN_REFERENCES],
         more_references=references[SHOWN_REFERENCES:],
@@ -84,7 +92,7 @@ def show_case(result_pk: int, *, to: User, resolve: bool | None = None) -> Shown
         reviews_needed=verdict.reviews_needed,
         resolve=resolve,
         decisions=[decision for decision in people if resolve or decision.by_id == to.pk],
-        aids=None if blind else _aids(verdict, _standing(made)),
+        aids=aids,
     )
 
 

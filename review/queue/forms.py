@@ -41,7 +41,10 @@ class Undo(Sent):
 
 
 class Words(OnResult):
-    text = forms.CharField(max_length=1000)
+    text = forms.CharField(
+        max_length=1000,
+        error_messages={"max_length": "Select only the words that answer the question."},
+    )
 
 
 class Ruled(OnResult):

@@ -15,10 +15,16 @@ from review.teams.forms import AssignForm, PolicyForm
 from review.teams.models import Assignment
 from review.teams.policy import policy_of, set_policy
 from review.teams.workloads import work_on
+from review.verdicts.models import Queue, Tally
+from review.verdicts.selectors import count
 
 
 def _team_page(request: Request, run: Run, **forms: PolicyForm | AssignForm) -> HttpResponse:
+    waiting = Tally.objects.filter(run=run, queue=Queue.OPEN)
     context = {
+        # Not the queue's own count, which takes in the blind cases of an audit's other runs.
+        "waiting": count(waiting),
+        "blind": count(waiting.filter(blind=True)),
         "run": run,
         "progress": progress_of(Scope(run=run.pk)),
         "policy": policy_of(run),

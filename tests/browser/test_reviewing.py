@@ -156,7 +156,11 @@ def test_evidence_deep_in_a_long_answer_is_in_view_and_words_can_be_proposed(
     page.keyboard.press("a")
     page.keyboard.type("Miss Austen\n")
     expect(page.get_by_role("status")).to_have_text("Proposed “Miss Austen”")
-    assert {one.value["text"] for one in Proposal.objects.all()} == {"Austen", "Miss Austen"}
+    for key in ("a", "Control+Home", "Control+Shift+ArrowRight", "Enter"):
+        page.keyboard.press(key)
+    expect(page.get_by_role("status")).to_have_text("Proposed “Many”")
+    proposed = {one.value["text"] for one in Proposal.objects.all()}
+    assert proposed == {"Austen", "Miss Austen", "Many"}
     press(page, "c")
     expect(page.get_by_role("link", name="Back to the result")).to_be_visible()
     assert verdict(run, "t0").source == "human"

@@ -1,3 +1,5 @@
+import re
+
 import pytest
 from django.utils import timezone
 
@@ -5,7 +7,7 @@ from review.decisions.models import Decision
 from review.proposals.models import Proposal
 from review.queue.models import Lease
 from tests.making import decide, make_run, person, row, verdict
-from tests.review.queue.making import ask_for, result, ruling, send, take, wrong_run
+from tests.review.queue.making import ask_for, make_blind, result, ruling, send, take, wrong_run
 
 
 @pytest.fixture
@@ -100,7 +102,7 @@ def test_reasoning_is_folded_evidence_is_marked_and_text_stays_text(client):
     make_run([row("t0", response)], similarity="lexical")
     case = send(client, "load", want=1).context["cases"][0]
     assert case.reasoning == "<think>Jane who?</think>"
-    assert [case.answer[start:end] for start, end in case.spans] == ["Jane"]
+    assert re.findall("<mark>(.*?)</mark>", case.answer) == ["Jane"]
     assert "<b hx-get" not in send(client, "load", want=1).text
 
 
@@ -119,3 +121,13 @@ def test_words_are_proposed_unless_they_are_accepted_already(client):
     assert send(client, "propose", result=pk, text="Bronte").status_code == 200
     assert "accepted already" in send(client, "propose", result=pk, text="Jane Austen").text
     assert Proposal.objects.get().value == {"text": "Bronte"}
+
+
+def test_the_detail_that_differs_is_marked_on_both_sides_unless_the_case_is_blind(client):
+    rule = "Submit each <claim> within {} days of the purchase, and attach the shop's receipt."
+    run = make_run([row("t0", rule.format(60), rule.format(30))], similarity="lexical")
+    text = send(client, "load", want=1).text
+    assert re.findall('<mark class="differs">(.*?)</mark>', text) == ["30", "60"]
+    assert "<claim>" not in text
+    make_blind(result(run, "t0"))
+    assert "<mark" not in send(client, "load", want=1).text

@@ -1,4 +1,6 @@
 // The case on the screen, and those that are loaded behind it.
+const weightOf = (mark) => (mark.classList.contains("differs") ? 1000 : mark.textContent.length);
+
 export class Deck {
   #stage = document.getElementById("stage");
   #cases = [];
@@ -102,7 +104,7 @@ export class Deck {
     if (!pane || pane.scrollHeight <= pane.clientHeight) return;
     Object.assign(pane, { tabIndex: 0, role: "region", ariaLabel: "The whole answer" });
     const marks = [...pane.querySelectorAll("mark")].slice(0, 300);
-    const spots = marks.map((mark) => ({ top: mark.offsetTop, size: mark.textContent.length }));
+    const spots = marks.map((mark) => ({ top: mark.offsetTop, size: weightOf(mark) }));
     const room = pane.clientHeight * 0.6;
     const inView = (from) =>
       spots.reduce((sum, { top, size }) => sum + (top >= from && top < from + room ? size : 0), 0);

@@ -208,9 +208,10 @@ function propose() {
   const inside = pane.contains(selection.anchorNode) && pane.contains(selection.focusNode);
   const text = inside ? selection.toString().trim() : "";
   if (text) return post("propose", { result: deck.current.dataset.result, text });
-  byId("words").value = pane.textContent.length <= 200 ? pane.textContent : "";
+  byId("words").value = pane.textContent;
   byId("propose").showModal();
   byId("words").select();
+  byId("words").scrollTop = 0;
 }
 
 function open(id) {
@@ -278,7 +279,14 @@ byId("stage").addEventListener(
 );
 form.addEventListener("submit", (event) => event.preventDefault());
 byId("proposal").addEventListener("submit", () => {
-  if (deck.current) post("propose", { result: deck.current.dataset.result, text: byId("words").value });
+  const { value, selectionStart, selectionEnd } = byId("words");
+  const text = value.slice(selectionStart, selectionEnd).trim() || value.trim();
+  if (deck.current) post("propose", { result: deck.current.dataset.result, text });
+});
+byId("words").addEventListener("keydown", (event) => {
+  if (event.key !== "Enter" || event.isComposing) return;
+  event.preventDefault();
+  byId("proposal").requestSubmit();
 });
 for (const dialog of document.querySelectorAll("dialog")) {
   dialog.addEventListener("close", () => focus(deck.current));
