@@ -1,5 +1,6 @@
 """Finding the task that each row of a run answers."""
 
+import re
 from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -25,6 +26,12 @@ class Match:
         if not any(given):
             return False
         return not (same_answers(self.state, given) or same_answers(self.task.source, given))
+
+
+def spellings_of(task_id: str) -> list[str]:
+    """The id as given, then the whole number that pandas saves as `12.0` beside an empty cell."""
+    whole = re.fullmatch(r"(\d+)\.0", task_id)
+    return [task_id, whole[1]] if whole else [task_id]
 
 
 def match_rows(dataset: Dataset, reading: Reading[InputRow]) -> Iterator[Match | Problem]:
@@ -56,7 +63,7 @@ def _same_task(found: Match | Problem) -> bool:
     if isinstance(found, Problem) or found.other_references:
         return False
     row, states = found.row, (found.state, found.task.source)
-    if row.id_given and row.task_id != found.state.task_id:
+    if row.id_given and found.state.task_id not in spellings_of(row.task_id):
         return False
     # Joining must not quietly drop anything that the file would have scored differently.
     profile = row.metadata.get("scoring_profile")
@@ -71,7 +78,7 @@ def _same_task(found: Match | Problem) -> bool:
 class _Candidates:
     def __init__(self, dataset: Dataset, rows: list[InputRow]) -> None:
         self.dataset = dataset
-        ids = [row.task_id for row in rows if row.id_given]
+        ids = [one for row in rows if row.id_given for one in spellings_of(row.task_id)]
         tasks = list(tasks_in(dataset).filter(task_id__in=ids))
         known = {task.task_id for task in tasks}
         unknown = (row for row in rows if not (row.id_given and row.task_id in known))
@@ -87,7 +94,7 @@ class _Candidates:
         """The match, or why there is none."""
         if not row.id_given:
             return self._by_question(row, answered)
-        task = self.by_id.get(row.task_id)
+        task = next(filter(None, map(self.by_id.get, spellings_of(row.task_id))), None)
         if task is None:
             # Other tools number their samples in their own way.
             if row.input_text and self.by_question[question_key(row.input_text)]:

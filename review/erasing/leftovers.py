@@ -47,9 +47,11 @@ def scrub_jobs(dataset_pk: int) -> None:
             Job.objects.filter(pk=job.pk, state=job.state).update(
                 title=job.title and job.kind.replace("_", " ").capitalize(),
                 stage="",
+                # Its file is gone, so it cannot run again and needs no names.
+                arguments=_blanked(job.arguments) if "file_pk" in job.arguments else job.arguments,
                 warnings=[],
                 error=job.error and SCRUBBED,
-                outcome={k: v for k, v in job.outcome.items() if k == "url" or _is_ids(v)},
+                outcome=_ids(job.outcome),
             )
 
 
@@ -83,6 +85,16 @@ def _named(job: Job, *names: str) -> set[int]:
             yield value
 
     return set(within(job.arguments, False))
+
+
+def _blanked(value: Any) -> Any:
+    if isinstance(value, dict):
+        return {name: _blanked(item) for name, item in value.items()}
+    return value if _is_ids(value) else ""
+
+
+def _ids(values: dict[str, Any]) -> dict[str, Any]:
+    return {name: value for name, value in values.items() if name == "url" or _is_ids(value)}
 
 
 def _is_ids(value: Any) -> bool:

@@ -1,6 +1,10 @@
 """Parquet, a batch at a time."""
 
 import json
+import os
+import re
+import subprocess
+import sys
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -17,7 +21,8 @@ from ..tables import Records, Table
 JSON_MARK = {b"encoding": b"json"}
 
 _BATCH_ROWS = 64
-_USUAL_PACKING = 50
+_BATCH_BYTES = 32 * limits.MB
+_TRIAL_MEMORY = 512 * limits.MB
 _ALWAYS_DECODED_BYTES = 128 * limits.MB
 
 
@@ -31,14 +36,14 @@ def load_parquet(table: Table, path: Path) -> None:
         limits.check_unpacked(unpacked, size)
         fields = [f for f in file.schema_arrow if not f.name.startswith("__index_level_")]
         names = [field.name for field in fields]
-    limits.check_columns(len(names))
+        limits.check_columns(len(names))
+        is_safe = _worst_batch(file) <= _ALWAYS_DECODED_BYTES
     if len(set(names)) < len(names):
         raise BadFile("two of its columns have the same name.")
+    batch_rows = _BATCH_ROWS if is_safe else _rows_that_fit(path, size)
 
     def records() -> Records:
         row = decoded = 0
-        # A dictionary can repeat one huge text in every row, which the stated sizes do not show.
-        batch_rows = 1 if unpacked > max(limits.MB, _USUAL_PACKING * size) else _BATCH_ROWS
         with _opened(path) as file:
             for batch in file.iter_batches(batch_rows, use_threads=False):
                 decoded += batch.nbytes
@@ -50,6 +55,40 @@ def load_parquet(table: Table, path: Path) -> None:
                     yield row, dict(zip(names, cells, strict=True))
 
     table.format, table.columns, table.records = "Parquet", list(names), records
+
+
+def _worst_batch(file: Any) -> int:
+    """A dictionary can repeat one huge text for every value, which the stated sizes do not show."""
+    about, worst = file.metadata, 0
+    for column in range(about.num_columns):
+        chunks = [about.row_group(n).column(column) for n in range(about.num_row_groups)]
+        values = sum(chunk.num_values for chunk in chunks)
+        in_lists = file.schema.column(column).max_repetition_level > 0
+        longest = max((chunk.total_uncompressed_size for chunk in chunks), default=0)
+        worst += longest * (values if in_lists else min(values, _BATCH_ROWS))
+    return worst
+
+
+def _rows_that_fit(path: Path, size: int) -> int:
+    """Found by a trial in a process of its own, so that the server's memory is not at stake."""
+    enough = max(_ALWAYS_DECODED_BYTES, min(limits.MAX_FILE_BYTES, size * limits.MAX_PACKING_RATIO))
+    script = Path(__file__).with_name("parquet_trial.py")
+    # Thread pools and Arrow's own allocator reserve memory that would count against the cap.
+    env = {**os.environ, "OPENBLAS_NUM_THREADS": "1", "ARROW_DEFAULT_MEMORY_POOL": "system"}
+    for rows, most in ((_BATCH_ROWS, _BATCH_BYTES), (1, 4 * limits.MAX_ROW_CHARS)):
+        command = [sys.executable, "-P", script, path.absolute(), _TRIAL_MEMORY, rows, enough]
+        done = subprocess.run(
+            list(map(str, command)), env=env, stdin=subprocess.DEVNULL, capture_output=True
+        )
+        if done.returncode == 0:
+            largest, decoded = map(int, done.stdout.split())
+            if decoded > enough:
+                limits.check_unpacked(decoded, size)
+            if largest <= most:
+                return rows
+        elif done.returncode > 0 and not re.search(rb"(?i)memory|alloc|capacity", done.stderr):
+            return 1  # it is damaged, and reading it will say how
+    raise BadFile(f"a row needs more memory than the limit of {_TRIAL_MEMORY // limits.MB} MB.")
 
 
 @contextmanager

@@ -54,6 +54,20 @@ def test_one_long_text_repeated_by_a_parquet_dictionary_is_refused(refusal, tmp_
     assert "unpacks to over 200 times its size" in refusal(tmp_path / "bomb")
 
 
+def test_a_parquet_row_that_would_fill_the_memory_is_refused(refusal, tmp_path):
+    repeated = pyarrow.DictionaryArray.from_arrays([0] * 1000, ["x" * 1_000_000])
+    lists = pyarrow.ListArray.from_arrays([0, 1000], repeated)
+    table = pyarrow.table({"question": ["q"], "references": lists})
+    pyarrow.parquet.write_table(table, tmp_path / "bomb", store_schema=False)
+    assert "a row needs more memory than the limit of 512 MB" in refusal(tmp_path / "bomb")
+
+
+def test_a_large_parquet_file_of_ordinary_rows_passes_its_trial(read, tmp_path):
+    rows = [{"question": f"{n} {'word ' * 600}", "references": ["a", "b"]} for n in range(1000)]
+    pyarrow.parquet.write_table(pyarrow.Table.from_pylist(rows), tmp_path / "large")
+    assert len(read(tmp_path / "large")) == 1000
+
+
 def test_reading_text_imports_nothing_heavy(save):
     count, *modules = read_under_a_cap(save("question,answer\nQ,a\n")).split()
     assert count == "1"

@@ -111,3 +111,13 @@ def test_with_no_encoder_nothing_is_stored_and_the_way_on_is_named(import_rows, 
         import_rows(rows, "first", "--encoder", tmp_path / "empty")
     assert not Dataset.objects.exists()
     assert import_rows(rows, "first", "--similarity", "lexical")["results"] == 1
+
+
+def test_whole_number_ids_still_match_after_pandas_gave_them_a_point(import_rows):
+    make_dataset([row("1", None), row("2", None), row("2.0", None)])
+    answers = [{"id": 1.0, "response": "first"}, {"id": "2.0", "response": "second"}]
+    import_rows(answers, "saved", "--dataset", "quiz")
+    assert dict(Result.objects.values_list("task__task_id", "response")) == {
+        "1": "first",
+        "2.0": "second",
+    }

@@ -91,15 +91,26 @@ def test_nothing_of_an_erased_run_is_left_anywhere(llm, reviewer, administrator,
     judge(run, "--limit", 2, share=1)
     audit_of(run, size=4)
     ranking_of(run.dataset)
+    command("sign_off", run.name, "--note", PRIVATE)
     llm.answer = marked("TP").replace('"text": "', f'"text": "{PRIVATE} ')
     command("rescore", run.name, "--profile", "answer_correctness", "--llm-model", "marker")
     upload = Uploading(client, "/runs/upload/", {f"{PRIVATE}.csv": f"id,response\nt1,{PRIVATE}\n"})
     running.start("refresh_run", title=f"About {PRIVATE}", run_pk=run.pk)
-    Job.objects.create(kind="import_upload", title=PRIVATE, state="failed", error=PRIVATE)
+    refused = {"arguments": {"file_pk": 0, "name": PRIVATE}, "state": "failed", "error": PRIVATE}
+    Job.objects.create(kind="api_run", title=PRIVATE, **refused)
     assert verdict(other, "t0").source == "reused"
     assert traces() >= {
         *("Run", "Result", "Decision", "Judgement", "Score", "SearchWords", "Proposal", "Evidence"),
-        *("Change", "SuspectRanking", "Job", "Upload", "StoredFile", "FilePiece", ".json"),
+        *(
+            "SignOff",
+            "Change",
+            "SuspectRanking",
+            "Job",
+            "Upload",
+            "StoredFile",
+            "FilePiece",
+            ".json",
+        ),
     }
 
     url = f"/runs/{run.pk}/erase/"
@@ -121,6 +132,7 @@ def test_nothing_of_an_erased_run_is_left_anywhere(llm, reviewer, administrator,
     assert client.get(upload.url).status_code == 404
     entry = TrailEntry.objects.get(action="run.erased")
     assert (entry.actor, entry.details) == ("administrator", {"runs": [run.pk]})
+    command("verify")
 
 
 def test_an_erased_dataset_takes_its_runs_and_leaves_the_rest(reviewer, administrator, signed_in):
@@ -147,9 +159,10 @@ def test_an_erased_dataset_takes_its_runs_and_leaves_the_rest(reviewer, administ
     assert (Dataset.objects.get(), Run.objects.get()) == (kept.dataset, kept)
     assert verdict(kept, "t0").source == "human"
     assert TrailEntry.objects.get(action="dataset.erased").details["runs"] == [run.pk]
+    command("verify")
 
 
-def test_an_erasure_that_breaks_off_goes_on_from_there(monkeypatch, reviewer, signed_in):
+def test_an_erasure_that_breaks_off_goes_on_from_there(monkeypatch, reviewer, signed_in, tmp_path):
     run, other = pair()
     decide(reviewer, run, "t0", "correct")
     audit_of(run, other, size=6)
@@ -170,9 +183,13 @@ def test_an_erasure_that_breaks_off_goes_on_from_there(monkeypatch, reviewer, si
         answer = client.get(page)
         assert (page, answer.status_code, TRACE in answer.text) == (page, 200, False)
 
+    command("verify")
+
     assert command("erase", "--resume") == {"resumed": 1}
     assert traces() == set()
     assert Audit.objects.get().parts.get().run == other
+    command("report", other.name, "--out", tmp_path / "report")
+    command("verify", tmp_path / "report")
     assert make_run([row("t0", "Austen")], run.name, similarity="lexical").pk != run.pk
 
 
