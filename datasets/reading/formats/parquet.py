@@ -37,7 +37,7 @@ def load_parquet(table: Table, path: Path) -> None:
         fields = [f for f in file.schema_arrow if not f.name.startswith("__index_level_")]
         names = [field.name for field in fields]
         limits.check_columns(len(names))
-        is_safe = _worst_batch(file) <= _ALWAYS_DECODED_BYTES
+        is_safe = _worst_batch(file) <= _BATCH_BYTES
     if len(set(names)) < len(names):
         raise BadFile("two of its columns have the same name.")
     batch_rows = _BATCH_ROWS if is_safe else _rows_that_fit(path, size)
