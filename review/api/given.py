@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, ClassVar
 
 from rest_framework import serializers
 
@@ -24,6 +24,8 @@ _JSON_TYPES: list[tuple[Any, tuple[type, ...], str]] = [
 
 
 class Given(serializers.Serializer):
+    example: ClassVar[dict[str, Any]] = {}  # of a body, for the reference
+
     def to_internal_value(self, data: Any) -> Any:
         if isinstance(data, Mapping):
             faults = {name: [why] for name in data if (why := self._misfit(name, data[name]))}

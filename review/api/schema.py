@@ -8,13 +8,14 @@ from drf_spectacular.extensions import OpenApiAuthenticationExtension
 from drf_spectacular.generators import SchemaGenerator
 from drf_spectacular.openapi import AutoSchema
 from drf_spectacular.types import OpenApiTypes
-from drf_spectacular.utils import OpenApiParameter, OpenApiResponse
+from drf_spectacular.utils import OpenApiExample, OpenApiParameter, OpenApiResponse
 
 from review.api.errors import STATUSES, ErrorSerializer
 from review.api.given import Given
 from review.api.operations import KEY, LONGEST_KEY, Operation, has_body
 from review.api.parsing import FORM, JSON
 
+ROWS = {"type": "array", "items": {"type": "object"}}
 KEY_HEADER = OpenApiParameter(
     KEY,
     {"type": "string", "maxLength": LONGEST_KEY},
@@ -53,11 +54,15 @@ class OperationSchema(AutoSchema):
         shapes = {JSON: self.asked.takes, FORM: self.asked.takes_file}
         return {kind: shape for kind, shape in shapes.items() if shape}
 
+    def get_examples(self) -> list[OpenApiExample]:
+        example = self.asked.takes.example
+        return [OpenApiExample("Example", example, request_only=True)] if example else []
+
     def get_response_serializers(self) -> Any:
         asked = self.asked
         good: dict[Any, Any] = {
             (asked.status, kind.partition(";")[0]): OpenApiResponse(
-                OpenApiTypes.BINARY, "The file."
+                ROWS if kind == JSON else OpenApiTypes.BINARY, "The file."
             )
             for kind in asked.gives_file
         }

@@ -99,6 +99,8 @@ class NewAudit(Sizing):
     least_accuracy = Amount(required=False, help_text="An acceptance criterion.")
     most_critical = Amount(required=False, help_text="An acceptance criterion.")
 
+    example = {"runs": [1], "size": 200, "least_accuracy": 0.8}
+
 
 def _audits() -> QuerySet[Audit]:
     parts = Prefetch("parts", AuditedRun.objects.only("audit", "run").order_by("run_id"))

@@ -50,7 +50,10 @@ class TasksInto(Given):
 
 
 class TaskRows(uploads.Rows, TasksInto):
-    pass
+    example = {
+        "name": "novels",
+        "rows": [{"task_id": "t1", "question": "Who wrote Emma?", "answer": "Jane Austen"}],
+    }
 
 
 class TaskFile(uploads.File, TasksInto):
@@ -60,6 +63,8 @@ class TaskFile(uploads.File, TasksInto):
 class About(Given):
     description = Text(5000, required=False, allow_blank=True)
     guidelines = Text(20_000, required=False, allow_blank=True, help_text="Shown to reviewers.")
+
+    example = {"guidelines": "A surname is enough."}
 
 
 def _last_versions() -> QuerySet[Version]:

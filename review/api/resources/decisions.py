@@ -64,6 +64,8 @@ class NewDecision(Given):
     version = Id(required=False, help_text="The case's, in case another has been published since.")
     resolve = serializers.BooleanField(default=False, help_text="As a curator's last word.")
 
+    example = {"result": 1, "decision": "correct"}
+
 
 class Deciders(Given):
     reviewer = Text(LONGEST_NAME, help_text="Someone unknown is added, without a sign-in.")
@@ -71,7 +73,7 @@ class Deciders(Given):
 
 
 class DecisionRows(uploads.Rows, Deciders):
-    pass
+    example = {"reviewer": "reviewer-1", "rows": [{"task_id": "t1", "decision": "correct"}]}
 
 
 class DecisionFile(uploads.File, Deciders):

@@ -66,6 +66,8 @@ class NewChange(Given):
 class NewChanges(Given):
     changes = serializers.ListField(child=NewChange(), min_length=1, max_length=MOST_AT_ONCE)
 
+    example = {"changes": [{"task_id": "t1", "kind": "accept_answer", "value": {"text": "Austen"}}]}
+
 
 class Stamped(Given):
     stamp = Text(
@@ -79,6 +81,8 @@ class Discarding(Stamped):
 
 class Publishing(Stamped):
     note = Text(2000, default="")
+
+    example = {"note": "Accept surnames"}
 
 
 def _check_stamp(dataset: Dataset, given: Mapping[str, Any]) -> None:

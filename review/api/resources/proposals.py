@@ -58,6 +58,8 @@ class Amendment(Given):
     kind = serializers.ChoiceField(Proposal.Kind.values, required=False)
     value = ChangeValue(required=False)
 
+    example = {"value": {"text": "J. Austen"}}
+
 
 class NewProposal(Given):
     dataset = Id()
@@ -66,10 +68,19 @@ class NewProposal(Given):
     value = ChangeValue(help_text=f"{VALUES} `replace_task`: the new task's row.")
     reason = Text(proposing.LONGEST_REASON, default="")
 
+    example = {
+        "dataset": 1,
+        "task_id": "t1",
+        "kind": "accept_answer",
+        "value": {"text": "Miss Austen"},
+    }
+
 
 class Settling(Given):
     ids = several(Id())
     action = serializers.ChoiceField(list(ACTIONS))
+
+    example = {"ids": [1], "action": "approve"}
 
 
 def show_proposal(user: User, pk: int) -> Proposal:

@@ -34,6 +34,8 @@ class Flagging(Given):
     reason = Text(2000)
     clear = serializers.BooleanField(default=False, help_text="Take the flag off.")
 
+    example = {"task_ids": ["t1"], "flag": "ambiguous", "reason": "Two books have this title."}
+
 
 @operation(Role.VIEWER, takes=FlagFilters, gives=page_of(FlaggedTaskSerializer))
 def list_quality_flags(call: Call, pk: int) -> dict[str, Any]:

@@ -87,9 +87,13 @@ class Wanted(Part):
         Id(), MOST_HELD, min_length=0, required=False, help_text="Results that you already have."
     )
 
+    example = {"run": 1}
+
 
 class Skipped(Given):
     result = Id()
+
+    example = {"result": 1}
 
 
 def _scope(call: Call) -> Scope:

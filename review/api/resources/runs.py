@@ -85,7 +85,11 @@ class NewRun(Scored):
 
 
 class RunRows(uploads.Rows, NewRun):
-    pass
+    example = {
+        "name": "first",
+        "dataset": "novels",
+        "rows": [{"task_id": "t1", "response": "Miss Austen"}],
+    }
 
 
 class RunFile(uploads.File, NewRun):
@@ -94,6 +98,8 @@ class RunFile(uploads.File, NewRun):
 
 class Rescoring(Scored):
     version = Id(required=False, help_text="On an older one than the last, the run stays there.")
+
+    example = {"profile": "short_answer_qa"}
 
 
 def _settings(call: Call) -> dict[str, Any]:
