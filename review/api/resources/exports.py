@@ -10,9 +10,11 @@ from datasets.writing import CONTENT_TYPES, stream_rows
 from review.api.given import Given
 from review.api.operations import Call, operation
 from review.api.resources.datasets import version_or_404
+from review.bundles import exporting as bundles
 from review.exports.rows import result_rows
 from review.runs.lookup import run_or_404
 
+BYTES = "application/octet-stream"
 TABLES = tuple(CONTENT_TYPES.values())
 
 
@@ -41,3 +43,12 @@ def export_version(call: Call, pk: int, number: int) -> StreamingHttpResponse:
     name = f"{version.dataset.name}-v{number}.{format}"
     content = stream_rows(task_rows(version), format)
     return download(content, name=name, content_type=CONTENT_TYPES[format])
+
+
+@operation(Role.ADMINISTRATOR, gives_file=(BYTES,))
+def export_bundle(call: Call, pk: int) -> StreamingHttpResponse:
+    """Download a bundle with this run as its baseline, to load in CI."""
+    run = run_or_404(pk)
+    content = bundles.bundle_of(run)
+    bundles.record_export(run=run, by=call.user)
+    return download(content, name=f"{run.name}.bundle", content_type=BYTES)

@@ -23,6 +23,8 @@ class OutcomeSerializer(AsIs):
     run = serializers.IntegerField(required=False)
     runs = serializers.ListField(child=serializers.IntegerField(), required=False)
     audit = serializers.IntegerField(required=False)
+    prepared = serializers.IntegerField(required=False, help_text="A report.")
+    sign_off = serializers.IntegerField(required=False)
 
 
 class JobSerializer(serializers.Serializer):

@@ -55,6 +55,8 @@ class SummarySerializer(AsIs):
     capability = serializers.CharField(allow_null=True)
     reliability = serializers.CharField()
     reliability_reasons = texts()
+    reweighted = serializers.DictField(allow_null=True, help_text="To the dataset's own mix.")
+    warnings = texts()
     posture = serializers.CharField()
     verdict_sources = serializers.DictField(child=serializers.IntegerField())
     flags = serializers.DictField(child=serializers.IntegerField())

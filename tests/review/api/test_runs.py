@@ -1,4 +1,8 @@
 import json
+from zipfile import ZipFile
+
+import pytest
+from django.urls import reverse
 
 from capbench_site.trail.models import TrailEntry
 from tests.making import command, decide, make_run, person, row
@@ -69,3 +73,26 @@ def test_a_job_is_cancelled_and_retried_by_its_owner_and_hidden_from_viewers(cur
     assert other.send("post", f"{address}cancel/").status_code == 404
     assert api.post(f"{address}cancel/")["state"] == "cancelled"
     assert api.outcome(api.post(f"{address}retry/"))["run"] == api.all("runs/")[0]["id"]
+
+
+def test_a_report_verifies_and_a_signed_one_never_changes(api, reviewer, tmp_path):
+    run = quiz(5)
+    address = f"runs/{run.pk}/"
+    signed = api.outcome(api.post(f"{address}sign-offs/", note="Release 1"))["sign_off"]
+    frozen = api.send("get", f"sign-offs/{signed}/report/").getvalue()
+    decide(reviewer, run, "t2", "correct")
+    assert api.send("get", f"sign-offs/{signed}/report/").getvalue() == frozen
+    (listed,) = Api(reviewer).all(f"{address}sign-offs/")
+
+    prepared = api.outcome(api.post(f"{address}reports/"))["prepared"]
+    (tmp_path / "report.zip").write_bytes(api.send("get", f"reports/{prepared}/").getvalue())
+    command("verify", tmp_path / "report.zip")
+    reported = json.loads(ZipFile(tmp_path / "report.zip").read("summary.json"))["adjudicated_rate"]
+    assert reported == api.get(f"{address}summary/")["adjudicated_rate"]
+    assert reported == pytest.approx(listed["summary"]["adjudicated_rate"] + 0.2)
+
+
+def test_a_bundle_is_the_pages(api, administrator, signed_in):
+    run = quiz(5)
+    from_the_page = signed_in(administrator).get(reverse("run-bundle-download", args=[run.pk]))
+    assert api.send("get", f"runs/{run.pk}/bundle/").getvalue() == from_the_page.getvalue()

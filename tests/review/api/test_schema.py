@@ -34,6 +34,8 @@ def some_of_everything(api, reviewer):
         decide(reviewer, run, drawn[0], "correct")
     api.post("proposals/", dataset=1, task_id="t3", kind="known_wrong", value={"text": "Scott"})
     api.post("datasets/1/quality-flags/", task_ids=["t0"], flag="ambiguous", reason="Why not.")
+    for address in ("runs/1/sign-offs/", "runs/1/reports/"):
+        api.outcome(api.post(address))
     api.post("datasets/", name="other", rows=[row("t0", None)])
 
 
