@@ -9,12 +9,18 @@ class TrailEntry(models.Model):
 
     number = models.PositiveBigIntegerField(primary_key=True)
     at = models.DateTimeField()
-    actor = models.CharField(max_length=200, db_index=True)
-    action = models.CharField(max_length=60, db_index=True)
-    subject = models.CharField(max_length=60, db_index=True)  # such as "run:3"
+    actor = models.CharField(max_length=200)
+    action = models.CharField(max_length=60)
+    subject = models.CharField(max_length=60)  # such as "run:3"
     content = models.TextField()  # canonical JSON as text: a JSON column may respell it
     previous = models.CharField(max_length=64)
     hash = models.CharField(max_length=64)
+
+    class Meta:
+        indexes = [
+            models.Index(fields=[name, "number"], name=f"trail_by_{name}")
+            for name in ("actor", "action", "subject")
+        ]
 
     @property
     def details(self) -> dict[str, Any]:

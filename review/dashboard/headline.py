@@ -10,10 +10,10 @@ from review.runs.counts import Counts
 Summary = Mapping[str, Any]
 
 _CAPABILITIES = {
-    "Strong": ("good", "Right 85% of the time or more."),
-    "Moderate-Strong": ("accent", "Right 70% of the time or more, and short of Strong."),
-    "Mixed": ("warn", "Right half of the time or more, and short of Moderate-Strong."),
-    "Weak": ("bad", "Accuracy, or the mean score, is under a half."),
+    "Strong": ("good", "Audited accuracy is 85% or more."),
+    "Moderate-Strong": ("accent", "Audited accuracy is between 70% and 85%."),
+    "Mixed": ("warn", "Audited accuracy is between 50% and 70%."),
+    "Weak": ("bad", "Audited accuracy is under 50%."),
     None: ("", "No result has a verdict."),
 }
 _RELIABILITIES = {"High": "good", "Medium": "warn", "Low": "bad"}
@@ -61,7 +61,7 @@ def headline_of(summary: Summary, counts: Counts, *, calibrated: bool) -> Headli
     if alone := sources["metric"]:
         trust += f" The metric alone gave {alone:,} of the verdicts"
         wrong = round(counts.expected_misjudged) if calibrated else 0
-        trust += f", and expects about {wrong:,} of them to be wrong." if wrong else "."
+        trust += f", and is likely mistaken on about {wrong:,}." if wrong else "."
     return Headline("Adjudicated rate", figure, margin, "Not audited", "warn", trust)
 
 
@@ -69,11 +69,11 @@ def _audited(audited: Mapping[str, Any]) -> Headline:
     exact = audited["low"] == audited["high"]
     margin = "Exact: people decided every result" if exact else f"95% interval {interval(audited)}"
     if audited["finished"]:
-        label, standing, tone = "Audited accuracy", "Audited", "good"
-        basis = f"People judged a random {audited['judged']:,} of {audited['frame']:,} results."
+        label, standing, tone = "Audited accuracy", "Audit finished", "good"
+        basis = f"The sample is a random {audited['judged']:,} of {audited['frame']:,} results."
     else:
         label, standing, tone = "Audited accuracy, so far", "Audit under way", "accent"
-        basis = f"{audited['judged']:,} of the sample's {audited['size']:,} results count so far."
+        basis = f"It rests on the first {audited['judged']:,} of a sample of {audited['size']:,}."
     trust = audited["sentence"] if exact else f"{basis} {audited['sentence']}"
     return Headline(label, percent(audited["estimate"]), margin, standing, tone, trust)
 

@@ -22,7 +22,7 @@ from review.runs.spreads import Sums, spread_of
 from review.runs.summary import summarise, tallies_of
 from review.verdicts.models import Tally, Verdict
 
-SHOWN = 10
+SHOWN = 12
 
 
 @dataclass
@@ -79,15 +79,15 @@ class Overview:
         shown = SHOWN if self.linked else panels.MOST_BARS
         facets = [by for by in panels.FACETS if panels.has_several(self.visible, by)]
         sources = sorted({tally.source_dataset for tally in self.visible} - {""})
-        if sources and "source" not in facets and any(t.value != "excluded" for t in self.visible):
+        if sources and "source" not in facets:  # even one source has its view by subject
             facets.insert(0, "source")
         found = [
             panels.accuracy(self.visible, by, self.rows, f"Accuracy by {by}", shown=shown)
             for by in facets[:2]
         ]
-        if sources and self.linked and facets[:1] == ["source"]:
+        if sources and self.linked:
             page = self._url("run-source")
-            links = [(name, f"{page}?{urlencode({'name': name})}") for name in sources]
+            links = [(panels.title_of(s), f"{page}?{urlencode({'name': s})}") for s in sources]
             found[0] = replace(found[0], links=links[: panels.MOST_BARS])
         return found
 

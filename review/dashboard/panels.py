@@ -6,6 +6,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from capbench_site.templatetags.pages import percent, words
+from datasets.catalogue.benchmarks import BENCHMARKS
 from evaluation.scoring import FLAGS
 from review import charts
 from review.dashboard.headline import interval
@@ -18,8 +19,13 @@ from review.verdicts.selectors import Filters
 MOST_BARS = 200
 FACETS = {"source": "source_dataset", "category": "category", "subcategory": "subcategory"}
 DECIDERS = {"human": "People", "reused": "People, reused", "judge": "A judge", "metric": "Metric"}
-NAMES = {"token_f1": "Token F1", "rouge_l": "ROUGE-L", "bleu": "BLEU", "bertscore": "BERTScore"}
-NAMES |= {"statement_f1": "Statement F1"}
+NAMES = {
+    "token_f1": "Token F1",
+    "rouge_l": "ROUGE-L",
+    "bleu": "BLEU",
+    "bertscore": "BERTScore",
+    "statement_f1": "Statement F1",
+}
 
 
 @dataclass(frozen=True)
@@ -87,8 +93,12 @@ def accuracy(tallies: Sequence[Tally], by: str, rows: Rows, title: str, *, shown
 def _accuracy_bar(name: str, counts: Counts, by: str, rows: Rows) -> charts.Bar:
     found, rate = slice_figures(counts), counts.adjudicated_rate
     note = f"{interval(found)}, of {counts.graded:,}"
-    url = rows.url(**{by: name})
-    return charts.Bar(name, rate, percent(rate), note, found["low"], found["high"], url)
+    url, label = rows.url(**{by: name}), title_of(name) if by == "source" else words(name)
+    return charts.Bar(label, rate, percent(rate), note, found["low"], found["high"], url)
+
+
+def title_of(source: str) -> str:
+    return BENCHMARKS[source].title if source in BENCHMARKS else source
 
 
 def has_several(tallies: Sequence[Tally], by: str) -> bool:
@@ -145,7 +155,7 @@ def _distribution(name: str, counts: Sequence[int], rows: Rows) -> Panel:
     rows = rows if name == "score" else rows.within(metric=name)
     ends = [(f"{band / BANDS:g}", f"{(band + 1) / BANDS:g}") for band in range(BANDS)]
     bins = [
-        charts.Bin(f"{low} to {high}", count, rows.url(low=low, high=high))
+        charts.Bin(f"{low} to {high}", max(count, 0), rows.url(low=low, high=high))
         for (low, high), count in zip(ends, counts, strict=True)
     ]
     title = NAMES.get(name) or words(name).capitalize()

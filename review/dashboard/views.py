@@ -34,6 +34,7 @@ def source_page(request: Request, pk: int) -> HttpResponse:
     by = "subcategory" if any(tally.subcategory for tally in tallies) else "category"
     context = {
         "run": overview.run,
+        "source_view": True,
         "name": name,
         "benchmark": BENCHMARKS.get(name),
         "figures": slice_figures(counts),

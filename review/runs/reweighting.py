@@ -35,6 +35,8 @@ def reweighted(groups: Mapping[tuple[str, ...], Counts], mix: Mix) -> dict[str, 
 def is_balanced(sample: Mapping[tuple[str, str], int], mix: Mix) -> bool:
     """Whether these are a stratified draw's counts: equal shares, but for groups that ran out."""
     sizes = {(source, category): tasks for source, category, tasks in mix}
+    if not all(sample.get(key) for key in sizes):  # too few to tell from a choice by hand
+        return False
     sources: Counter[str] = Counter()
     drawn: Counter[str] = Counter()
     for key, tasks in sizes.items():
