@@ -12,8 +12,8 @@ from capbench_site.jobs.models import Job
 from tests.making import change, choice_row, decide, make_run, row
 from tests.review.audits.making import audit_of
 
-# FUZZ_EXAMPLES=100 makes the long run: every phase, and a new seed.
-EXAMPLES = os.environ.get("FUZZ_EXAMPLES")
+# FUZZ_SECONDS=600 makes the long run: every phase, and a new seed.
+SECONDS = int(os.environ.get("FUZZ_SECONDS", 0))
 QUICK = ["--seed=1", "--max-examples=3", "--phases=examples,fuzzing", "--no-shrink"]
 
 
@@ -39,7 +39,7 @@ def some_of_everything(api, reviewer):
     api.post("datasets/", name="other", rows=[row("t0", None)])
 
 
-@pytest.mark.timeout(3600 if EXAMPLES else 600)
+@pytest.mark.timeout(600 + SECONDS)
 @pytest.mark.django_db(transaction=True, reset_sequences=True)
 def test_schemathesis_finds_no_server_error_or_mismatch(
     live_server, api, reviewer, tmp_path, monkeypatch, caplog
@@ -51,11 +51,9 @@ def test_schemathesis_finds_no_server_error_or_mismatch(
         f"--config-file={Path(__file__).with_name('schemathesis.toml')}",
         *("run", f"{live_server.url}/api/openapi.json", "--checks=all"),
         *(f"--header=Authorization: Bearer {api.secret}", "--suppress-health-check=all"),
-        *([f"--max-examples={EXAMPLES}"] if EXAMPLES else QUICK),
+        *([f"--max-time={SECONDS}", "--no-shrink"] if SECONDS else QUICK),
     ]
-    done = subprocess.run(command, cwd=tmp_path, capture_output=True, text=True, check=False)
-    print(done.stdout, done.stderr)
-    assert done.returncode == 0
+    assert subprocess.run(command, cwd=tmp_path, check=False).returncode == 0
 
     # What it queued may be refused, but must not crash. Other back ends would need a download.
     for job in Job.objects.filter(state=Job.State.QUEUED):
