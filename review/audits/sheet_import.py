@@ -19,13 +19,21 @@ from review.verdicts.keeping import lock_dataset
 from review.verdicts.models import Verdict
 
 _CODE = re.compile(r"c([0-9]{1,18})v([0-9]{1,9})a([0-9a-f]{12})")
+_BY_CASE = ReadOptions(mapping={"task_id": "case"})
+
+
+def is_blind_sheet(path: Path) -> bool:
+    try:
+        return all(_CODE.fullmatch(row.task_id) for row in read_decisions(path, options=_BY_CASE))
+    except UserError:
+        return False
 
 
 def import_sheet(
     *, path: Path, name: str, run: Run, reviewer: str, by: User | None
 ) -> DecisionImport:
     """The sheet may be of any audit of the run, and decides cases of all of that audit's runs."""
-    reading = read_decisions(path, options=ReadOptions(mapping={"task_id": "case"}), name=name)
+    reading = read_decisions(path, options=_BY_CASE, name=name)
     runs = Run.ready.filter(audit_parts__audit__parts__run=run).distinct().in_bulk()
     with transaction.atomic():
         lock_dataset(run.dataset_id)
@@ -64,5 +72,5 @@ def _entries(reading: Reading[DecisionRow], run_pks: list[int]) -> dict[int, lis
 def _cases(run_pks: list[int], task_pks: list[int]) -> dict[tuple[int, str], Verdict]:
     """Of equal answers, the one that has most reviews: they must gather on one result."""
     verdicts = Verdict.objects.filter(result__run__in=run_pks, result__task__in=task_pks)
-    in_order = sorted(verdicts, key=lambda verdict: (verdict.reviews, -verdict.pk))
+    in_order = sorted(verdicts, key=lambda v: (v.reviews, v.reviews_needed, -v.pk))
     return {(verdict.task_id, verdict.answer_key[:12]): verdict for verdict in in_order}

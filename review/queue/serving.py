@@ -4,7 +4,7 @@ from collections.abc import Collection
 from itertools import takewhile
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
 from capbench_site.accounts.models import User
 from evaluation.runs.models import Run
@@ -82,13 +82,18 @@ def _claim(
         # One person gets all blind answers to a task, and so reads the question once.
         together = list(cases.filter(task=case.task_id).order_by()) if case.rank < 0 else []
         leases.hold([case, *together], by=by, screen=screen)
-        return _begun_twin(case) or case
+        return _gathering_on(case)
     return None
 
 
-def _begun_twin(case: Verdict) -> Verdict | None:
-    """Reviews of one answer must gather on one result, or none would ever have enough."""
+def _gathering_on(case: Verdict) -> Verdict:
+    """Reviews of one answer must gather on one result, or none would ever have enough.
+
+    It is the one that is begun, or else that of the run which asks for the most.
+    """
     if case.queue != Queue.OPEN or case.reviews or not case.answer_key:
-        return None
-    twins = Verdict.objects.filter(task=case.task_id, answer_key=case.answer_key, reviews__gt=0)
-    return next((twin for twin in twins if twin.queue == Queue.OPEN), None)
+        return case
+    ahead = Q(reviews__gt=0) | Q(reviews_needed__gt=case.reviews_needed)
+    twins = Verdict.objects.filter(ahead, task=case.task_id, answer_key=case.answer_key)
+    waiting = (twin for twin in twins if twin.queue == Queue.OPEN)
+    return max(waiting, key=lambda twin: (twin.reviews, twin.reviews_needed), default=case)

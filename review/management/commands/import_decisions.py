@@ -3,11 +3,14 @@ from pathlib import Path
 from typing import Any
 
 from capbench_site import commands
+from capbench_site.errors import UserError
 from datasets.reading import add_read_arguments, read_decisions, read_options
 from datasets.tasks.files import report_notes, report_skipped
+from evaluation.runs.models import Run
 from evaluation.runs.selectors import find_run
+from review.audits.sheet_import import import_sheet, is_blind_sheet
 from review.audits.status import describe_import, status_of
-from review.decisions.importing import import_decisions
+from review.decisions.importing import DecisionImport, import_decisions
 
 
 class Command(commands.Command):
@@ -21,17 +24,8 @@ class Command(commands.Command):
         add_read_arguments(parser)
 
     def run(self, **options: Any) -> dict[str, Any]:
-        run, how = find_run(options["run"]), read_options(options)
-        reading = read_decisions(options["file"], options=how)
-        report_notes([reading], self.progress)
-        done = import_decisions(
-            reading=reading,
-            run=run,
-            reviewer=options["reviewer"],
-            resolve=options["resolve"],
-            skip_bad_rows=how.skip_bad_rows,
-            by=None,
-        )
+        run = find_run(options["run"])
+        done = self._import(run, options)
         report_skipped(done.skipped, self.progress)
         return {
             "run": run.name,
@@ -41,6 +35,24 @@ class Command(commands.Command):
             "skipped": len(done.skipped),
             "audit": status_of(run),
         }
+
+    def _import(self, run: Run, options: dict[str, Any]) -> DecisionImport:
+        path, reviewer, how = options["file"], options["reviewer"], read_options(options)
+        try:
+            reading = read_decisions(path, options=how)
+        except UserError:
+            if options["resolve"] or not is_blind_sheet(path):  # of several runs, it has no task_id
+                raise
+            return import_sheet(path=path, name=path.name, run=run, reviewer=reviewer, by=None)
+        report_notes([reading], self.progress)
+        return import_decisions(
+            reading=reading,
+            run=run,
+            reviewer=reviewer,
+            resolve=options["resolve"],
+            skip_bad_rows=how.skip_bad_rows,
+            by=None,
+        )
 
     def describe(self, outcome: dict[str, Any]) -> str:
         return describe_import(outcome)

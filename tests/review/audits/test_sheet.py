@@ -59,7 +59,7 @@ def test_one_sheet_decides_several_runs_and_names_none_of_them(path):
     assert all(audited_figures(run)["finished"] for run in runs)
     assert audited_figures(runs[1])["critical"]["count"] > 0
     assert Decision.objects.filter(blind=False).count() == 0
-    again = send_back(path, runs[0])
+    again = command("import_decisions", path, "--run", runs[0].name, "--reviewer", "expert")
     assert (again["decisions"], again["unchanged"], again["audit"]["finished"]) == (0, 40, True)
 
 

@@ -3,7 +3,7 @@ import pytest
 from capbench_site.errors import UserError
 from review.teams.policy import ReviewPolicies, set_policy
 from tests.making import decide, person, run_jobs, verdict
-from tests.review.queue.making import ask_for, wrong_run
+from tests.review.queue.making import ask_for, work_through, wrong_run
 
 
 def test_a_verdict_waits_for_as_many_reviews_as_the_run_asks(reviewer, curator, signed_in):
@@ -33,3 +33,12 @@ def test_a_share_is_of_that_size_and_a_larger_one_holds_it(db):
 def test_a_senseless_policy_is_refused(db, reviews, share):
     with pytest.raises(UserError):
         set_policy(run=wrong_run(1), reviews=reviews, share=share, by=None)
+
+
+def test_one_review_in_a_laxer_run_does_not_settle_the_same_answer_in_a_stricter(reviewer):
+    lax, strict = wrong_run(1), wrong_run(1)
+    ask_for(strict, 2)
+    assert len(work_through(reviewer)) == 1
+    assert verdict(strict, "t0").source == "metric"
+    assert len(work_through(person("reviewer", "other"))) == 1
+    assert [verdict(run, "t0").source for run in (strict, lax)] == ["human", "reused"]
