@@ -7,10 +7,11 @@ from typing import Any
 from capbench_site.accounts.models import User
 from capbench_site.errors import UserError
 from capbench_site.files import store
+from capbench_site.jobs.models import Job
 from capbench_site.jobs.registry import job
 from capbench_site.progress import Progress
 from datasets.reading import read_rows
-from datasets.tasks.selectors import find_dataset, version_of
+from datasets.tasks.selectors import find_dataset
 from datasets.uploads.kinds import KINDS, File
 from datasets.uploads.options import read_options
 from evaluation.runs.importing import import_run
@@ -25,6 +26,9 @@ def upload_job(kind: str) -> Callable[[Callable[..., Outcome]], Callable[..., Ou
     def register(carry_out: Callable[..., Outcome]) -> Callable[..., Outcome]:
         @wraps(carry_out)
         def handler(*, file_pk: int, how: dict[str, Any], **arguments: Any) -> Outcome:
+            own = Job.objects.filter(state__in=Job.OPEN, kind=kind, arguments__file_pk=file_pk)
+            if done := own.values_list("outcome", flat=True).first():  # a crash came after it
+                return dict(done)
             stored = store.find(file_pk)
             options = read_options(how, skip_bad_rows=how["skip_bad_rows"])
             try:
@@ -33,6 +37,7 @@ def upload_job(kind: str) -> Callable[[Callable[..., Outcome]], Callable[..., Ou
             except UserError:
                 store.discard(stored)
                 raise
+            own.update(outcome=outcome)
             store.discard(stored)
             return outcome
 
@@ -45,8 +50,7 @@ def upload_job(kind: str) -> Callable[[Callable[..., Outcome]], Callable[..., Ou
 def take_tasks(file: File, *, name: str, by: User | None, progress: Progress) -> Outcome:
     outcome = KINDS["tasks"].carry_out([file], {"new_dataset": name}, by, progress)
     dataset = find_dataset(name)
-    version = version_of(dataset)
-    return {**outcome, "dataset": dataset.pk, "version": version.number}
+    return {**outcome, "dataset": dataset.pk, "version": dataset.version}
 
 
 @upload_job("api_run")

@@ -14,6 +14,7 @@ from datasets.versions.draft_diff import draft_stamp
 from datasets.versions.draft_views import MOVED
 from datasets.versions.drafts import Edit, discard_changes, draft_changes, draft_of
 from datasets.versions.models import Change
+from review.api.change_values import DESCRIPTION, check_value
 from review.api.errors import Conflict
 from review.api.given import MOST_AT_ONCE, Given, Object, Text
 from review.api.operations import Call, operation
@@ -23,21 +24,6 @@ from review.api.resources.jobs import STARTS_A_JOB
 from review.api.resources.tasks import tasks_named
 from review.api.shapes import CountSerializer, person, show_count
 from review.verdicts.keeping import lock_dataset
-
-VALUES = (
-    "`accept_answer`, `known_wrong`, `correct_key`: `{text}`. "
-    "`add_fact_variant`: `{text, fact}`, where `fact` counts from 0. "
-    "`set_flag`: `{flag, value, reason}`. `edit`: each field with its new value. "
-    "`add_task`: a row of input fields."
-)
-
-
-class ChangeValue(Object):
-    def to_internal_value(self, data: Any) -> dict[str, Any]:
-        value = super().to_internal_value(data)
-        if type(value.get("fact", 0)) is not int and "input_text" not in value:
-            raise UserError("A fact is named by its place among the task's facts, from 0.")
-        return value
 
 
 class DraftSerializer(serializers.Serializer):
@@ -59,7 +45,7 @@ class ChangeSerializer(serializers.Serializer):
 class NewChange(Given):
     task_id = Text(MAX_LABEL_CHARS, required=False, help_text="For every kind but `add_task`.")
     kind = serializers.ChoiceField(Change.Kind.values)
-    value = ChangeValue(help_text=f"{VALUES} `clear_flag`: `{{flag}}`.")
+    value = Object(help_text=f"{DESCRIPTION} `clear_flag`: `{{flag}}`.")
     reason = Text(2000, default="")
 
 
@@ -129,6 +115,8 @@ def add_changes(call: Call, pk: int) -> int:
     dataset, changes = dataset_or_404(pk), call.given["changes"]
     if any(("task_id" in one) == (one["kind"] == Change.Kind.ADD_TASK) for one in changes):
         raise UserError("Each change needs a task_id, except add_task, whose value holds the task.")
+    for one in changes:
+        check_value(one["kind"], one["value"])
     tasks = tasks_named(dataset, [one["task_id"] for one in changes if "task_id" in one])
     edits = [
         Edit(tasks.get(one.get("task_id")), one["kind"], one["value"], one["reason"])

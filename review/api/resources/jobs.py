@@ -14,7 +14,7 @@ from review.api.uploads import how_to_read
 
 
 class OutcomeSerializer(AsIs):
-    """Empty until the job is done. The ids are those of what it made."""
+    """Once the job is done, it has the ids of what it made."""
 
     message = serializers.CharField(required=False)
     url = serializers.CharField(required=False, help_text="The page that shows it.")

@@ -7,10 +7,10 @@ from capbench_site.accounts.models import Role, User
 from capbench_site.errors import UserError
 from datasets.reading.limits import MAX_LABEL_CHARS
 from datasets.tasks.models import Dataset
-from review.api.given import Given, Id, Text, several
+from review.api.change_values import DESCRIPTION, check_value
+from review.api.given import Given, Id, Object, Text, several
 from review.api.operations import Call, operation
 from review.api.paging import Paged, page, page_of
-from review.api.resources.drafts import VALUES, ChangeValue
 from review.api.resources.tasks import tasks_named
 from review.api.shapes import CountSerializer, person, show_count
 from review.proposals import proposing, settling
@@ -56,7 +56,7 @@ class ProposalFilters(Paged):
 
 class Amendment(Given):
     kind = serializers.ChoiceField(Proposal.Kind.values, required=False)
-    value = ChangeValue(required=False)
+    value = Object(required=False)
 
     example = {"value": {"text": "J. Austen"}}
 
@@ -65,7 +65,7 @@ class NewProposal(Given):
     dataset = Id()
     task_id = Text(MAX_LABEL_CHARS, required=False, help_text="For every kind but `add_task`.")
     kind = serializers.ChoiceField(Proposal.Kind.values)
-    value = ChangeValue(help_text=f"{VALUES} `replace_task`: the new task's row.")
+    value = Object(help_text=f"{DESCRIPTION} `replace_task`: the new task's row.")
     reason = Text(proposing.LONGEST_REASON, default="")
 
     example = {
@@ -115,6 +115,7 @@ def propose(call: Call) -> int:
     dataset = Dataset.published.filter(pk=given["dataset"]).first()
     if dataset is None:
         raise UserError(f"There is no dataset {given['dataset']}.")
+    check_value(given["kind"], given["value"])
     name = given.get("task_id")
     proposal = proposing.propose(
         dataset=dataset,
@@ -140,8 +141,10 @@ def get_proposal(call: Call, pk: int) -> Proposal:
 def amend(call: Call, pk: int) -> int:
     """Reword an open proposal, or make it another kind."""
     proposal = get_object_or_404(Proposal, pk=pk)
-    wanted = {"kind": proposal.kind, "value": proposal.value} | call.given
-    return settling.amend(proposal=proposal, **wanted, by=call.user).pk
+    kind, value = call.given.get("kind", proposal.kind), call.given.get("value", proposal.value)
+    if "value" in call.given:
+        check_value(kind, value)
+    return settling.amend(proposal=proposal, kind=kind, value=value, by=call.user).pk
 
 
 @operation(Role.CURATOR, takes=Settling, gives=CountSerializer, shown_by=show_count)

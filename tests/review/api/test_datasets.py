@@ -98,7 +98,14 @@ def test_one_bad_change_refuses_them_all(api):
     for bad, words in [
         ({**good, "task_id": "t9"}, "no task 't9'"),
         ({**good, "value": {"text": " "}}, "empty"),
-        ({**good, "kind": "add_fact_variant", "value": {"text": "x", "fact": "one"}}, "its place"),
+        ({**good, "kind": "add_fact_variant", "value": {"text": "x", "fact": "one"}}, "whole"),
+        ({**good, "value": {"text": ["Jane"]}}, "must be a string"),
+        ({**good, "value": {"answer": "Jane"}}, "has no 'answer'"),
+        ({**good, "kind": "clear_flag", "value": {"flag": "vague"}}, "one of"),
+        (
+            {**good, "kind": "set_flag", "value": {"flag": "ambiguous", "value": False}},
+            "value must",
+        ),
         ({**good, "kind": "edit", "value": {"metadata": {"a\0": 1}}}, "NUL"),
     ]:
         sent = api.send("post", f"{dataset}draft/changes/", {"changes": [good, bad]})

@@ -2,15 +2,19 @@ from concurrent.futures import ThreadPoolExecutor
 from datetime import timedelta
 from threading import Barrier
 
+import pytest
 from django.core import serializers
 from django.db import connection
 from django.utils import timezone
 
+from capbench_site.files import store
 from capbench_site.files.models import StoredFile
 from capbench_site.jobs.models import Job
+from evaluation.runs.models import Run
 from review.api.models import Reply
 from review.decisions.models import Decision
-from tests.making import row
+from review.erasing.ordering import erase_run
+from tests.making import row, run_jobs
 from tests.review.api.calling import Api, refusal
 from tests.review.queue.making import result, wrong_run
 
@@ -65,3 +69,29 @@ def test_retries_that_arrive_together_act_once(transactional_db, reviewer):
 
     with ThreadPoolExecutor(4) as threads:
         assert list(threads.map(send, callers)) == [Decision.objects.get().pk] * 4
+
+
+def test_an_import_whose_worker_died_at_the_very_end_still_succeeds(api, monkeypatch):
+    def discard_and_die(file, discard=store.discard):
+        discard(file)
+        raise SystemExit
+
+    job = api.post("datasets/", name="quiz", rows=[row("t0", None)])
+    monkeypatch.setattr(store, "discard", discard_and_die)
+    with pytest.raises(SystemExit):
+        api.ended(job)
+    resumed = api.ended(job)
+    assert (resumed["state"], resumed["outcome"]["version"]) == ("done", 1)
+
+
+def test_a_retry_brings_back_nothing_of_an_erased_run(api, administrator):
+    sent = {"name": "one", "rows": [row("t0", "Emma")], "similarity": "lexical"}
+    run = Run.objects.get(pk=api.outcome(api.send("post", "runs/", sent, key="run").json())["run"])
+    said = {"result": result(run, "t0").pk, "decision": "correct", "note": "a private remark"}
+    assert api.send("post", "decisions/", said, key="decision").status_code == 201
+    erase_run(run=run, by=administrator)
+    run_jobs()
+    assert refusal(api.send("post", "decisions/", said, key="decision"))[0] == 404
+    assert "Emma" not in api.send("post", "runs/", sent, key="run").text
+    run_jobs()
+    assert api.all("runs/") == []
