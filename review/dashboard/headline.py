@@ -6,6 +6,7 @@ from typing import Any
 
 from capbench_site.templatetags.pages import percent
 from review.runs.counts import Counts
+from review.runs.figures import leading_audit
 
 Summary = Mapping[str, Any]
 
@@ -46,8 +47,10 @@ def interval(figures: Mapping[str, Any]) -> str:
     return f"{percent(figures['low'])} to {percent(figures['high'])}"
 
 
-def headline_of(summary: Summary, counts: Counts, *, calibrated: bool) -> Headline:
-    if audited := summary["audited"]:
+def headline_of(
+    summary: Summary, counts: Counts, *, calibrated: bool, audit: Summary | None
+) -> Headline:
+    if audited := leading_audit(summary):
         return _audited(audited)
     figure, sources = percent(summary["adjudicated_rate"]), summary["verdict_sources"]
     margin = f"{counts.correct:,} of {counts.graded:,} correct"
@@ -57,12 +60,20 @@ def headline_of(summary: Summary, counts: Counts, *, calibrated: bool) -> Headli
     if sources["human"] + sources["reused"] == counts.graded:
         trust = "People decided every one of these results."
         return Headline("Adjudicated rate", figure, margin, "Fully reviewed", "good", trust)
-    trust = "No random sample has been checked by people, so this has no interval yet."
+    standing, trust = (
+        "Not audited",
+        "People have checked no random sample, so there is no interval.",
+    )
+    if audit and not audit["finished"]:
+        standing = "Audit under way"
+        trust = (
+            f"{audit['judged']:,} of the audit's {audit['size']:,} count so far: too few to say."
+        )
     if alone := sources["metric"]:
         trust += f" The metric alone gave {alone:,} of the verdicts"
         wrong = round(counts.expected_misjudged) if calibrated else 0
         trust += f", and is likely mistaken on about {wrong:,}." if wrong else "."
-    return Headline("Adjudicated rate", figure, margin, "Not audited", "warn", trust)
+    return Headline("Adjudicated rate", figure, margin, standing, "warn", trust)
 
 
 def _audited(audited: Mapping[str, Any]) -> Headline:

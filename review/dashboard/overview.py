@@ -46,13 +46,17 @@ class Overview:
         return audits_of(self.run)
 
     @property
+    def audit(self) -> dict[str, Any] | None:
+        return self.audits[0] if self.audits else None
+
+    @property
     def criteria(self) -> list[dict[str, Any]]:
-        return self.audits[0]["criteria"] if self.audits else []
+        return self.audit["criteria"] if self.audit else []
 
     @cached_property
     def headline(self) -> Headline:
         calibrated = not is_uncalibrated(self.run, self.spread)
-        return headline_of(self.summary, self.counts, calibrated=calibrated)
+        return headline_of(self.summary, self.counts, calibrated=calibrated, audit=self.audit)
 
     @property
     def ratings(self) -> list[Rating]:

@@ -11,6 +11,7 @@ from evaluation.scoring import FLAGS
 from review import charts
 from review.dashboard.headline import interval
 from review.runs.counts import Counts
+from review.runs.figures import leading_audit
 from review.runs.slices import counts_by, slice_figures
 from review.runs.spreads import BANDS, MEASURES
 from review.verdicts.models import Tally
@@ -55,9 +56,10 @@ class Rows:
 
 def rates(summary: Mapping[str, Any], rows: Rows, audit_url: str) -> str:
     """The same run by each way of counting, the least trustworthy first."""
+    audited = leading_audit(summary)
 
     def plain(label: str, name: str, note: str, url: str) -> charts.Bar:
-        rate, tone = summary[name], "quiet" if summary["audited"] or name == "pass_rate" else ""
+        rate, tone = summary[name], "quiet" if audited or name == "pass_rate" else ""
         return charts.Bar(label, rate, percent(rate), note, url=url, tone=tone)
 
     def ranged(label: str, found: Mapping[str, Any], url: str, tone: str = "") -> charts.Bar:
@@ -71,8 +73,8 @@ def rates(summary: Mapping[str, Any], rows: Rows, audit_url: str) -> str:
     ]
     if summary["reweighted"]:
         bars.append(ranged("Reweighted", summary["reweighted"], correct, "quiet"))
-    if summary["audited"]:
-        bars.append(ranged("Audited", summary["audited"], audit_url))
+    if audited:
+        bars.append(ranged("Audited", audited, audit_url))
     return charts.bars(bars, title="Rates")
 
 

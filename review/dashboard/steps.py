@@ -52,7 +52,7 @@ def _mending(overview: Overview) -> Iterator[Step]:
 
 def _auditing(overview: Overview) -> Iterator[Step]:
     run, counts = overview.run, overview.counts
-    plan, audit = reverse("audit-plan", args=[run.pk]), next(iter(overview.audits), None)
+    plan, audit = reverse("audit-plan", args=[run.pk]), overview.audit
     if audit is None:
         if counts.sources["metric"] + counts.sources["judge"]:
             why = "People judge a small random sample blind, and the figure gets an interval."
@@ -81,7 +81,7 @@ def _is_wide(figures: dict[str, float] | None) -> bool:
 def _reviewing(overview: Overview) -> Iterator[Step]:
     """Once an audit has given the figure, more review only mends single rows."""
     waiting = [t for t in overview.tallies if t.queue == Queue.OPEN and t.doubtful and not t.blind]
-    if waiting and not (overview.audits and overview.audits[0]["finished"]):
+    if waiting and not (overview.audit and overview.audit["finished"]):
         action = f"Review {_count(sum(tally.count for tally in waiting), 'doubtful result')}"
         url = f"{reverse('review')}?run={overview.run.pk}&doubtful=yes"
         yield Step(action, "The metric is likeliest to be wrong about these.", url, Role.REVIEWER)

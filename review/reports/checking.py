@@ -14,15 +14,26 @@ from capbench_site.progress import SILENT, Progress
 from capbench_site.trail.problems import Problems
 from review.audits.recomputing import recompute
 from review.reports.contents import FILES, FORMAT, SUMS, read_sums, sha256
-from review.reports.reading import Folder, cell_holds, differences, read_json, read_lines, read_text
+from review.reports.reading import (
+    MISSHAPEN,
+    Folder,
+    cell_holds,
+    differences,
+    read_json,
+    read_lines,
+    read_text,
+)
 from review.reports.recounting import Recount
 from review.reports.tables import Row, slice_lines
 from review.runs.counts import Counts
-from review.runs.figures import figures_from
+from review.runs.figures import figures_from, leading_audit
 from review.runs.reweighting import reweighted
 from review.runs.slices import counts_by
 
-_MISSHAPEN = (KeyError, TypeError, ValueError, AttributeError, IndexError, ArithmeticError)
+_PROMISED = (
+    *("results", "excluded", "unscored", "flagged", "mean_score", "pass_rate"),
+    *("adjudicated_rate", "audited", "capability", "reliability", "posture"),
+)
 
 
 def verify_report(path: Path, progress: Progress = SILENT) -> dict[str, Any]:
@@ -39,7 +50,7 @@ def verify_report(path: Path, progress: Progress = SILENT) -> dict[str, Any]:
                 found |= _check_figures(folder, problems, progress)
             except UserError as error:
                 problems.add(str(error))
-            except _MISSHAPEN as error:
+            except MISSHAPEN as error:
                 problems.add(f"The files are not shaped as a report's are: {error!r}.")
     unlisted = sorted(present - {SUMS, *sums, *FILES})
     files = {"files": len(sums), "checksums": checksums, "unlisted": unlisted}
@@ -98,7 +109,8 @@ def _check_figures(folder: Folder, problems: Problems, progress: Progress) -> di
             counts_by(tallies, "source_dataset", "category"), facts["dataset"]["mix"]
         ),
     }
-    _compare("summary.json", {name: summary[name] for name in figures}, figures, problems)
+    said = {name: summary.get(name) for name in figures if name in summary or name in _PROMISED}
+    _compare("summary.json", said, figures, problems)
     newest = facts["audits"][0]["figures"] if facts["audits"] else None
     _compare("report.json", {"audited": newest}, {"audited": audited}, problems)
     _check_slices(folder, tallies, problems)
@@ -143,7 +155,7 @@ def _check_slices(folder: Folder, tallies: list[Any], problems: Problems) -> Non
 
 def _check_prose(folder: Folder, figures: Mapping[str, Any], problems: Problems) -> None:
     """These are what people read, so their headline must be the rows' too."""
-    audited = figures["audited"]
+    audited = leading_audit(figures)
     rate = audited["estimate"] if audited else figures["adjudicated_rate"]
     headline = "–" if rate is None else f"{rate:.1%}"
     ranged = audited and audited["low"] != audited["high"]

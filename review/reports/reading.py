@@ -17,6 +17,8 @@ from datasets.reading.guards import unguard
 Folder = Path | zipfile.Path
 
 TOLERANCE = 1e-9
+MISSHAPEN = (KeyError, TypeError, ValueError, AttributeError, IndexError, ArithmeticError)
+_WORDING = ("sentence", "label", "reliability_reasons")
 
 
 @contextmanager
@@ -73,13 +75,16 @@ def same(said: Any, found: Any) -> bool:
 
 
 def differences(said: Any, found: Any, path: str = "") -> Iterator[tuple[str, Any, Any]]:
-    """Where two JSON values differ. Wording is passed over: another release may have its own."""
+    """Where two JSON values differ.
+
+    A signed report outlives its release, so wording, and figures added since, are passed over.
+    """
     if isinstance(said, Mapping) and isinstance(found, Mapping):
-        for name in dict.fromkeys([*found, *said]):
-            if name not in ("sentence", "label", "reliability_reasons"):
+        for name in {**said, **found} if path.endswith("flags") else said:
+            if name not in _WORDING:
                 yield from differences(said.get(name), found.get(name), f"{path}.{name}")
     elif isinstance(said, list) and isinstance(found, list) and len(said) == len(found):
-        for at, pair in enumerate(zip(said, found, strict=True)):
-            yield from differences(*pair, f"{path}[{at}]")  # type: ignore[call-arg]
+        for at, (one, other) in enumerate(zip(said, found, strict=True)):
+            yield from differences(one, other, f"{path}[{at}]")
     elif not same(said, found):
         yield path.lstrip("."), said, found

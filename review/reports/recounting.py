@@ -4,11 +4,12 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
 
+from capbench_site.errors import UserError
 from capbench_site.trail.problems import Problems
 from datasets.reading.guards import unguard
 from evaluation.scoring import DOUBTFUL
 from review.reports import tables
-from review.reports.reading import Folder, cell_holds, read_lines
+from review.reports.reading import MISSHAPEN, Folder, cell_holds, read_lines
 from review.reports.tables import Row
 from review.runs.counts import UNIT
 
@@ -59,15 +60,20 @@ class Recount:
 
     def rows(self) -> Iterator[Row]:
         for number, row in enumerate(read_lines(self._folder, "results.json"), 1):
-            where = f"results.json, row {number:,} ({row['task_id']})"
-            if not _is_founded(row):
-                self._problems.add(f"{where}: neither its score nor a decision gives its verdict.")
-            lines = {name: self._compare(name, row, where) for name in _DERIVED}
-            self._count(row, lines["diagnostics.csv"])
+            try:
+                self._take(row, f"results.json, row {number:,} ({row['task_id']!r:.60})")
+            except MISSHAPEN as error:
+                raise UserError(f"results.json, row {number:,}, is no result: {error!r}.") from None
             yield row
         for name, rest in self._others.items():
             if next(rest, None) is not None:
                 self._differs(name, f"{name} has lines that results.json has no row for.")
+
+    def _take(self, row: Row, where: str) -> None:
+        if not _is_founded(row):
+            self._problems.add(f"{where}: neither its score nor a decision gives its verdict.")
+        lines = {name: self._compare(name, row, where) for name in _DERIVED}
+        self._count(row, lines["diagnostics.csv"])
 
     def _compare(self, name: str, row: Row, where: str) -> Mapping[str, Any]:
         line: Mapping[str, Any] = {}

@@ -34,3 +34,9 @@ def figures_from(
         "flags": dict(sorted(counts.flags.items())),
         "judge": judge,
     }
+
+
+def leading_audit(summary: Mapping[str, Any]) -> Mapping[str, Any] | None:
+    """The audited figures, once they are more than the metric's guesses and can lead a page."""
+    audited: Mapping[str, Any] | None = summary["audited"]
+    return None if audited and audited.get("too_few") and not audited["finished"] else audited

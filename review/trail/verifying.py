@@ -48,23 +48,26 @@ def verify_trail(
     *, anchors: Sequence[Anchor] = (), report: str = "", progress: Progress = SILENT
 ) -> dict[str, Any]:
     """`report`: the hash of a report's SHA256SUMS, which an entry must name."""
-    problems = Problems()
+    problems, found = Problems(), {}
     with one_moment(progress) as watched:
-        head = check_chain(problems, watched)
+        try:
+            found = _check_all(problems, watched)
+        except ValueError as error:  # SQLite lets any value into any column
+            problems.add(f"A stored row was edited, and cannot be read: {error}.")
         for anchor in anchors:
             check_anchor(problems, anchor.number, anchor.hash, anchor.source)
         if report and not _was_written(report):
             problems.add("The trail knows of no report with these checksums.")
-        erased = _erased_runs()
-        counts = {
-            "decisions": _check_decisions(problems, erased, watched),
-            "audits": _check_audits(problems, erased),
-            "sign_offs": _check_sign_offs(problems, erased),
-        }
+    return problems.as_json() | found
+
+
+def _check_all(problems: Problems, progress: Progress) -> dict[str, Any]:
+    head, erased = check_chain(problems, progress), _erased_runs()
     return {
-        **problems.as_json(),
         "entries": head.number,
-        **counts,
+        "decisions": _check_decisions(problems, erased, progress),
+        "audits": _check_audits(problems, erased),
+        "sign_offs": _check_sign_offs(problems, erased),
         "erased_runs": len(erased),
         "head": f"{head.number}:{head.hash}" if head.number else None,
     }

@@ -6,7 +6,7 @@ from tests.browser.driving import assert_accessible
 from tests.review.reports.making import varied_run, verify
 
 
-def test_from_the_dashboard_to_a_signed_report(page_of, administrator, tmp_path):
+def test_from_the_dashboard_to_a_signed_report(page_of, new_page, administrator, tmp_path):
     run, page = varied_run(administrator, least_accuracy=0.5), page_of(administrator)
     page.goto(f"/runs/{run.pk}/")
     headline = page.locator("#headline").inner_text()
@@ -28,7 +28,7 @@ def test_from_the_dashboard_to_a_signed_report(page_of, administrator, tmp_path)
     page.get_by_label("What").select_option("run.signed_off")
     expect(page.locator("#entries tbody tr")).to_have_count(1)
 
-    asked = []
+    page, asked = new_page(), []
     page.on("request", lambda request: asked.append(request.url))
     page.goto((tmp_path / "summary.html").as_uri())
     expect(page.locator("#headline")).to_have_text(headline)

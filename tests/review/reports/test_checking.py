@@ -55,7 +55,9 @@ FORGERIES = [
         "results.csv differs in response",
     ),
     (in_row(overrule, verdict="incorrect", verdict_source="human", critical=False), "audited.est"),
-    (in_row(lambda row: row.pop("verdict")), "not shaped as a report's"),
+    (in_row(lambda row: row.pop("verdict")), "row 1, is no result"),
+    (in_json("report.json", dict.clear), "not shaped as a report's"),
+    (in_json("summary.json", lambda s: s.pop("pass_rate")), "pass_rate is none"),
     (in_json("results.json", list.pop), "audit.json: "),
     (
         in_json("summary.json", lambda s: s.update(adjudicated_rate=0.99)),

@@ -17,7 +17,7 @@ from review.reports import views, writing
 from review.reports.folders import write_report
 from tests.llm_server import llm  # noqa: F401
 from tests.making import command, decide, make_run, read_jsonl, row, run_jobs
-from tests.review.audits.making import audit_of, quiz
+from tests.review.audits.making import audit_of, judge, quiz
 from tests.review.judge import making as judging
 from tests.review.reports.making import AWKWARD, report, table, varied_run, verify
 
@@ -127,6 +127,16 @@ def test_a_run_with_no_verdict_has_a_report_too(viewer, signed_in, tmp_path):
     assert "nothing to rate" in signed_in(viewer).get(f"/runs/{run.pk}/").text
 
 
+def test_a_report_verifies_at_every_stage_of_an_audit(reviewer, tmp_path):
+    run = quiz(100)
+    sample = audit_of(run, size=40)
+    stages = {1: "Adjudicated rate", 30: "Audited accuracy, so far", 40: "Audited accuracy"}
+    for judged, label in stages.items():
+        judge(reviewer, run, sample[:judged])
+        assert f"**{label}: " in report(run, tmp_path)["memo.md"].decode()
+        assert verify(tmp_path) == ""
+
+
 def test_a_failure_leaves_the_folder_as_it_was(db, tmp_path, monkeypatch):
     run, out = quiz(5), tmp_path / "report"
     before = report(run, out)
@@ -149,6 +159,7 @@ def test_a_failure_leaves_the_folder_as_it_was(db, tmp_path, monkeypatch):
 
 def test_a_decision_made_meanwhile_neither_waits_nor_shows(transactional_db, reviewer, tmp_path):
     run = quiz(10)
+    first = audit_of(run, size=10)[0]
 
     class Meddling(Progress):
         def show(self, *, new_stage):
@@ -158,7 +169,7 @@ def test_a_decision_made_meanwhile_neither_waits_nor_shows(transactional_db, rev
                 other.join()
 
     def decide_and_close():
-        decide(reviewer, run, "t2", "correct")
+        decide(reviewer, run, first, "correct")
         connection.close()
 
     write_report(run=run, out=tmp_path, signed=None, by=None, progress=Meddling())

@@ -1,7 +1,8 @@
 import uuid
 from contextlib import contextmanager
 
-from django.db import transaction
+import pytest
+from django.db import connection, transaction
 
 from capbench_site.trail import chain
 from capbench_site.trail.models import TrailEntry, TrailHead
@@ -101,6 +102,14 @@ def test_verify_finds_what_was_edited_removed_or_inserted(reviewer, monkeypatch)
             tamper()
             assert problem in verify(), number
     assert verify("--head", found["head"]) == ""
+
+
+@pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL refuses such a value")
+def test_a_value_of_the_wrong_kind_is_a_problem_and_no_crash(reviewer):
+    decide(reviewer, quiz(5), "t2", "incorrect")
+    with connection.cursor() as cursor:
+        cursor.execute("UPDATE review_decision SET batch = 'none'")
+    assert "cannot be read" in verify()
 
 
 def test_only_a_head_kept_elsewhere_shows_a_thorough_rewrite(reviewer):
