@@ -1,4 +1,4 @@
-"""What people's decisions say about the golden set."""
+"""What decisions say about the golden set."""
 
 import re
 from collections.abc import Sequence
@@ -36,7 +36,9 @@ def short_answer(response: str | None) -> str:
 def follow(decisions: Sequence[Decision]) -> None:
     """Within the decisions' own transaction, in a few queries for each 2,000."""
     for some in batches(decisions):
-        if telling := _telling(some):
+        # A judge's doubts about a task are proposed with its better key, where it is recorded.
+        heard = [d for d in some if d.by_id or d.decision == Ruling.CORRECT]
+        if telling := _telling(heard):
             dataset = Dataset.objects.get(runs=some[0].run_id)
             tasks = Task.objects.filter(pk__in={decision.task_id for decision, _ in telling})
             states = states_of(tasks, dataset.version)
@@ -70,16 +72,19 @@ def _suggestion(decision: Decision, verdict: Any, task: TaskState) -> Suggestion
         # Where the option read is the key, the decision is about the reading and not the key.
         if not text or (task.choices and verdict.passed):
             return None
+        if decision.judge and verdict.passed:  # a judge that sides with the metric teaches nothing
+            return None
         kind, value = _kind(decision, verdict.profile, task), {"text": text}
     return Suggestion(
         decision.task_id,
         kind,
         value,
-        Evidence.Source.REVIEWER,
+        Evidence.Source.JUDGE if decision.judge else Evidence.Source.REVIEWER,
         by_pk=decision.by_id,
         result_pk=decision.result_id,
         decision_pk=decision.pk,
         reason=said,
+        model=decision.judge,
         insistent=bad_task,
     )
 

@@ -12,10 +12,10 @@ from review.proposals.models import STATES, Proposal
 
 
 @receiver(decisions_made)
-def propose_what_people_found(*, decisions: Sequence[Decision], **_: Any) -> None:
+def propose_what_was_found(*, decisions: Sequence[Decision], **_: Any) -> None:
     from review.proposals.from_decisions import follow
 
-    follow([decision for decision in decisions if decision.by_id])
+    follow(decisions)
 
 
 @receiver(version_published)

@@ -95,3 +95,13 @@ def test_forty_decisions_cost_no_more_queries_than_two(reviewer):
         return len(asked)
 
     assert queries(40, "many") <= queries(2, "few")
+
+
+def test_a_short_answer_that_a_judge_rescues_is_suggested_in_its_name():
+    run = run_of(row("rescued", "A Lady"), row("failed", "Jane Austen"), row("doubted", "x"))
+    rulings = {"rescued": "correct", "failed": "incorrect", "doubted": "bad_task"}
+    entries = [Entry(run.results.get(task__task_id=t).pk, ruling) for t, ruling in rulings.items()]
+    record_decisions(run=run, entries=entries, kind="judge", by=None, judge="wise", actor=None)
+    assert made() == [("rescued", "accept_answer", "A Lady")]
+    evidence = Proposal.objects.get().evidence.get()
+    assert (evidence.source, evidence.model, evidence.by) == ("judge", "wise", None)
