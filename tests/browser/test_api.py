@@ -1,9 +1,11 @@
 from playwright.sync_api import expect
 
 from tests.browser.driving import assert_accessible
+from tests.homes import sqlite_pass
 from tests.making import make_dataset, row
 
 
+@sqlite_pass
 def test_a_token_is_made_tried_in_the_reference_and_revoked(page_of, viewer):
     make_dataset([row("t0", None)], "Novels")
     page = page_of(viewer)

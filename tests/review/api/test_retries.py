@@ -84,7 +84,7 @@ def test_an_import_whose_worker_died_at_the_very_end_still_succeeds(api, monkeyp
     assert (resumed["state"], resumed["outcome"]["version"]) == ("done", 1)
 
 
-def test_a_retry_brings_back_nothing_of_an_erased_run(api, administrator):
+def test_a_retry_brings_back_nothing_of_an_erased_run(transactional_db, api, administrator):
     sent = {"name": "one", "rows": [row("t0", "Emma")], "similarity": "lexical"}
     run = Run.objects.get(pk=api.outcome(api.send("post", "runs/", sent, key="run").json())["run"])
     said = {"result": result(run, "t0").pk, "decision": "correct", "note": "a private remark"}
