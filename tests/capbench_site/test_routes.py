@@ -49,7 +49,9 @@ def expected(role, least):
 
 
 def test_the_table_knows_every_route_and_no_other():
-    assert sorted(name for name, _ in routes()) == sorted([*PAGES, *API_NAMES, NOWHERE])
+    names = [name for name, _ in routes()]
+    assert set(names) == {*PAGES, *API_NAMES, NOWHERE}
+    assert len(names) == len(set(names))
 
 
 @pytest.mark.usefixtures("db", "llm")
@@ -84,7 +86,7 @@ def test_each_route_lets_in_just_those_who_may_use_it(role):
             ask(browser, method, pattern, 401)  # a session is no token
         elif name == NOWHERE:
             ask(script, "GET", pattern, 404, 401)
-        else:
+        elif name in PAGES:
             for method in ("GET", "POST"):
                 ask(browser, method, pattern, expected(role, PAGES[name]))
     assert wrong == []
