@@ -2,55 +2,57 @@
 
 PAGES = {
     "anyone": """
-        health sign-in sign-out join api-schema
+        api-schema health join sign-in sign-out
     """,
     "viewer": """
-        account job datasets dataset dataset-about catalogue catalogue-manifest dataset-versions
-        dataset-diff tokens token-revoke api-docs run-audits compare compare-choose compare-changes
-        compare-matrix compare-leaderboard compare-memo dataset-runs run dataset-flywheel run-judge
-        judges judge judge-trials run-results result runs run-scoring task run-team
+        account api-docs catalogue catalogue-manifest compare compare-changes compare-choose
+        compare-leaderboard compare-matrix compare-memo dataset dataset-about dataset-diff
+        dataset-flywheel dataset-runs dataset-versions datasets job judge judge-trials judges
+        report-summary result run run-audits run-judge run-report run-results run-scoring run-source
+        run-team runs task token-revoke tokens
     """,
     "reviewer": """
-        review review-result review-filters review-history review-load review-decide review-undo
-        review-skip review-unskip review-bring-back review-reopen review-propose review-leave
+        review review-bring-back review-decide review-filters review-history review-leave
+        review-load review-propose review-reopen review-result review-skip review-undo review-unskip
     """,
     "curator": """
-        jobs job-cancel job-retry dataset-flag dataset-describe task-add task-flag task-edit
-        task-replace catalogue-import dataset-lint dataset-mend dataset-upload upload upload-cancel
-        dataset-export dataset-rollback dataset-draft dataset-publish draft-discard
-        draft-discard-task run-model run-model-check run-model-start run-model-batch
-        candidate-forget asked-run asked-run-resume asked-run-discard audit-sheet audit-sheet-upload
-        dataset-start dataset-drafting dataset-drafting-ask run-judge-ask run-judge-policy
-        judge-rubric judge-try inbox inbox-cards inbox-settle inbox-amend proposals-gather
-        inbox-publish dataset-refit refit-adopt run-rescore dataset-suspects suspect-propose
-        run-team-policy run-assign assignment-end run-upload decisions-upload
+        asked-run asked-run-discard asked-run-resume assignment-end audit-sheet audit-sheet-upload
+        candidate-forget catalogue-import dataset-describe dataset-draft dataset-drafting
+        dataset-drafting-ask dataset-export dataset-flag dataset-lint dataset-mend dataset-publish
+        dataset-refit dataset-rollback dataset-start dataset-suspects dataset-upload
+        decisions-upload draft-discard draft-discard-task inbox inbox-amend inbox-cards
+        inbox-publish inbox-settle job-cancel job-retry jobs judge-rubric judge-try proposals-gather
+        refit-adopt run-assign run-judge-ask run-judge-policy run-model run-model-batch
+        run-model-check run-model-start run-rescore run-team-policy run-upload suspect-propose
+        task-add task-edit task-flag task-replace trail trail-verify upload upload-cancel
     """,
     "administrator": """
-        people people-invite person-change asked-run-checkpoint endpoints endpoint-add endpoint-try
-        endpoint-remove audit-plan audit-draw run-bundle run-bundle-download run-erase dataset-erase
-        run-export
+        asked-run-checkpoint audit-draw audit-plan dataset-erase endpoint-add endpoint-remove
+        endpoint-try endpoints people people-invite person-change report-download report-prepared
+        report-sign report-signed run-bundle run-bundle-download run-erase run-export
     """,
 }
 
 API = {
     "viewer": """
-        GET:api-root GET:api-datasets GET:api-dataset GET:api-versions GET:api-version
-        GET:api-version-changes GET:api-tasks GET:api-task GET:api-quality-flags GET:api-runs
-        GET:api-run GET:api-summary GET:api-compare GET:api-results GET:api-result GET:api-decisions
-        GET:api-decision GET:api-audits GET:api-audit GET:api-job
+        GET:api-audit GET:api-audits GET:api-compare GET:api-dataset GET:api-datasets
+        GET:api-decision GET:api-decisions GET:api-job GET:api-quality-flags GET:api-result
+        GET:api-results GET:api-root GET:api-run GET:api-runs GET:api-sign-offs GET:api-summary
+        GET:api-task GET:api-tasks GET:api-version GET:api-version-changes GET:api-versions
     """,
     "reviewer": """
-        GET:api-queue POST:api-next POST:api-skip POST:api-release POST:api-decisions POST:api-undo
-        POST:api-proposals
+        POST:api-decisions POST:api-next POST:api-proposals GET:api-queue POST:api-release
+        POST:api-skip POST:api-undo
     """,
     "curator": """
-        POST:api-datasets PATCH:api-dataset POST:api-roll-back GET:api-version-export GET:api-draft
-        DELETE:api-draft GET:api-changes POST:api-changes POST:api-publish POST:api-quality-flags
-        POST:api-runs POST:api-rescore POST:api-run-decisions GET:api-audit-sample GET:api-proposals
-        POST:api-settle GET:api-proposal PATCH:api-proposal GET:api-jobs POST:api-cancel
-        POST:api-retry
+        GET:api-audit-sample POST:api-cancel GET:api-changes POST:api-changes PATCH:api-dataset
+        POST:api-datasets DELETE:api-draft GET:api-draft GET:api-jobs GET:api-proposal
+        PATCH:api-proposal GET:api-proposals POST:api-publish POST:api-quality-flags
+        POST:api-rescore POST:api-retry POST:api-roll-back POST:api-run-decisions POST:api-runs
+        POST:api-settle GET:api-version-export
     """,
     "administrator": """
-        GET:api-run-export POST:api-audits GET:api-audit-cost
+        GET:api-audit-cost POST:api-audits GET:api-bundle GET:api-report POST:api-reports
+        GET:api-run-export POST:api-sign-offs GET:api-signed-report
     """,
 }

@@ -3,6 +3,7 @@ from typing import Any
 
 from capbench_site import commands
 from capbench_site.errors import UserError
+from capbench_site.housekeeping import keep_house
 from capbench_site.jobs.bell import bell
 from capbench_site.jobs.worker import exit_with_parent, work
 
@@ -21,5 +22,6 @@ class Command(commands.Command):
         if options["with_parent"]:
             exit_with_parent()
         else:
+            keep_house()  # else the server beside it does
             self.show({"worker": "ready", "threads": options["threads"]})
         work(threads=options["threads"])
