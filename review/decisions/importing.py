@@ -10,6 +10,7 @@ from capbench_site.accounts.people import find_or_add_reviewer
 from capbench_site.bulk import batches
 from capbench_site.errors import UserError
 from datasets.reading import DecisionRow, InputError, Problem, Reading
+from datasets.tasks.matching import spellings_of
 from evaluation.runs.models import Run
 from review.decisions.deciding import Entry, record_decisions
 from review.decisions.models import Decision
@@ -57,16 +58,18 @@ def _entries(reading: Reading[DecisionRow], run: Run) -> tuple[list[Entry], list
     problems: list[Problem] = []
     seen: dict[str, DecisionRow] = {}
     for rows in batches(reading):
-        tasks = run.dataset.tasks.filter(task_id__in=[row.task_id for row in rows])
+        names = [name for row in rows for name in spellings_of(row.task_id)]
+        tasks = run.dataset.tasks.filter(task_id__in=names)
         results = dict(run.results.filter(task__in=tasks).values_list("task__task_id", "pk"))
         for row in rows:
-            first = seen.setdefault(row.task_id, row)
+            name = next((n for n in spellings_of(row.task_id) if n in results), row.task_id)
+            first = seen.setdefault(name, row)
             try:
-                if row.task_id not in results:
+                if name not in results:
                     raise UserError(f"{run.name} has no answer to a task {row.task_id!r}")
                 if (first.decision, first.critical) != (row.decision, row.critical):
                     raise UserError(f"{row.task_id!r} has another decision in row {first.row}")
-                entry = Entry(results[row.task_id], row.decision, row.critical, note=row.note)
+                entry = Entry(results[name], row.decision, row.critical, note=row.note)
                 entry.check()
             except UserError as error:
                 problems.append(Problem(reading.name, row.row, str(error)))

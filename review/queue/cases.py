@@ -20,6 +20,8 @@ from review.verdicts.models import Queue, Verdict
 SHOWN_REFERENCES = 6
 MARKED_REFERENCES = 60  # some tasks have hundreds of aliases
 MANY_MARKS = 6  # more are drawn lightly, or they would drown the words that differ
+# These say least about the answer, so they are listed last.
+ABOUT_THE_SCORE = ("high_review_priority", "near_threshold", "metric_disagreement")
 
 
 @dataclass(frozen=True)
@@ -132,7 +134,7 @@ def _aids(verdict: Verdict, decisions: list[Decision]) -> Aids:
         run=verdict.run.name,
         verdict=verdict,
         option=score.option,
-        flags=flag_reasons(score),
+        flags=sorted(flag_reasons(score), key=lambda flag: flag[0] in ABOUT_THE_SCORE),
         notes=score.explanation.get("notes") or [],
         statements=score.explanation.get("statements") or [],
         advice=rulings[-1] if rulings else None,

@@ -9,6 +9,7 @@ from django.db.models import F, Q, Value
 from django.db.models.lookups import LessThan
 
 from capbench_site.accounts.models import Role, User
+from capbench_site.canonical import digest
 from capbench_site.errors import UserError
 from capbench_site.trail import chain
 from evaluation.runs.models import Run
@@ -38,7 +39,9 @@ def assign(
     run.assignments.filter(**cases).delete()
     assignment = Assignment.objects.create(run=run, **cases)
     assignment.people.set(people)
-    chain.record(by, "cases.assigned", run, people=sorted(p.pk for p in people), **cases)
+    chain.record(
+        by, "cases.assigned", run, people=sorted(p.pk for p in people), cases=digest(cases)
+    )
     return assignment
 
 
@@ -46,7 +49,7 @@ def assign(
 def unassign(*, assignment: Assignment, by: User | None) -> None:
     run, cases = assignment.run, {n: getattr(assignment, n) for n in ("flag", "source", "category")}
     assignment.delete()
-    chain.record(by, "cases.unassigned", run, **cases)
+    chain.record(by, "cases.unassigned", run, cases=digest(cases))
 
 
 @dataclass(frozen=True)

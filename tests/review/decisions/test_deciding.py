@@ -10,7 +10,7 @@ from review.decisions.deciding import digest_of, undo
 from review.decisions.models import Decision
 from review.decisions.visibility import decisions_for
 from review.verdicts.blind import hold_blind
-from tests.making import choice_row, command, decide, make_run, read_jsonl, verdict
+from tests.making import choice_row, command, decide, make_run, read_jsonl, row, verdict
 
 pytestmark = pytest.mark.django_db
 
@@ -91,3 +91,10 @@ def test_a_bad_row_keeps_every_decision_and_the_reviewer_out(import_text):
         import_text("a,correct,\nz,correct,\n")
     assert not Decision.objects.exists()
     assert not User.objects.exists()
+
+
+def test_an_id_that_pandas_saved_as_a_float_finds_its_task(db, tmp_path):
+    run = make_run([row("12", "Mr Dickens")], similarity="lexical")
+    (path := tmp_path / "said.csv").write_text("task_id,decision\n12.0,correct\n")
+    command("import_decisions", path, "--run", run.name, "--reviewer", "reviewer-1")
+    assert verdict(run, "12").value == "correct"
