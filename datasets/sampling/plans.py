@@ -80,6 +80,8 @@ def draw_plan(dataset: Dataset, sampling: Sampling) -> Plan:
     version = version_of(dataset, sampling.version)
     tickets = _tickets(dataset, version.number)
     available = len(tickets)
+    if not version.task_count:
+        raise UserError(f"{dataset.name} has no tasks in version {version.number}.")
     if not available:
         raise UserError(f"Every task of {dataset.name} is excluded.")
     strategy = _auto(tickets) if sampling.strategy == "auto" else sampling.strategy
