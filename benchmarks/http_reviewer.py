@@ -29,7 +29,7 @@ class Case:
 class HttpReviewer:
     def __init__(self, url: str, query: str = "") -> None:
         self.hand: list[Case] = []
-        self.given: list[Case] = []  # every case that the server ever handed over
+        self.given: list[Case] = []  # every case that was handed over, and not given back
         self._query, self._screen = query, uuid.uuid4().hex
         self._client = httpx.Client(base_url=url, timeout=120, trust_env=False)
 
@@ -67,6 +67,7 @@ class HttpReviewer:
         """Give back the cases in hand."""
         self._post("/review/leave/", {"screen": self._screen})
         self._client.close()
+        self.given = [case for case in self.given if case not in self.hand]
 
     def _step(self, action: str, sent: dict[str, object]) -> float:
         holding = ",".join(str(case.result) for case in self.hand)

@@ -28,6 +28,7 @@ from tests.homes import Home
 
 RUNS = ("first", "second")
 SHARED = 3  # the runs give the same answer to every third task
+AUDITED = 40  # one task in this many is a blind case, which is leased another way
 SENT_TWICE = 0.1
 WARM_UP = 5
 
@@ -63,11 +64,14 @@ def measure(
         _import(home, run, tasks)
     lone, *crowd = sittings = _seat(home.serve(), reviewers + 1)
     lone.work(until=float("inf"), most=alone + WARM_UP)
+    lone.reviewer.close()  # left to expire in a long run, its cases would seem handed out twice
+    home.run("audit", *RUNS, "--size", max(1, tasks // AUDITED), "--seed", 0)
     began = time.monotonic()
     with ThreadPoolExecutor(reviewers) as pool:
         list(pool.map(lambda one: one.work(until=began + seconds, pause=pause), crowd))
     took = time.monotonic() - began
-    for sitting in sittings:
+    twice = handed_out_twice([sitting.reviewer for sitting in sittings])
+    for sitting in crowd:
         sitting.reviewer.close()
     waits = sorted(wait for sitting in crowd for wait in sitting.waits)
     baseline = statistics.mean(lone.waits[WARM_UP:])
@@ -79,7 +83,7 @@ def measure(
         "seconds": round(took, 1),
         "decisions": len(waits),
         "fewest_by_one": min(len(sitting.waits) for sitting in crowd),
-        "handed_out_twice": handed_out_twice([sitting.reviewer for sitting in sittings]),
+        "handed_out_twice": twice,
         "lost": (sent - stored).total(),
         "stored_twice": (stored - sent).total(),
         "errors": [error for sitting in sittings for error in sitting.errors],
