@@ -13,10 +13,11 @@ from capbench_site.bulk import insert_rows
 
 Table = type[models.Model]
 
-# What would let a backup's reader sign in, and what Django makes by itself.
+# The passing state of signing in, which a backup's reader must not get, and Django's own lists.
 LEFT_OUT = {
     "sessions.session",
     "capbench_site.sharedsecret",
+    "capbench_site.signinfailure",
     "contenttypes.contenttype",
     "auth.permission",
 }

@@ -10,6 +10,7 @@ from capbench_site.jobs.models import Job
 from evaluation.runs.models import Run
 from evaluation.scores.models import Scoring, Share
 from review.search.models import SearchWords
+from review.trail.verifying import verify_trail
 from review.verdicts.models import Tally, Verdict
 from review.verdicts.tallies import tally_key
 from tests.making import choice_row
@@ -26,6 +27,7 @@ def assert_sound():
         with connection.cursor() as cursor:
             assert cursor.execute("PRAGMA integrity_check").fetchall() == [("ok",)]
     connection.check_constraints()
+    assert verify_trail()["problems"] == []
     tallies = dict(Tally.objects.values_list("key").annotate(Sum("count")))
     assert tallies == Counter(map(tally_key, Verdict.objects.all()))
 

@@ -16,9 +16,10 @@ from capbench_site.trail.models import TrailEntry
 from evaluation.scores.models import Score, Share
 from evaluation.scores.rescoring import SHARES_A_HELPER
 from evaluation.scores.shares import SHARE_SIZE
+from review.reports.models import PreparedReport
 from tests.deployment.checking import answers, assert_settled, wait_until
 from tests.homes import postgres_pass
-from tests.making import write_jsonl
+from tests.making import make_run, write_jsonl
 
 pytestmark = postgres_pass
 
@@ -112,3 +113,10 @@ def test_a_run_is_scored_once_though_redis_restarts_and_a_worker_is_killed(besid
         assert_settled()
         assert "Traceback" not in log.read_text()
         assert re.search(r"75(\.0)?%", client.get(other + job.outcome["url"][1:]).text)
+
+        # A report that one server writes, the other serves.
+        small = make_run(answers(4), dataset="small")
+        token = {"X-CSRFToken": client.cookies["csrftoken"]}
+        written = client.post(f"{one}runs/{small.pk}/report/download/", headers=token)
+        served = client.get(f"{other}reports/{PreparedReport.objects.get().pk}/download/")
+        assert (served.status_code, served.content) == (200, written.content)

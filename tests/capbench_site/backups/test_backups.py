@@ -101,6 +101,7 @@ def test_a_backup_made_while_people_review_restores_as_one_moment(run, reviewer,
     assert [v.task.task_id for v in search(Verdict.objects.all(), run, "zanzi")] == ["odd"]
     decide(reviewer, run, "t2", "incorrect")
     make_run([choice_row("t0", "D")])
+    assert command("verify")["decisions"] == 2
 
 
 def test_a_restore_that_stops_half_way_leaves_nothing(run, path):
