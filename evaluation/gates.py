@@ -30,7 +30,7 @@ class Floor:
 
     def judge(self, figure: str, value: float | None, unscored: int, of: int) -> dict[str, Any]:
         name, share = FIGURES[figure], unscored / of if of else 1.0
-        test = f"the floor of {self.least * 100:g}% with a margin of {self.margin * 100:g} points"
+        test = f"the floor of {self.least * 100:g}% with a margin of {in_points(self.margin)}"
         if value is None or share > self.most_unscored + SLACK:
             status = TOO_MANY_UNSCORED
             reason = (
@@ -48,6 +48,10 @@ class Floor:
             reason = verb.format(name, _apart(value, bar), test)
         tested = {"figure": figure, "value": value, "floor": self.least, "margin": self.margin}
         return {**tested, "status": status, "reason": reason}
+
+
+def in_points(margin: float) -> str:
+    return f"{margin * 100:g} point{'' if margin == 0.01 else 's'}"
 
 
 def _apart(value: float, bar: float) -> str:

@@ -18,6 +18,12 @@ _FREE_FORM = ("metadata", "extra")  # there an absent key and a null differ, so 
 _MOST_KEYS = 100
 _GROUP_ROWS = 10_000
 _GROUP_BYTES = 16 * 1024 * 1024
+# Where a result row's field is null throughout, so that the files of two runs can be read as one.
+_USUAL: dict[str, Shape] = {
+    **dict.fromkeys(("score", "p_correct", "confidence"), float),
+    **dict.fromkeys(("prompt_tokens", "completion_tokens", "latency_ms"), int),
+    "passed": bool,
+}
 _TYPES = {bool: pyarrow.bool_(), int: pyarrow.int64(), float: pyarrow.float64()}
 
 
@@ -33,7 +39,7 @@ def write_parquet(
                 shapes[name] = MIXED if free else _widened(shapes.get(name), value)
 
     spool, names = survey(rows, columns, look)
-    schema = pyarrow.schema([_field(name, shapes.get(name)) for name in names])
+    schema = pyarrow.schema([_field(name, _or_usual(name, shapes.get(name))) for name in names])
     with pyarrow.parquet.ParquetWriter(file, schema) as writer:
         for group in _groups(spool):
             writer.write_table(pyarrow.table([_array(group, f) for f in schema], schema=schema))
@@ -58,6 +64,14 @@ def _widened(shape: Shape, value: Any) -> Shape:
     if shape is None or shape is kind:
         return kind
     return float if shape in (int, float) and kind in (int, float) else MIXED
+
+
+def _or_usual(name: str, shape: Shape) -> Shape:
+    if isinstance(shape, list):
+        return [_or_usual("", shape[0])]
+    if isinstance(shape, dict):
+        return {k: _or_usual("score" if name == "metrics" else k, s) for k, s in shape.items()}
+    return _USUAL.get(name) if shape is None else shape
 
 
 def _type(shape: Shape) -> Any:

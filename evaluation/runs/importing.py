@@ -170,12 +170,13 @@ def _result_values(match: Match) -> tuple[Any, ...]:
     row, task = match.row, match.state
     status = Result.Status.FAILED if row.response is None and row.status == "ok" else row.status
     key = answer_key(row.response, has_choices=bool(task.choices))
+    given = {**row.extra, **row.metadata}
     own = {
         name: value
-        for name, value in {**row.extra, **row.metadata}.items()
+        for name, value in given.items()
         if name != "quality_flags" and (name not in task.metadata or task.metadata[name] != value)
     }
-    usage = [_count(own, name) for name in USAGE]
+    usage = [_count(given, name) for name in USAGE]
     return (match.task.pk, row.response, str(status), key, *usage, own)
 
 

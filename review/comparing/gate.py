@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from capbench_site.errors import UserError
-from evaluation.gates import FAILED, MOST_UNSCORED, PASSED, SLACK, TOO_MANY_UNSCORED
+from evaluation.gates import FAILED, MOST_UNSCORED, PASSED, SLACK, TOO_MANY_UNSCORED, in_points
 from review.comparing.wording import FIGURES, interval, points
 
 
@@ -25,7 +25,7 @@ class Gate:
                 f"Not tested: {unscored:.1%} of the shared tasks are unscored, and at most "
                 f"{self.most_unscored * 100:g}% may be. The {FIGURES[figure]} of "
                 f"{found['candidate']} was to be tested, with a margin of "
-                f"{self.margin * 100:g} points."
+                f"{in_points(self.margin)}."
             )
         else:
             value = tested["high"] if self.beyond_noise else tested["difference"]
@@ -34,7 +34,7 @@ class Gate:
                 f"{'Regression' if status else 'No regression'}: the {FIGURES[figure]} of "
                 f"{found['candidate']} differs by {points(tested['difference'])} points "
                 f"({interval(tested)}) on {found['shared']:,} shared tasks. "
-                f"The margin is {self.margin * 100:g} points"
+                f"The margin is {in_points(self.margin)}"
                 f"{', for the top of the interval' if self.beyond_noise else ''}."
             )
         return {"figure": figure, "margin": self.margin, "status": status, "reason": reason}

@@ -1,16 +1,15 @@
 """One Markdown memo for all candidates."""
 
-import re
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterator
 from typing import Any
 
 from review.comparing.leaderboard import leaderboard
 from review.comparing.lineup import Lineup
 from review.comparing.pairing import changes, comparison
 from review.comparing.wording import FIGURES, interval, p_value, points, usage_lines
+from review.exports.markdown import table, text
 
 LISTED = 25  # regressions, and fixes
-_MARKUP = re.compile(r"([\\`*\[\]<>|&~$#!]|(?<![^\W_])_|_(?![^\W_]))")
 _METHOD = (
     "A difference is the candidate minus the baseline, in points, on the tasks that are scored in "
     "both. Intervals are 95%: Tango's for the adjudicated rate and the pass rate, with McNemar's "
@@ -23,23 +22,13 @@ _METHOD = (
 
 def memo(lineup: Lineup) -> str:
     found = [comparison(lineup, index) for index in range(1, len(lineup.runs))]
-    blocks = [f"# Comparison with {_text(lineup.runs[0].name)}", _overview(found)]
+    blocks = [f"# Comparison with {text(lineup.runs[0].name)}", _overview(found)]
     if len(found) > 1:
         blocks += _ranking(leaderboard(lineup))
     for index, each in enumerate(found, 1):
         blocks += _candidate(each)
         blocks += _changes(lineup, index, each)
     return "\n\n".join([*blocks, "## Method", _METHOD]) + "\n"
-
-
-def _text(text: Any) -> str:
-    """Names and ids are users' own, and must stay text."""
-    return _MARKUP.sub(r"\\\1", " ".join(str(text).split()))
-
-
-def _table(header: Sequence[str], rows: Iterable[Sequence[Any]]) -> str:
-    lines = [header, ["---"] * len(header), *rows]
-    return "\n".join(f"| {' | '.join(map(_text, line))} |" for line in lines)
 
 
 def _overview(found: list[dict[str, Any]]) -> str:
@@ -54,7 +43,7 @@ def _overview(found: list[dict[str, Any]]) -> str:
         )
         for name, h in ((each["candidate"], each["headline"]) for each in found)
     ]
-    return _table(header, rows)
+    return table(header, rows)
 
 
 def _ranking(board: dict[str, Any]) -> Iterator[str]:
@@ -70,13 +59,13 @@ def _ranking(board: dict[str, Any]) -> Iterator[str]:
         )
         for r in board["runs"]
     ]
-    yield _table(("Rank", "Run", "Accuracy", "95% interval"), rows)
+    yield table(("Rank", "Run", "Accuracy", "95% interval"), rows)
 
 
 def _candidate(found: dict[str, Any]) -> Iterator[str]:
-    yield f"## {_text(found['candidate'])}"
-    yield _text(found["conclusion"])
-    yield from (f"**Warning.** {_text(warning)}" for warning in found["warnings"])
+    yield f"## {text(found['candidate'])}"
+    yield text(found["conclusion"])
+    yield from (f"**Warning.** {text(warning)}" for warning in found["warnings"])
     if audited := found["audited"]:
         yield (
             f"Audited difference: {points(audited['estimate'])} points ({interval(audited)}), "
@@ -85,15 +74,15 @@ def _candidate(found: dict[str, Any]) -> Iterator[str]:
     header = ("Tasks", "Baseline", "Candidate", "Difference", "95% interval")
     overall = [("Adjudicated rate", found), ("Pass rate", found["metric"])]
     rows = [(name, *_cells(f), p_value(f["p_value"])) for name, f in overall if f["tasks"]]
-    yield _table(("Figure", *header, "Exact p"), rows)
+    yield table(("Figure", *header, "Exact p"), rows)
     if usage := usage_lines(found):
-        yield _table(("Usage", "Baseline", "Candidate"), usage)
+        yield table(("Usage", "Baseline", "Candidate"), usage)
     if found["slices"]:
         rows = [
             (f"{s['by']}: {s['name'] or '(none)'}", *_cells(s), p_value(s["adjusted_p"]))
             for s in found["slices"]
         ]
-        yield _table(("Slice", *header, "Adjusted p"), rows)
+        yield table(("Slice", *header, "Adjusted p"), rows)
 
 
 def _cells(f: dict[str, Any]) -> tuple[str, ...]:
@@ -103,6 +92,6 @@ def _cells(f: dict[str, Any]) -> tuple[str, ...]:
 
 def _changes(lineup: Lineup, candidate: int, found: dict[str, Any]) -> Iterator[str]:
     for name, columns in zip(("regressions", "fixes"), changes(lineup, candidate), strict=True):
-        listed = [_text(task_id) for task_id in lineup.task_ids(columns[:LISTED])]
+        listed = [text(task_id) for task_id in lineup.task_ids(columns[:LISTED])]
         more = [f"and {found[name] - len(listed):,} more"] if found[name] > len(listed) else []
         yield f"**{name.title()} ({found[name]:,}):** {', '.join(listed + more) or 'none'}."

@@ -13,8 +13,8 @@ class ErrandCommand(commands.Command):
         asking = asking_of(options)
         estimate, keys = plan_errand(errand, dataset, asking)
         self.progress.warn(str(estimate))
-        self.outcome = Outcome()
-        if not options["dry_run"]:
+        self.outcome, self.dry_run = Outcome(), options["dry_run"]
+        if not self.dry_run:
             self.outcome = run_errand(
                 errand=errand,
                 dataset=dataset,
@@ -26,4 +26,4 @@ class ErrandCommand(commands.Command):
         return {"dataset": dataset.name, **vars(self.outcome), "estimate": estimate.as_json()}
 
     def describe(self, outcome: dict[str, Any]) -> str:
-        return str(self.outcome)
+        return "Nothing was asked." if self.dry_run else str(self.outcome)

@@ -26,6 +26,7 @@ from review.judge.policies import set_policy
 from review.judge.policy import KINDS, counted, judge_counts, policy_of
 from review.judge.showing import shown, with_keys
 from review.runs.lookup import run_or_404
+from review.verdicts.models import BY_PEOPLE
 
 
 @requires(Role.VIEWER)
@@ -38,7 +39,8 @@ def _tab(request: Request, run: Run, **bound_forms: Any) -> HttpResponse:
     kind = request.GET.get("show", "")
     kind = kind if kind in KINDS else "judged"
     visible, policy = shown(counted(run)), policy_of(run)
-    page = page_of(request, visible.filter(KINDS[kind]).order_by("pk"), size=25)
+    listed = visible.filter(KINDS[kind]).order_by("pk")
+    page = page_of(request, listed, size=25, total=listed.count())
     counts = judge_counts(run)
     if not request.user.is_curator:  # the totals, less the listed cases, would tell of blind ones
         counts |= {name: visible.filter(KINDS[name]).count() for name in ("rescued", "overturned")}
@@ -46,6 +48,7 @@ def _tab(request: Request, run: Run, **bound_forms: Any) -> HttpResponse:
         "run": run,
         "counts": counts,
         "kind": kind,
+        "by_people": BY_PEOPLE,
         "page": page,
         "rows": with_keys(page.rows),
         "blind": counted(run).filter(result__verdict__blind=True).count(),

@@ -33,8 +33,8 @@ class Command(commands.Command):
         warnings = list(filter(None, [self_judging_warning(run, docket.asking.model)]))
         for line in (*(f"Warning: {warning}" for warning in warnings), str(planned.estimate)):
             self.progress.warn(line)
-        self.session = Session()
-        if not options["dry_run"]:
+        self.session, self.dry_run = Session(), options["dry_run"]
+        if not self.dry_run:
             if planned.result_pks:
                 docket.asking.check_endpoint()
             marks = {name: options[name] for name in ("least_confidence", "check_share")}
@@ -57,4 +57,4 @@ class Command(commands.Command):
         return (
             "{now}\nIn all, {run} has {judged:,} judged, {rescued:,} rescued, {overturned:,} "
             "overturned and {failures:,} failed. Its policy is: {policy}."
-        ).format(**outcome | {"now": self.session})
+        ).format(**outcome | {"now": "Nothing was asked." if self.dry_run else self.session})

@@ -29,7 +29,7 @@ def test_the_status_follows_the_figure_the_floor_and_the_margin(reviewer):
         "margin": 0.01,
         "status": 1,
         "reason": "Failed: the adjudicated rate is 80.00%, under the floor of 81.04% with a "
-        "margin of 1 points.",
+        "margin of 1 point.",
     }
 
 
