@@ -67,7 +67,7 @@ def headline_of(
     if audit and not audit["finished"]:
         standing = "Audit under way"
         trust = (
-            f"{audit['judged']:,} of the audit's {audit['size']:,} count so far: too few to say."
+            f"With {audit['judged']:,} of {audit['size']:,} judged, it is too early to estimate."
         )
     if alone := sources["metric"]:
         trust += f" The metric alone gave {alone:,} of the verdicts"

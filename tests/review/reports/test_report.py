@@ -15,6 +15,8 @@ from capbench_site.progress import Progress
 from review.drafting.models import Authorship
 from review.reports import views, writing
 from review.reports.folders import write_report
+from review.runs.summary import summarise
+from review.runs.wording import describe
 from tests.llm_server import llm  # noqa: F401
 from tests.making import command, decide, make_run, read_jsonl, row, run_jobs
 from tests.review.audits.making import audit_of, judge, quiz
@@ -131,8 +133,10 @@ def test_a_report_verifies_at_every_stage_of_an_audit(reviewer, tmp_path):
     run = quiz(100)
     sample = audit_of(run, size=40)
     stages = {1: "Adjudicated rate", 30: "Audited accuracy, so far", 40: "Audited accuracy"}
+    printed = {1: "so far 1 of 40 judged, too few", 30: "%, so far 30 of 40", 40: "%, 40 judged)"}
     for judged, label in stages.items():
         judge(reviewer, run, sample[:judged])
+        assert printed[judged] in describe(summarise(run))
         assert f"**{label}: " in report(run, tmp_path)["memo.md"].decode()
         assert verify(tmp_path) == ""
 
