@@ -37,6 +37,8 @@ class Command(commands.Command):
             config = ScoringConfig.from_env(**scoring_settings(options))
         except ScoringError as error:
             raise UserError(str(error)) from error
+        if config.llm_model:
+            _set_up_endpoints(config)
         # Scoring makes many small objects and no cycles, so the collector would only lose time.
         gc.set_threshold(200_000, 20, 100)
         outcome = score_file(
@@ -70,3 +72,14 @@ class Command(commands.Command):
         if "gate" in outcome:
             lines.append(outcome["gate"]["reason"])
         return "\n".join(lines)
+
+
+def _set_up_endpoints(config: ScoringConfig) -> None:
+    """This command skips Django's start-up, which endpoints need. Only named ones are stored."""
+    import django
+
+    django.setup()
+    if config.llm_endpoint:
+        from capbench_site.database import prepare_database
+
+        prepare_database()

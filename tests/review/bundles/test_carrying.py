@@ -13,6 +13,7 @@ from evaluation.weights.models import AdoptedWeights
 from review.decisions.deciding import undo
 from review.decisions.models import Decision
 from review.teams.policy import set_policy
+from tests.homes import sqlite_pass
 from tests.making import (
     change,
     choice_row,
@@ -143,6 +144,7 @@ def test_a_pinned_run_is_bundled_with_its_own_version_unless_exclusions_moved(tm
         exported(run, tmp_path)
 
 
+@sqlite_pass
 def test_a_pipeline_goes_from_the_servers_download_to_an_exit_status(reviewed, signed_in, home):
     address = f"/runs/{reviewed.pk}/bundle/"
     assert signed_in(person("curator", "second")).get(f"{address}download/").status_code == 403
@@ -155,6 +157,7 @@ def test_a_pipeline_goes_from_the_servers_download_to_an_exit_status(reviewed, s
     assert found["fingerprint"] == reviewed.scoring.version.fingerprint
     same = ("results", "excluded", "unscored", "mean_score", "adjudicated_rate", "verdict_sources")
     assert [found[name] for name in same] == [there[name] for name in same]
+    assert home.attempt("verify")[0] == 0
     # Its references are those from before the curators' changes, and it names no dataset.
     write_jsonl(home.path / "new.jsonl", answers("Dickens"))
     status, out, _ = home.attempt("import_run", "new.jsonl", "--name", "new", "--fail-under", "1%")
