@@ -1,30 +1,14 @@
 """Rows in, result rows out: the function for notebooks."""
 
 import json
-import re
 from collections.abc import Callable, Iterable, Mapping
 from pathlib import Path
 from typing import Any
 
+from .columns import fields_of
 from .config import ScoringConfig
 from .scorer import Scorer
 from .types import Case, Score, ScoringError
-
-# The first name that a row has wins.
-_NAMES = {
-    "input_text": "input_text question prompt query input user_input problem",
-    "expected_output": "expected_output ground_truth reference target gold gold_answer expected "
-    "correct_answer expected_answer reference_answer target_output best_answer answer_key "
-    "answerkey answer label",
-    "references": "references aliases answers correct_answers ground_truths gold_answers "
-    "accepted_answers",
-    "incorrect_references": "incorrect_references incorrect_answers wrong_answers",
-    "choices": "choices options",
-    "facts": "facts fact",
-    "response": "response prediction model_output output completion actual_output "
-    "model_answer generated_answer model_response generation",
-    "metadata": "metadata",
-}
 
 
 def score(
@@ -78,7 +62,7 @@ def result_fields(score: Score) -> dict[str, Any]:
 def _case(row: Any, number: int, columns: Mapping[str, str]) -> Case:
     if not isinstance(row, Mapping):
         raise ScoringError(f"Row {number} is a {type(row).__name__}, not a dict.")
-    given = _fields(row, number, columns)
+    given = fields_of(row, number, columns)
     choices = _choices(given.get("choices"))
     accepted = _list(given.get("expected_output"), parse=False) + _list(given.get("references"))
     if choices and _is_index(given.get("expected_output"), choices):
@@ -100,33 +84,6 @@ def _case(row: Any, number: int, columns: Mapping[str, str]) -> Case:
         facts=facts,
         profile=_text(named) or _text(row.get("scoring_profile")) or "",
     )
-
-
-def _fields(row: Mapping[Any, Any], number: int, columns: Mapping[str, str]) -> dict[str, Any]:
-    plain = {re.sub(r"[\s-]+", "_", str(name).strip().lower()): name for name in row}
-    chosen = {}
-    for field, column in columns.items():
-        if field not in _NAMES:
-            raise ScoringError(f"Unknown field {field!r}. Choose from: {', '.join(_NAMES)}.")
-        if column not in row:
-            raise ScoringError(f"Row {number} has no column {column!r}.")
-        chosen[field] = column
-    for field, names in _NAMES.items():
-        free = [plain[n] for n in names.split() if n in plain and plain[n] not in chosen.values()]
-        if free and field not in chosen:
-            chosen[field] = free[0]
-    # Beside `ground_truth` and with no other response, `answer` is what the model said.
-    if "response" not in chosen and "answer" in plain:
-        if plain["answer"] not in chosen.values():
-            chosen["response"] = plain["answer"]
-        elif "references" in chosen and "expected_output" not in columns:
-            chosen["response"] = chosen.pop("expected_output")
-    if "response" not in chosen:
-        raise ScoringError(
-            f"Row {number} has no response among {', '.join(map(str, row))}. "
-            'Name its column: columns={"response": "..."}.'
-        )
-    return {field: row[column] for field, column in chosen.items()}
 
 
 def _text(value: Any) -> str | None:

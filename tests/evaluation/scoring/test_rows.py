@@ -4,7 +4,9 @@ import numpy as np
 import pandas as pd
 import pytest
 
+from datasets.reading.fields import BY_NAME
 from evaluation.scoring import Case, Scorer, ScoringConfig, ScoringError, score
+from evaluation.scoring.columns import COLUMN_NAMES
 
 FIELDS = ["profile", "score", "passed", "p_correct", "metrics", "option", "flags", "priority"]
 
@@ -30,6 +32,15 @@ def test_rows_under_the_usual_names_come_back_with_their_scores(row):
     (result,) = score([row])
     assert list(result) == [*row, *FIELDS]
     assert result["passed"] is True
+
+
+def test_a_notebook_knows_the_column_names_that_a_file_may_have():
+    assert {field: BY_NAME[field].column_names for field in COLUMN_NAMES} == COLUMN_NAMES
+
+
+def test_a_grade_called_label_is_no_reference():
+    (result,) = score([{"references": ["4"], "label": 1, "response": "1"}])
+    assert result["passed"] is False
 
 
 def test_a_dataframe_keeps_its_index_and_a_missing_response_is_unscored():
