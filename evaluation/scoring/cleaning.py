@@ -80,10 +80,14 @@ def clean(text: str) -> str:
 
 def _unify(text: str) -> str:
     # NFKC alone would read 2⁵ as 25, and 1½ as 11/2.
-    text = _POWER.sub(lambda power: "^" + power[0].translate(_LOWERED), encodable(text))
+    text = _POWER.sub(_lowered, encodable(text))
     text = _MIXED_FRACTION.sub(" ", text).translate(_TYPOGRAPHY)
     text = unicodedata.normalize("NFKC", text).replace("⁄", "/")
     return _FOREIGN_DIGIT.sub(lambda digit: str(int(digit[0])), text)
+
+
+def _lowered(power: re.Match[str]) -> str:
+    return "+" if power[0] == "⁺" else "^" + power[0].translate(_LOWERED)  # H⁺ is a charge
 
 
 def _without_latex(text: str) -> str:

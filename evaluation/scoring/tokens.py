@@ -12,7 +12,7 @@ UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\
 ARTICLES = frozenset({"a", "an", "the"})
 _LABEL = re.compile("vitamin|type|group|plan|hepatitis|class|grade|series?|letter|option|influenza")
 _NEVER_AFTER_ARTICLE = re.compile("is|was|and|or|to|in|of|has|are|for|with|because|since|which")
-_NOTES = frozenset({"major", "minor", "flat", "sharp"})
+_NOTES = frozenset({"major", "minor", "flat", "sharp", "natural", "plus", "minus"})
 _SYNONYMS = {"&": "and", "percent": "%"}
 _SPECIAL = ARTICLES | numerals.WORDS | numerals.SIGNS | frozenset(_SYNONYMS)
 _NUMBER_GAPS = frozenset({" ", "-", ""})
@@ -140,9 +140,13 @@ def _is_article(text: str, words: list[str], start: int, end: int, at: int) -> b
     following = words[at + 1] if at + 1 < len(words) else ""
     if word != "a":
         quoted = text[end : end + 1] == '"' == text[start - 1 : start]
+        if not following and previous in ("is", "word", "article"):
+            return False
         return len(words) > 1 and word != previous and word != following and not quoted
     if not following or _LABEL.fullmatch(previous) or _NEVER_AFTER_ARTICLE.fullmatch(following):
         return False
     if following in _NOTES and at + 2 >= len(words):
+        return False
+    if text[start : end + 2] == "A (":
         return False
     return text[end].isspace() and following not in ("=", "+", "-", "<", ">")

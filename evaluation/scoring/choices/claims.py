@@ -1,5 +1,6 @@
 """How firmly an answer takes each option that it names."""
 
+import re
 from dataclasses import dataclass
 from enum import IntEnum
 from itertools import pairwise
@@ -15,6 +16,7 @@ _PLAIN_CHOOSE = v.CHOOSE - {"go", "going", "say"}
 _ANYTHING = v.words("anything any all everything")
 _MOVES_ON = v.words("so therefore correct final and ,")
 _ENDS_NEGATION = frozenset({",", ":", "-", ".", "\n", "is"})
+_ENDING = re.compile(r"(?<=\w{3})(?:e[ds]?|ing|s)$")
 _SPEAKER = v.words("i i'd i'll i'm we we'll let's my je ich")
 
 
@@ -34,18 +36,47 @@ class Claim:
     mention: Mention
     force: Force
     echo: int  # how many of the question's words its clause repeats
+    given: bool  # the question itself holds these words, so the answer may only be repeating it
 
 
 class Grader:
-    def __init__(self, tokens: Tokens, question: str, asked: frozenset[str]) -> None:
+    def __init__(self, tokens: Tokens, question: Tokens, asked: frozenset[str]) -> None:
         self.tokens = tokens
         self.words = tokens.words
-        self.asked = asked
-        self.question = question
+        self.asked = frozenset(map(_root, asked))
+        self.question = question.phrase(0, question.count)
 
     def claims(self, mentions: list[Mention]) -> list[Claim]:
         listed = self._listed(mentions)
-        return [Claim(m, self._force(m, m.start in listed), self._echo(m)) for m in mentions]
+        marked = self._singled_out([m for m in mentions if m.label and m.letters != "X"])
+        return [
+            Claim(
+                mention,
+                Force.ENDORSED
+                if mention is marked
+                else self._force(mention, mention.start in listed),
+                self._echo(mention),
+                self._is_given(mention),
+            )
+            for mention in mentions
+        ]
+
+    def _singled_out(self, items: list[Mention]) -> Mention | None:
+        """In the options copied out with no comment, the only one that is ticked or in bold."""
+        if len(items) < 3 or not all(item.text and self._ends_line(item) for item in items):
+            return None
+        marked = [
+            item
+            for item in items
+            if "**" in self.tokens.gap(item.start)
+            or self.tokens.phrase(item.start - 3, item.start) == " [ x ] "
+        ]
+        return marked[0] if len(marked) == 1 else None
+
+    def _is_given(self, mention: Mention) -> bool:
+        return (
+            not mention.label and self.tokens.phrase(mention.start, mention.stop) in self.question
+        )
 
     def _force(self, mention: Mention, listed: bool) -> Force:
         cue = self._cue(mention)
@@ -62,8 +93,9 @@ class Grader:
             return Force.PASSING
         if mention.loose and force is Force.NAMED and not self._is_result(mention):
             return Force.PASSING
-        if force > Force.CONCLUDED and v.CONDITION.search(sentence) and "would" in sentence:
-            return Force.CONCLUDED
+        if force > Force.CONCLUDED and " would " in sentence:
+            supposed = v.CONDITION.search(sentence) or v.OTHERWISE.match(after)
+            return Force.CONCLUDED if supposed else force
         return force
 
     def _cue(self, mention: Mention) -> Force:
@@ -77,7 +109,7 @@ class Grader:
             word = self.words[index]
             if word == "\\boxed":
                 return Force.STATED
-            if word == "<answer>":
+            if word == "<answer>" or (word in v.FINAL and passed == [":"]):
                 return Force.FINAL
             if self._negates(index) and _ENDS_NEGATION.isdisjoint(passed):
                 return Force.REJECTED
@@ -159,6 +191,10 @@ class Grader:
                 return Force.ENDORSED if mention.label else Force.CONCLUDED
         if {"could", "might", "may", "maybe", "perhaps"}.intersection(passed):
             return Force.NAMED
+        if passed[:1] == ["only"] and mention.label:
+            return Force.CONCLUDED
+        if passed[:1] == ["in"]:  # "burns it in respiration"
+            return Force.NAMED
         if not v.CONCLUSION.isdisjoint(passed) and (after in CLAUSE_END or mention.marked):
             return Force.CONCLUDED
         if passed[:1] == ["="] and mention.text and self._is_last(mention):
@@ -203,6 +239,8 @@ class Grader:
 
     def _is_result(self, mention: Mention) -> bool:
         before = self.words[mention.start - 1]
+        if before in v.TURN:
+            return self._is_last(mention)
         led = before in v.FILLER and before not in v.STOP - v.COPULA
         return led and self._is_last(mention) and (mention.text or self.tokens.count < 8)
 
@@ -212,9 +250,11 @@ class Grader:
 
     def _position(self, mention: Mention) -> Force:
         """An option that opens or closes the answer, with no sentence round it."""
+        after = self.words[mention.stop]
+        if mention.start == 1 and self.words[0] in ("the", "a", "an") and not mention.label:
+            return Force.ALONE if after in SENTENCE_END else Force.NAMED
         if not self._opens(mention):
             return Force.NAMED
-        after = self.words[mention.stop]
         if self._is_last(mention):
             return Force.ALONE
         if mention.start > 3 or any(word.isalnum() for word in self.words[: mention.start][:-2]):
@@ -293,5 +333,9 @@ class Grader:
                 word = self.words[index]
                 if word in SENTENCE_END or word in v.TURN or word in (",", "and", "while"):
                     break
-                found.add(word)
+                found.add(_root(word))
         return len(found & self.asked)
+
+
+def _root(word: str) -> str:
+    return _ENDING.sub("", word)

@@ -27,7 +27,9 @@ class Commitment:
 def commitment(tokens: Tokens, claims: list[Claim]) -> Commitment | None:
     """The firmest claim, the later of equals, or a weaker one after a change of mind."""
     held: Commitment | None = None
-    for claim in claims:
+    for at, claim in enumerate(claims):
+        if held is None and at and claims[at - 1].force is Force.NAMED and _too(tokens, claim):
+            held = _taken(claims[at - 1])
         if held is not None:
             held = _next(tokens, held, claim)
         elif claim.force >= Force.CONCLUDED:
@@ -49,7 +51,8 @@ def _next(tokens: Tokens, held: Commitment, claim: Claim) -> Commitment | None:
         return None if withdrawn else held
     if mention.letters == held.letters:
         if claim.force < old.force:
-            return replace(held, claim=replace(old, mention=mention)) if revised else held
+            reaffirmed = revised and (claim.force > Force.NAMED or claim.echo > 0)
+            return replace(held, claim=replace(old, mention=mention)) if reaffirmed else held
         return _taken(claim, revised=held.revised)
     if revised and _can_revise(tokens, claim):
         firm = claim.force >= Force.ALONE
@@ -87,17 +90,22 @@ def _can_revise(tokens: Tokens, claim: Claim) -> bool:
         return claim.force > Force.NAMED
     mention = claim.mention
     just_before = tokens.phrase(mention.start - 4, mention.start)
-    prompt = any(found.end() >= len(just_before) - 2 for found in v.REVISION.finditer(just_before))
+    prompt = any(found.end() >= len(just_before) - 3 for found in v.REVISION.finditer(just_before))
     prompt |= tokens.words[mention.start - 1] in (",", ":", "be")
     return claim.echo > 0 or (prompt and tokens.words[mention.stop] in SENTENCE_END)
 
 
 def _adds_another(tokens: Tokens, old: Claim, new: Claim) -> bool:
-    if new.force is Force.ENDORSED and " also " in tokens.phrase(
-        new.mention.start - 2, new.mention.stop + 3
-    ):
-        return True
-    return new.force is old.force and new.force in (Force.ENDORSED, Force.ALONE)
+    if tokens.phrase(new.mention.start - 2, new.mention.start) == " so is ":
+        return old.force >= Force.ENDORSED
+    alike = new.force is old.force and new.force in (Force.ENDORSED, Force.ALONE)
+    return alike or _too(tokens, new)
+
+
+def _too(tokens: Tokens, claim: Claim) -> bool:
+    """As "C is also correct"."""
+    start, stop = claim.mention.start, claim.mention.stop
+    return claim.force is Force.ENDORSED and " also " in tokens.phrase(start - 2, stop + 3)
 
 
 def only_named(tokens: Tokens, claims: list[Claim]) -> Commitment | None:
@@ -116,7 +124,11 @@ def only_named(tokens: Tokens, claims: list[Claim]) -> Commitment | None:
     if len(letters := _letters(named, rejected)) == 1:
         plain = tokens.count < 10 or any(claim.echo or claim.mention.marked for claim in named)
         return Commitment(named[0], letters, (0.97 if plain else 0.9) if short else 0.75)
-    for narrowed in (_echoing(named), [claim for claim in named if claim.mention.marked]):
+    for narrowed in (
+        [claim for claim in named if not claim.given],
+        _echoing(named),
+        [claim for claim in named if claim.mention.marked],
+    ):
         if len(letter := _letters(narrowed, rejected)) == 1:
             return Commitment(narrowed[0], letter, 0.78 if short else 0.65)
     return Commitment(named[0], letters, 0.6)

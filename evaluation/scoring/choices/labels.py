@@ -58,6 +58,8 @@ def _is_label(tokens: Tokens, index: int) -> bool:
     word, before, after = tokens.words[index], tokens.words[index - 1], tokens.words[index + 1]
     if word == "a" and is_number(after) and tokens.gap(index + 1) == " ":  # "a 30-day limit"
         return tokens.raw(index) == "A" and tokens.words[index + 2] in ("", ".", "\n")
+    if word == "a" and after == ":" and index == 0 and _is_lone_capital(tokens, 2):
+        return False  # the A of "Q: ... A: ..."
     if word == "i" and after == "," and tokens.words[index + 2] in ("for", "however", "too"):
         return False
     if not _is_spaced_word(after) or after in v.FOLLOWS_A_LABEL:
@@ -74,11 +76,19 @@ def _is_label(tokens: Tokens, index: int) -> bool:
     return word != "i" and (after in v.FOLLOWS_A or before.isalpha() or before == "it's")
 
 
+def _is_lone_capital(tokens: Tokens, index: int) -> bool:
+    index += tokens.words[index] == "("
+    ends = tokens.words[index + 1] in ("", ".", ")", "\n")
+    return ends and tokens.words[index] in _LABELS and tokens.raw(index).isupper()
+
+
 def _is_content(tokens: Tokens, index: int) -> bool:
     """Vitamin C, 20 °C, B-cell, f(x), U.S., C. S. Lewis and their like."""
     words = tokens.words
     before, after = words[index - 1], words[index + 1]
     if before in v.TAKES_A_LETTER or before in ("+", "×", "−"):
+        return True
+    if (before, words[index], after) == ("[", "x", "]") and words[index - 2] in ("-", "\n", ""):
         return True
     if after in v.LETTER_TAKES and not (after == "=" and before in v.COPULA - {"is", "="}):
         return True

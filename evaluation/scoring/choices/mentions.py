@@ -160,7 +160,8 @@ def _link(tokens: Tokens, first: Mention, second: Mention) -> str | None:
         return None
     # "B, and C is wrong": the second starts a clause of its own.
     own_clause = after.replace("'", "").isalpha() and after not in CLAUSE_END | _PLURAL
-    if own_clause and between and ("," in between or after in _SINGULAR):
+    serial = len(first.letters) > 1 and found["word"] and after not in _SINGULAR  # "A, C, and D"
+    if own_clause and not serial and between and ("," in between or after in _SINGULAR):
         return None
     if found["word"]:
         return "and"

@@ -43,18 +43,21 @@ def read_fully(response: str, choices: Sequence[str], question: str = "") -> Pic
 
 
 def _read(tokens: Tokens, choices: tuple[str, ...], question: str) -> Pick:
-    asked = frozenset(word for word in Tokens(question[-400:]).words if word.isalpha()) - v.STOP
+    asking = Tokens(question[-400:])
+    asked = frozenset(word for word in asking.words if word.isalpha()) - v.STOP
     mentions = join_lists(tokens, find_mentions(tokens, choices, asked))
     if len(mentions) > _MOST_MENTIONS:
         del mentions[_MOST_MENTIONS // 2 : -_MOST_MENTIONS // 2]
     in_range = set(LETTERS[: len(choices)])
     claims = [
         claim
-        for claim in Grader(tokens, question[-400:], asked).claims(mentions)
+        for claim in Grader(tokens, asking, asked).claims(mentions)
         if not in_range.isdisjoint(claim.mention.letters) or _is_a_stray_pick(tokens, claim)
     ]
     claims = _before_runaway(tokens, claims)
     held = commitment(tokens, claims)
+    if held is not None and held.claim is claims[-1] and _is_withdrawn(tokens, held.claim):
+        return Pick(None, how="The answer takes its choice back.", confidence=0.75)
     if held is not None and held.claim.force > Force.CONCLUDED:
         return _pick(tokens, held, choices)
     held = held or only_named(tokens, claims)
@@ -73,6 +76,10 @@ def _unread(tokens: Tokens, claims: list[Claim], choices: tuple[str, ...]) -> Pi
         return Pick(None, how="The answer rejects options, but chooses none.", confidence=0.75)
     # It may still describe one in words of its own.
     return Pick(None, how="The answer chooses no option by letter or by text.", confidence=0.7)
+
+
+def _is_withdrawn(tokens: Tokens, claim: Claim) -> bool:
+    return bool(v.WITHDRAWN.match(tokens.phrase(claim.mention.stop, claim.mention.stop + 14)))
 
 
 def _is_a_stray_pick(tokens: Tokens, claim: Claim) -> bool:

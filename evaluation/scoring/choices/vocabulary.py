@@ -37,7 +37,7 @@ CHOOSE = words("""
     выбираю chọn
 """)
 COPULA = words("""
-    is be was are remains becomes it's that's : = ist lautet wäre est serait es sería é seria è
+    is be was are remains becomes it's its that's : = ist lautet wäre est serait es sería é seria è
     är er on jest to je este adalah ialah ni ay là это είναι هي هو היא है হল হলো
 """)
 # What may stand between a cue and its option.
@@ -56,7 +56,7 @@ NEGATION = words("""
 """)
 CONCLUSION = words("""
     so therefore thus hence leaves leaving matches matching corresponds corresponding closest
-    want recommend it it's that's think believe donc daher entonces portanto quindi значит
+    want recommend it it's its that's think believe donc daher entonces portanto quindi значит
 """)
 # After these, a capital letter belongs to the subject, and is no label.
 TAKES_A_LETTER = words("""
@@ -84,39 +84,40 @@ JOINER = re.compile(
 )
 ENDORSED = re.compile(
     r" (?:(?:, )?(?:which |this |that )?(?:is|are|seems|appears|looks|(?:would|must|should) be"
-    r"|ist|est|es|é|e|[-:(=.?]) )"
+    r"|ist|est|es|é|e|[-:(=.?|]) )"
     r"(?:(?:the|my|a|to be|also|both|clearly|definitely|therefore|thus|indeed|probably|only|most"
     r"|likely|this is|die|la) ){0,4}"
-    r"(?:(?:(?:correct|right|best|final|closest|appropriate|accurate|richtige|bonne) )?"
+    r"(?:(?:(?:correct|right|best|better|final|closest|appropriate|accurate|richtige|bonne) )?"
     r"(?P<answer>answer|antwort|reponse|respuesta|resposta|risposta) "
     r"|(?:correct|right|best|closest|appropriate|accurate) (?:option|choice|1|fit|match|statement) "
     r"|(?<=the )1 (?:[.!\n]|$)"
     r"|(?:correct|richtig|korrekt|correcte|correct[ao]|corret[ao]|corrett[ao]) "
     r"|(?:right|best|yes|my (?:pick|choice)) (?![a-z]{1,2} (?!\.)|known|next))"
-    r"| (?:[-:(] )?[✓✔✅☑]| (?:fits|matches|works) best | (?:. ){0,3}(?:正 确|正 解|정 답)"
+    r"| (?:[-:(|] )?[✓✔✅☑]| (?:fits|matches|works) best | (?:. ){0,3}(?:正 确|正 解|정 답)"
 )
 PREFERRED = re.compile(r" (?:is (?:the )?better|wins|stands|it is) (?:[.,!\n]|$)")
 OWN_RESULT = re.compile(r" (?:\\boxed|answer (?:is|:)) -?\d")
 QUALIFIED = re.compile(r"(?:, )?(?:but|only|if|when|in that|about|for|insofar) ")
 REJECTED = re.compile(
-    r" (?:[-:(?.] )?(?:(?:this|that|it|is|are|was|that's|seems|would be|can be|must be|both|all"
+    r" (?:[-:(?.|] )?(?:(?:this|that|it|is|are|was|that's|seems|would be|can be|must be|both|all"
     r"|also|clearly|definitely|a|the|ist|est|es) ){0,4}"
     r"(?:wrong|incorrect|false|ruled out|eliminated|excluded|unlikely|(?:far "
     r"|much )?worse|distractor|trap(?! question)|mistake|falsch"
     r"|faux|fausse|incorrect[ao]|[✗✘❌]|错|不 (?:对|正 确)"
     r"|(?P<plainly>(?:not|isn't|can't be|cannot be) (?:the )?(?:correct |right )?answer)"
     r"|(?:not|isn't|aren't|can't be|cannot be) (?:correct|right|true|it)) "
-    r"| out (?:[.,!\n]|$)| [-:?] (?:no|nope) (?:[.,!\n-]|$)"
+    r"| out (?:[.,!\n]|$)| [-:?|] (?:no|nope) (?:[.,!\n|-]|$)"
 )
 DENIED = re.compile(r" (?:(?:is|are|does|do|was) not|isn't|aren't|doesn't|cannot|can't|is too) ")
 ASKS_FOR_THE_FALSE = re.compile(r"\b(?:not|except|false|incorrect|wrong|least|never)\b|n't", re.I)
 DISBELIEF = re.compile(
     r" (?:(?:not|don't|can't|cannot|doesn't|wouldn't) (?:think|believe|mean|say|confirm)"
+    r"|not (?:\w+ )?(?:saying|claiming|convinced)"
     r"|(?<!no )(?<!a )(?<!without )doubt|(?:wrong|mistake) to (?:say|think)) (?!(?:.* )?[,:] )"
 )
 # Other people's views, first impressions and comparisons.
 ASIDE = re.compile(
-    r" (?:(?:many|some|people|students|others|you|1|they) (?:\S+ ){0,2}"
+    r" (?:(?:many|some|people|students|others|you|1|they) (?:(?!the |my )[\w']+ ){0,2}"
     r"(?:think|assume|guess|believe|say|said|pick|choose|expect|argue|answer|confuse)"
     r"|tempt\w+|almost|nearly (?:chose|picked)|at first|initially|(?:first|initial"
     r"|previous|earlier|original|common|popular"
@@ -125,20 +126,28 @@ ASIDE = re.compile(
     r"|compared (?:to|with)|e \. g \.|for example|format|i thought) "
 )
 ASIDE_AFTER = re.compile(
-    r" (?:is|comes|would be|might be|may be|seems) (?:(?:a|the|only|close|just) ){0,3}"
+    r" (?:is|comes|would be|might be|may be|seems|looks) (?:(?:a|the|only|close|just) ){0,3}"
     r"(?:second|next|runner|tempting|common (?:mistake|guess|misconception))| at first "
 )
+OTHERWISE = re.compile(r" (?:only|if|had|were|when|for an?|in an?(?:other)?) (?!i )")
 CONCESSION = re.compile(r" (?:although|though|while|whereas|despite) (?!.* , )")
 CONDITION = re.compile(r" (?:if|unless|had|were|suppose|otherwise) (?!i (?:had|must|have) )")
 TURN = words("but however yet aber mais pero mas")
 REVISION = re.compile(
     r" (?:wait|actually|correction|oops|sorry(?! for)|hmm+|reconsider\w*|rethink\w*|on reflection"
+    r"|h(?:old|ang) on|(?:up)?on (?:further|closer|second) \w+|think(?:ing)? (?:again|about it)"
+    r"|take (?:that|it) back|i now (?:think|believe|see|reali[sz]e)|that's not (?:right|correct)"
     r"|second thoughts?|scratch that|i (?:mean|meant)|make that|or rather|no [,.!-]|(?:my"
     r"|made a) mistake"
     r"|kidding|edit :|update :|double - check\w*|re (?:- )?check\w*|recheck\w*|redo"
-    r"|correct myself|chang\w+ (?:my|that|it|to)|switch\w* to|(?:i was|that's"
+    r"|correct (?:myself|that|this)|chang\w+ (?:my|that|it|to)|switch\w* to|(?:i was|that's"
     r"|that is) wrong|revis\w+ (?:my|answer|that|it|:)"
-    r"|warte|moment|attendez|espera|等 等|不 对|更 正) "
+    r"|warte|moment|attendez|espera|等 等|不 对|更 正)(?= )"
+)
+WITHDRAWN = re.compile(
+    r" (?:[.,!\n-] |no |wait |actually |hmm+ |sorry ){2,8}"
+    r"(?:(?:that's|that is|i was|i'm|i am) (?:wrong|incorrect|mistaken|not (?:right|correct))"
+    r"|scratch that|i take (?:that|it) back|that (?:can't|cannot) be right) "
 )
 DECLINES = re.compile(
     r" (?:(?:cannot|can't|unable to|not able to|won't|impossible to|not possible to) (?:be )?"

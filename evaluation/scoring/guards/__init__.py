@@ -9,7 +9,7 @@ from .near_copies import altered_copy
 from .negation import negated, opposite_reply
 from .order import different_order
 from .parts import different_formula, missing_item
-from .quantities import different_date, different_number, different_unit, wider_number
+from .quantities import different_date, different_number, different_unit, other_count, wider_number
 from .working import other_result
 
 GUARDS = (
@@ -18,6 +18,7 @@ GUARDS = (
     different_number,
     different_unit,
     wider_number,
+    other_count,
     negated,
     other_conclusion,
     other_result,

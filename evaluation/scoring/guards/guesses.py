@@ -2,7 +2,7 @@
 
 import re
 
-from ..matching.lexicon import FUNCTION_WORDS, words
+from ..matching.lexicon import FUNCTION_WORDS, NEGATIONS, words
 from ..matching.match import SHORT, Match
 from ..matching.terms import is_capitalised, is_number, terms
 from .base import FIRM, SOFT, Conflict, breaks, clause_end, is_rival, quoted
@@ -21,6 +21,7 @@ _SEVERAL = re.compile(
 _MIGHT = re.compile(r" (?:(?:it|answer) (?:might|could|may)(?: also)? be|maybe|perhaps)(?= )")
 _ITEM_BREAK = re.compile(r"[,;/\n?、，]")
 _ITEM_WORDS = 4
+_ENDS_A_LIST = FUNCTION_WORDS | NEGATIONS | words("rather instead unlike like")
 
 
 def several_guesses(match: Match) -> Conflict | None:
@@ -123,7 +124,7 @@ def _joint(match: Match, first: int, last: int) -> int | None:
             return None
         if tokens[at] in _OR:
             return at
-        if "," not in text.before(at) or tokens[at] in FUNCTION_WORDS:
+        if "," not in text.before(at) or tokens[at] in _ENDS_A_LIST:
             return None
         end = min(clause_end(text, at), at + _ITEM_WORDS - 1)
         at = next((place for place in range(at, end + 1) if tokens[place] in _OR), end + 1)

@@ -9,23 +9,34 @@ from ..matching.terms import is_capitalised, key_of
 from .base import SOFT, Conflict, is_rival, is_unspaced, quoted
 
 _QUALIFIERS = words("north south east west new equatorial northern western non anti")
-_GENERIC = words("sea ocean lake river mount mountain island islands city united saint king queen")
+_GENERIC = words(
+    "sea ocean lake river mount mountain mountains island islands city united saint king queen "
+    "kingdom republic empire desert gulf bay strait canal valley falls forest park bridge tower "
+    "palace castle university college war battle treaty great new north south east west"
+)
 _GROUPS = [frozenset(map(key_of, group)) for group in OPPOSITES]
+_RANKS = words("emperor empress justice judge senator governor captain admiral chancellor")
+_JOINS = words("和 与 及 と")
+_SIGNS = "+#♭"
 _REVERSING = ("un", "in", "im", "il", "ir", "non", "dis")
 
 
 def other_name(match: Match) -> Conflict | None:
-    if len(match.terms.keys) > SHORT or (
-        match.answer.terms.present.isdisjoint(match.terms.keys) and not match.alike
-    ):
+    if len(match.terms.keys) > SHORT:
         return None
-    if match.contained:
+    if match.answer.terms.present.isdisjoint(match.terms.keys) and not match.alike:
+        found = _without_sign(match) or _longer_word(match)
+    elif match.contained:
         found = _longer_name(match)
     elif is_unspaced(match.reference):
         found = _other_characters(match)
     else:
         found = (
-            _lookalike(match) or _substitute(match) or _terse_rival(match) or _shorter_name(match)
+            _without_sign(match)
+            or _lookalike(match)
+            or _substitute(match)
+            or _terse_rival(match)
+            or _shorter_name(match)
         )
     if found is None:
         return None
@@ -82,11 +93,34 @@ def _shorter_name(match: Match) -> Run | None:
     return (0, len(match.answer.text.tokens) - 1) if len(match.answer.text.tokens) <= 3 else None
 
 
+def _longer_word(match: Match) -> Run | None:
+    """As "pupil" for "pup"."""
+    word, answer = match.reference.normal, match.answer
+    if not match.missing or len(answer.novel) > 2 or not (len(word) > 2 and word.isascii()):
+        return None
+    return next(((at, at) for at in answer.novel if word in answer.text.tokens[at]), None)
+
+
+def _without_sign(match: Match) -> Run | None:
+    """As "C major" for "C# major", or "C" for "Objective-C"."""
+    reference, text = match.reference, match.answer.text
+    for ours in match.missing:
+        bare = reference.tokens[ours].rstrip(_SIGNS)
+        for theirs, token in enumerate(text.tokens[:200] if 0 < len(bare) <= 2 else ()):
+            if token != reference.tokens[ours] and token.rstrip(_SIGNS) == bare != "a":
+                return theirs, theirs
+    if match.missing and len(text.tokens) == 1 == len(text.tokens[0]) and text.tokens[0].isalpha():
+        return (0, 0) if "-" in reference.clean else None
+    return None
+
+
 def _other_characters(match: Match) -> Run | None:
     """Where each character is a token, a name must stand whole, or lack only its ending."""
     keys, given = match.terms.keys, match.answer.terms.padded
     kept = max(2, len(keys) - 1 - len(keys) // 4)
-    if len(keys) > 8 or f" {' '.join(keys[:kept])} " in given:
+    if len(keys) > 8 or (not match.missing and not _JOINS.isdisjoint(keys)):
+        return None
+    if f" {' '.join(keys[:kept])} " in given and len(match.answer.terms.keys) != len(keys):
         return None
     if len(match.answer.terms.keys) > 1 and given in match.terms.padded:
         return None
@@ -106,8 +140,12 @@ def _lookalike(match: Match) -> Run | None:
         theirs = answer.places(key)[0]
         if opposed(reference.tokens[ours], answer.text.tokens[theirs]):
             return theirs, theirs
+        old, new = reference.tokens[ours], answer.text.tokens[theirs]
+        if "가" <= old[0] <= "힣" and old[0] != new[0] and old not in new:
+            return theirs, theirs  # in Korean a syllable is much of a name
         # A script without case may join particles to the word, so there close must do.
-        if len(match.wanted) == 1 and reference.tokens[ours].islower() and is_rival(match, theirs):
+        alone = len(match.wanted) == 1 or (not match.met and len(answer.text.tokens) == 1)
+        if alone and reference.tokens[ours].islower() and is_rival(match, theirs):
             inside = reference.tokens[ours] in answer.text.tokens[theirs]
             named = is_capitalised(reference, ours) and (
                 inside or is_capitalised(answer.text, theirs)
@@ -120,7 +158,7 @@ def _lookalike(match: Match) -> Run | None:
 def _terse_rival(match: Match) -> Run | None:
     """As "United Arab Emirates": a name, and little else, that lacks the reference's last word."""
     text, reference = match.answer.text, match.reference
-    last = match.content[-1]
+    last = match.wanted[-1]
     if len(text.tokens) == len(reference.tokens) == 2 and match.missing == [0] and not match.alike:
         rivals = [
             at
@@ -159,9 +197,19 @@ def _replaces(match: Match, ours: int, theirs: int) -> bool:
     old, new = reference.tokens[ours], text.tokens[theirs]
     if opposed(match.terms.keys[ours], match.answer.terms.keys[theirs]):
         return True
-    if new in FUNCTION_WORDS or new in TITLES or new in NEGATIONS or len(match.content) != 2:
+    if new in FUNCTION_WORDS or new in TITLES or new in NEGATIONS:
         return False
+    if ours == 0 and (old in _RANKS) != (new in _RANKS):  # "Justice Harlan" is John Harlan
+        return False
+    terse = len(match.answer.novel) <= len(match.wanted)
+    if len(match.content) != 2:
+        names = is_capitalised(reference, ours) and is_capitalised(text, theirs)
+        alone = (
+            match.missing == [ours] == [0] and ours not in match.alike and is_rival(match, theirs)
+        )
+        return names and alone and terse and not same_given_name(old, new)
     bare = len(match.answer.terms.content) == len(reference.tokens) == 2
+    bare |= terse and len(reference.tokens) == 2 and ours == 0 and is_rival(match, theirs)
     if not (bare or is_rival(match, theirs)) or same_given_name(old, new):
         return False
     if is_capitalised(reference, ours) and is_capitalised(text, theirs):

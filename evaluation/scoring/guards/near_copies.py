@@ -1,5 +1,7 @@
 """A sentence or passage that follows the reference word for word, but for one detail."""
 
+from collections import Counter
+
 from rapidfuzz.distance import Indel, Levenshtein
 
 from ..matching.lexicon import MONTHS, NEGATIONS
@@ -43,8 +45,18 @@ def is_rephrased(match: Match) -> bool:
     ours, theirs, answer = match.terms.keys, match.answer.terms.keys, match.answer
     if match.contained or len(theirs) > 2 * len(ours) + 2:
         return False
+    if len(ours) - 1 <= len(theirs) <= len(ours) + 2 and _has_a_swap(match):
+        return True
     rivals = any(theirs[at] not in answer.accepted for at in answer.novel)
     return len(ours) >= 8 or (bool(match.missing) and (rivals or len(theirs) >= len(ours)))
+
+
+def _has_a_swap(match: Match) -> bool:
+    """Small words and the question's own count too: "within" for "between", "+" for "×"."""
+    ours, theirs = Counter(match.terms.keys), Counter(match.answer.terms.keys)
+    ours.subtract(match.terms.keys[at] for at in match.met)
+    theirs.subtract(match.met.values())
+    return len(match.terms.keys) > 2 and bool(+ours - theirs) and bool(+theirs - ours)
 
 
 def _difference(match: Match, old: range, new: range, inside: bool) -> Conflict | None:

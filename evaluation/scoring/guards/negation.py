@@ -15,7 +15,7 @@ _DENYING_PAIRS = frozenset(
         ("instead", "of"),
         ("other", "than"),
         ("opposed", "to"),
-        ("anything", "but"),
+        *((word, "but") for word in ("anything", "anyone", "anybody", "anywhere", "everything")),
     }
 )
 # What may stand between a denial and the thing denied, beside the question's own words.
@@ -29,10 +29,11 @@ _DENIED_AFTER = re.compile(
     r"(?: be)?(?P<what>(?: \S+)*)"
     r"|(?:is|was|are|would be)(?: \w+ly)? (?:wrong|incorrect|false|mistake|myth|ruled out"
     r"|(?:common )?(?:misconception|mistake|wrong))\b.*"
-    r"|不 是(?P<predicate>(?: \S+)*)|(?:で は|じ ゃ) (?:な い|あ り ま せ ん).*"
+    r"|不 是(?P<predicate>(?: \S+)*)|(?:で は|じ ゃ) (?:な い|あ り ま せ ん).*|(?:아니|아닙)\w+.*"
 )
 _SIGNS = _DENIALS | words(
-    "than instead opposed anything wrong incorrect false mistake myth misconception ruled な せ"
+    "than instead opposed anything anyone anybody anywhere everything wrong incorrect false "
+    "mistake myth misconception ruled な せ 아니라 아니고 아니다 아닙니다 아니에요"
 )
 _VERDICTS = frozenset(map(key_of, words("it answer correct right 1 true case option 答 案")))
 

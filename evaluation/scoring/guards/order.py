@@ -11,8 +11,9 @@ _ASKS_ORDER = re.compile(
     r" (?:in (?:\w+ )?order|order of|order (?:these|them)|sort|sorted|rank|arrange|sequence"
     r"|respectively|ascending|descending|chronological\w*|from \w+est to) "
 )
+_ASKS_FORMULA = re.compile(r" (?:formula|equation|ratio|expression|defin\w+|calculat\w+|units?) ")
 _SYMMETRIC = words(
-    "and or is are was were of with equals = + × x vs versus nor married borders plus"
+    "and or is are was were of with equals = + × x vs versus nor married borders plus 和 与 及 と"
 )
 _DIRECTED = words("to than before after over under into from then")
 _LISTS = re.compile(r"[,;>→]| then | and ")
@@ -27,6 +28,8 @@ def different_order(match: Match) -> Conflict | None:
     content = [at for at in match.content if keys.count(keys[at]) == 1]
     if _made_passive(match):
         return Conflict("It turns round who does what to whom.", SOFT)
+    if _made_less(match):
+        return Conflict("It turns the comparison round.", SOFT)
     if len(content) < 2 or any(keys[at] not in present for at in content):
         return None
     where = _tightest(match, content)
@@ -35,6 +38,7 @@ def different_order(match: Match) -> Conflict | None:
     if (
         _order_asked(match)
         or _numbers_swapped(match)
+        or _inverted(match)
         or _roles_swapped(match, where)
         or _unspaced(match)
     ):
@@ -44,6 +48,8 @@ def different_order(match: Match) -> Conflict | None:
 
 def _order_asked(match: Match) -> bool:
     question = match.answer.question.padded
+    if " then " in match.reference.padded and " then " in match.answer.text.padded:
+        return True
     if not _ASKS_ORDER.search(question) or " any order " in question:
         return False
     bare = len(match.terms.keys) == len(match.answer.terms.keys)
@@ -69,6 +75,12 @@ def _numbers_swapped(match: Match) -> bool:
     return reference.clean[0] in "([" or any(mark in reference.clean[1:] for mark in ":/-")
 
 
+def _inverted(match: Match) -> bool:
+    """As "volume / mass". Elsewhere a slash stands between two names for one thing."""
+    divides = "/" in match.reference.clean and "/" in match.answer.text.clean
+    return divides and bool(_ASKS_FORMULA.search(match.answer.question.padded))
+
+
 def _made_passive(match: Match) -> bool:
     """As "Spain was beaten by England" for "Spain beat England"."""
     keys, given = match.terms.keys, match.answer.terms
@@ -79,8 +91,18 @@ def _made_passive(match: Match) -> bool:
     return bool(re.search(turned, given.padded))
 
 
+def _made_less(match: Match) -> bool:
+    """As "Water is less dense than ice" for "Water is denser than ice"."""
+    keys, given = match.terms.keys, match.answer.terms
+    if "than" not in keys[1:-1] or "less" in keys or "less" not in given.present:
+        return False
+    turned = f" {re.escape(keys[0])} (?:\\w+ )?less (?:\\w+ )?than {re.escape(keys[-1])} "
+    return bool(re.search(turned, given.padded))
+
+
 def _unspaced(match: Match) -> bool:
-    return len(match.reference.clean) == len(match.reference.tokens) <= 3
+    tokens = match.reference.tokens
+    return len(match.reference.clean) == len(tokens) <= 3 and _SYMMETRIC.isdisjoint(tokens[1:-1])
 
 
 def _roles_swapped(match: Match, where: dict[int, int]) -> bool:

@@ -13,7 +13,9 @@ _OPERATORS = frozenset(["+", "-", "=", "==", "===", "!=", "<", ">", "<=", ">=", 
 def missing_item(match: Match) -> Conflict | None:
     """As "hydrogen" for "hydrogen and oxygen"."""
     reference, text = match.reference, match.answer.text
-    if not match.missing or " and " not in reference.padded or not match.met:
+    if not match.missing or not match.met:
+        return None
+    if " and " not in reference.padded and (reference.clean.count(", ") < 2 or _is_address(match)):
         return None
     if len(reference.tokens) > SHORT or " between " in reference.padded:
         return None
@@ -24,9 +26,19 @@ def missing_item(match: Match) -> Conflict | None:
     if not (several or replaced) or max(map(len, items)) > 3:
         return None
     for item in items:
-        if all(at in match.missing and at not in match.alike for at in item):
+        if all(at in match.missing and not _is_misspelt(match, at) for at in item):
             return Conflict(f"It lacks {quoted(reference, item[0], item[-1])}.", SOFT)
     return None
+
+
+def _is_misspelt(match: Match, at: int) -> bool:
+    return at in match.alike and match.alike[at][1][:1] == match.terms.keys[at][:1]
+
+
+def _is_address(match: Match) -> bool:
+    """Names with commas between them are a list only where several things were asked for."""
+    named = is_capitalised(match.reference, len(match.reference.tokens) - 1)
+    return named and not _SEVERAL.search(match.answer.question.padded)
 
 
 def different_formula(match: Match) -> Conflict | None:

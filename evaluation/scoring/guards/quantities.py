@@ -10,6 +10,7 @@ from ..text import Text
 from .base import FIRM, SOFT, Conflict, quoted
 
 _COMPATIBLE = ({"lb", "£"}, {"°", "celsius"}, {"°", "fahrenheit"}, {"°", "kelvin"})
+_COUNTED = re.compile(r" how mani (\S+)")  # in stems
 _READ = 200  # of an answer's numbers
 _ASKED_UNIT = re.compile(r" (?:how many|in|into)(?: degrees| °)? (\S+)")
 
@@ -95,6 +96,26 @@ def wider_number(match: Match) -> Conflict | None:
     spans = [_wider(match, at) for at in places]
     if spans and all(spans) and spans[0]:
         return Conflict(f"It gives {quoted(text, *spans[0])}, not just {wanted}.", SOFT)
+    return None
+
+
+def other_count(match: Match) -> Conflict | None:
+    """As "one heart and three brains", asked how many hearts."""
+    answer, read = match.answer, match.answer.terms
+    if len(match.terms.keys) != 1 or not match.terms.numbers or len(read.numbers) < 2:
+        return None
+    asked = _COUNTED.search(terms(answer.question).padded)
+    ours = answer.places(match.terms.keys[0])
+    if not asked or len(ours) != 1 or len(read.numbers) > 3:
+        return None
+    noun = ours[0] + 1
+    if noun not in answer.novel or answer.text.before(noun) != " " or ours[0] in read.units:
+        return None
+    if not answer.text.tokens[noun].endswith("s") or noun + 1 in answer.places(asked[1]):
+        return None
+    for at in read.numbers:
+        if read.keys[at + 1 : at + 2] == [asked[1]] and read.keys[at] not in answer.asked:
+            return Conflict(f"It gives {quoted(answer.text, at, at + 1)}.", SOFT)
     return None
 
 

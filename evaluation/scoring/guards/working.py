@@ -2,6 +2,7 @@
 
 import re
 
+from ..matching.lexicon import words
 from ..matching.match import Match
 from ..matching.terms import terms
 from .base import SOFT, Conflict, quoted
@@ -14,6 +15,7 @@ _RESULT = re.compile(
 )
 _CHECK = re.compile(r"\b(?:check|verify|because|since|indeed|proof|as|or|which is)\b|\(\s?$", re.I)
 _OPERAND = re.compile(r" ?[-+×*/÷x] ?[$(]?\d")
+_OUTCOMES = words("answer result total sum value")
 _TRIED = 20
 
 
@@ -28,13 +30,28 @@ def other_result(match: Match) -> Conflict | None:
     last = ours[-1]
     for at in reversed([at for at in read.numbers if at > last][-_TRIED:]):
         start = text.starts[at]
-        if _RESULT.search(text.clean[max(0, start - 60) : start]):
+        lead = text.clean[max(0, start - 60) : start]
+        counted = lead.endswith(". There are ") and read.keys[at] not in match.answer.asked
+        if counted or _RESULT.search(lead) or (at + 1 == len(text.tokens) and lead.endswith(": ")):
             unit = read.units.get(at)
             converted = unit and read.units.get(last, unit) != unit
-            if converted or _CHECK.search(text.clean[text.ends[ours[0]] : start]):
+            if converted or _names_another(match, last, at):
+                return None
+            if _CHECK.search(text.clean[text.ends[ours[0]] : start]):
                 return None
             return Conflict(f"Its working ends on {quoted(text, at, at)}.", SOFT)
     return None
+
+
+def _names_another(match: Match, ours: int, later: int) -> bool:
+    """ "The perimeter is 16 and the area is 15", asked for the perimeter."""
+    answer = match.answer
+    if ours < 2 or any(answer.text.tokens[at - 1] not in ("is", "was") for at in (ours, later)):
+        return False
+    asked_for = ours - 2 in answer.terms.content and ours - 2 not in answer.novel
+    return (
+        asked_for and later - 2 in answer.novel and answer.text.tokens[later - 2] not in _OUTCOMES
+    )
 
 
 def _is_announced(match: Match, ours: list[int]) -> bool:

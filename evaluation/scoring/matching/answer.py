@@ -8,7 +8,7 @@ from ..text import Text
 from .gluing import JOINERS, unglued
 from .rewriting import rewritten
 from .spelling import same_word
-from .terms import terms, unaccented
+from .terms import is_capitalised, terms, unaccented
 
 _ALIKE = 0.7
 _SAFE_JOINERS = ("", "the", "is", "was", "are", "of", "by", "and", "from", "which", "who")
@@ -48,6 +48,15 @@ class Answer:
     @lazy
     def squashed(self) -> str:
         return unaccented("".join(self.text.tokens))
+
+    @lazy
+    def initials(self) -> str:
+        """A letter for each content word with a capital, a space for the rest and at both ends."""
+        text = self.text
+        found = (
+            text.tokens[at][0] if is_capitalised(text, at) else " " for at in self.terms.content
+        )
+        return f" {''.join(found)} "
 
     def nearest(self, word: str) -> tuple[float, str]:
         """How alike the closest word is, 1 for another spelling of it, and that word's key."""

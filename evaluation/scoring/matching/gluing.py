@@ -15,11 +15,15 @@ _GLUED = re.compile(
 _FOOTNOTE = re.compile(r"[1-9](?:(?<=[a-z]{3}.)|(?<=[)\"].))[1-9]{0,3}(?=[.,;:]|\s|$)")
 _FOOTNOTED_YEAR = re.compile(r"(?<![\d,.$])((?:1\d|20)\d\d)[1-5]{1,3}(?=[.,;](?!\d)|\s|$)")
 _DATED = re.compile(r"(?:\b(?:in|on|of|since|until|from|to|and|early|late|[A-Z][a-z]+)|\d,) $")
+# Where a space was added after every full stop, sentences end in two and "1.7" reads "1. 7".
+_SPLIT_DECIMAL = re.compile(r"(?<=\d)\. (?=\d)")
 _PROSE = 40  # characters; a shorter answer was not copied from a page
 
 
 def unglued(answer: Text) -> tuple[Text, bool]:
     """The answer repaired, and whether it had lost spaces."""
+    if ".  " in answer.clean and (mended := _SPLIT_DECIMAL.sub(".", answer.clean)) != answer.clean:
+        answer = Text(mended)
     if len(answer.clean) < _PROSE or not _SUSPECT.search(answer.clean):
         return answer, False
     changed, glued = _GLUED.subn(r" \g<0> ", answer.clean)

@@ -35,15 +35,25 @@ ORDINALS = {
         "twentieth".split(),
         1,
     )
-} | {"thirtieth": "30", "twice": "2", "dozen": "12", "half": "0.5", "nil": "0", "nought": "0"}
+} | {
+    "thirtieth": "30",
+    "twice": "2",
+    "thrice": "3",
+    "dozen": "12",
+    "half": "0.5",
+    "nil": "0",
+    "nought": "0",
+}
 SHORT_FORMS = _spellings(
-    "saint st, mount mt, boulevard blvd, avenue ave, road rd, fort ft, junior jr, senior sr, "
-    "company co, corporation corp, limited ltd, versus vs, television tv, grey gray, "
-    "aluminium aluminum, okay ok, film movie, usa us, britain british, france french, "
+    "saint st, mount mt, boulevard blvd, avenue ave, road rd, fort ft, junior jr jnr, "
+    "senior sr snr, company co, corporation corp, limited ltd, versus vs, television tv, "
+    "grey gray, aluminium aluminum, okay ok, film movie, usa us, britain british, france french, "
     "spain spanish, italy italian, germany german, denmark danish, netherlands dutch holland, "
     "greece greek, switzerland swiss, sweden swedish, norway norwegian, finland finnish, "
     "ireland irish, scotland scottish, wales welsh, england english, portugal portuguese, "
-    "belgium belgian, china chinese, canada canadian, mexico mexican, hungary hungarian"
+    "belgium belgian, china chinese, canada canadian, mexico mexican, hungary hungarian, "
+    "india indian, russia russian, egypt egyptian, australia australian, austria austrian, "
+    "japan japanese, brazil brazilian, israel israeli, peru peruvian, thailand thai"
 )
 NICKNAMES = _spellings(
     "william bill billy will willie, robert bob bobby rob robbie, richard dick rick ricky, "
@@ -105,6 +115,9 @@ OPPOSITES = [
         "include exclude, "
         "enable disable, accept reject, buy sell, profit loss, attract repel, expand contract, "
         "greater less, greater smaller, much little, grant deny, rise decline, increase cut, "
+        "beat lost, defeated lost, bigger smaller, heavier lighter, older younger, gain lose, "
+        "taller shorter, hotter colder, stronger weaker, directly inversely, absorb release, "
+        "precede follow, clockwise anticlockwise, clockwise counterclockwise, double halve, "
         "with without, early late, old new, < >, ≤ ≥, <= >=, monday tuesday wednesday thursday "
         "friday saturday sunday"
     ).split(",")

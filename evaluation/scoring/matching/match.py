@@ -1,7 +1,9 @@
 """Pairs the words of one reference with those of the answer."""
 
 import re
+from bisect import bisect_left
 from collections.abc import Sequence
+from itertools import islice
 from operator import attrgetter
 
 from ..text import Text, text_of
@@ -16,6 +18,7 @@ SHORT = 12  # tokens; a longer reference is read whole, and matched without fuzz
 _ASIDE = re.compile(r"(?<=[^\W\d]{2}) \([^()]{2,40}\)")
 _EITHER = re.compile(r"(?<=[^\W\d]{3}),? or (?=[^\W\d]{3})", re.I)
 _MENTIONS = 20
+_OPEN_QUESTION = ("what ", "which ", "who ")  # there "Yes" is a band, and "False" a value
 
 
 class Match:
@@ -64,9 +67,12 @@ class Match:
         self.literal = False  # whether it can only be met whole
         if len(keys) == 1 and (expected := polarity(reference)) is not None:
             said = reply(answer.text, answer.question)
-            self._settle([(said[1], said[1])] if said and said[0] == expected else [])
-        elif len(keys) == 1 and not any(map(str.isalnum, keys[0])):
-            self._settle(self.mentions)
+            if said is None and answer.question.normal.startswith(_OPEN_QUESTION):
+                self._settle([run for run in self.mentions if self._as_a_name(*run)])
+            else:
+                self._settle([(said[1], said[1])] if said and said[0] == expected else [])
+        elif len(keys) <= 3 and not any(map(str.isalnum, reference.clean)):
+            self._settle(self._as_a_sign())
         elif not read.content:
             self._settle([run for run in self.mentions if self.contained and self._as_a_name(*run)])
 
@@ -74,12 +80,14 @@ class Match:
         """Looks for the missing words under other spellings, and with other spacing."""
         if not self.missing or len(self.terms.keys) > SHORT or self._mentions is not None:
             return
-        if joined := self._respaced() or self._abbreviated():
+        if joined := self._respaced() or self._abbreviated() or self._nought():
             self.credit, self.contained, self.missing, self._mentions = 1.0, True, [], [joined]
             return
         for at in self.missing:
             if (token := self.reference.tokens[at]).isalpha():
                 likeness, key = self.answer.nearest(unaccented(token))
+                if likeness < 1 and (run := self._spelt_out(at)):
+                    likeness, key = 1.0, self.answer.terms.keys[run[1]]
                 if likeness == 1:
                     self.met[at] = key
                 elif likeness:
@@ -123,6 +131,16 @@ class Match:
             return text.tokens[first] != "i" or last + 1 == len(text.tokens)
         return last + 1 == len(text.tokens) or text.before(last + 1) != " " or last > first
 
+    def _as_a_sign(self) -> list[Run]:
+        """For "*" or "++": the tokens nearest to where the sign stands by itself."""
+        sign, text = self.reference.clean, self.answer.text
+        if not sign.isascii():
+            return self.mentions if self.contained else []
+        alone = rf"(?<![^\s`\"'(:]){re.escape(sign)}(?=[.,]?(?:$|[\s`\"')]))"
+        found = islice(re.finditer(alone, text.clean), _MENTIONS)
+        places = (min(bisect_left(text.starts, at.start()), len(text.tokens) - 1) for at in found)
+        return [(at, at) for at in places]
+
     def _runs(self, places: list[int]) -> list[Run]:
         runs: list[Run] = []
         keys = self.answer.terms.keys
@@ -156,11 +174,34 @@ class Match:
             if f" {short} " in text.padded and short.isalpha() and short not in self.answer.asked:
                 at = text.tokens.index(short)
                 return (at, at) if text.written(at, at).isupper() else None
-        elif reference.clean.isupper() and 2 <= len(short := reference.tokens[0]) <= 5:
-            content = self.answer.terms.content
-            initials = (text.tokens[at][0] if is_capitalised(text, at) else " " for at in content)
-            if (at := f" {''.join(initials)} ".find(f" {short} ")) >= 0:
-                return content[at], content[at + len(short) - 1]
+            return None
+        return self._spelt_out(0) if reference.clean.isupper() else None
+
+    def _nought(self) -> Run | None:
+        """Finds "none" or "no moons" for 0."""
+        answer = self.answer
+        if self.terms.keys != ["0"] or any(at in answer.novel for at in answer.terms.numbers[:20]):
+            return None
+        counts = " how many " in answer.question.padded
+        for at in answer.places("none")[:1] if counts else ():
+            if at + 1 == len(answer.text.tokens) or answer.text.before(at + 1) != " ":
+                return at, at
+        for at in answer.places("no")[:1]:
+            if answer.text.before(at + 1) == " " and answer.terms.keys[at + 1] in answer.asked:
+                return at, at
+        return None
+
+    def _spelt_out(self, place: int) -> Run | None:
+        """The names whose initials are this word of the reference."""
+        short, answer = self.reference.tokens[place], self.answer
+        if not (2 <= len(short) <= 5 and self.reference.written(place, place).isupper()):
+            return None
+        if (at := answer.initials.find(f" {short} ")) >= 0:
+            return answer.terms.content[at], answer.terms.content[at + len(short) - 1]
+        if short in ("us", "usa") and " united states " in answer.text.padded:
+            at = answer.text.tokens.index("states")
+            if answer.text.tokens[at + 1 : at + 2] != ["of"] or "america" in answer.terms.present:
+                return max(0, at - 1), at
         return None
 
     def _given_name(self) -> None:
@@ -168,7 +209,7 @@ class Match:
         first, last = self.content[0], self.content[-1]
         if first in self.met or last not in self.met or first not in self.wanted:
             return
-        if not is_capitalised(self.reference, first):
+        if not (is_capitalised(self.reference, first) and self.reference.tokens[first].isalpha()):
             return
         text, ours = self.answer.text, self.reference.tokens[first]
         for surname in self.answer.places(self.met[last])[:_MENTIONS]:

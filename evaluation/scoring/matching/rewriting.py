@@ -80,7 +80,11 @@ _RULES: dict[str, dict[str, str | Callable[[Found], str]]] = {
             lambda area: _AREAS.get(area[1][:2], "ft") + "^2"
         ),
     },
-    "below zero": {r"\b(\d[\d.]{0,8})((?: ?°\w?| degrees?)?(?: \w{1,10})?) below zero": r"-\1\2"},
+    "below zero": {
+        r"\b(\d[\d.]{0,8})((?: ?°\w?| degrees?)?(?: \w{1,10})?) below zero": r"-\1\2",
+        rf"(?i)\b((?:(?:{'|'.join(SMALL)})[ -]){{1,2}}(?:degrees? )?)below zero": r"minus \1",
+    },
+    "ight[- ]year": {r"\b[Ll]ight[- ]year": "lightyear"},
     "WW|[ -](?:[Ss]harp|[Ff]lat|[Pp]ositive|[Nn]egative)": {
         r"\bWW ?(II?|[12])\b": r"World War \1",
         r"\b([A-G])[ -][Ss]harp\b": r"\1#",
@@ -88,6 +92,11 @@ _RULES: dict[str, dict[str, str | Callable[[Found], str]]] = {
         r"\b(AB|[ABO])[ -](?:([Pp])ositive|[Nn]egative)(?! [a-z])": (
             lambda group: group[1] + ("+" if group[2] else "-")
         ),
+    },
+    " [Pp]lus| minus": {
+        r"\b([AB]) minus(?=[.,!]|$)": r"\1-",
+        r"\bC [Pp]lus [Pp]lus\b": "C++",
+        r"\b([A-Z][a-z]+ Plus|[A-D] plus)(?=[.,!]|$)": lambda name: name[0][:-5] + "+",
     },
     "(?:ty|ne|wo|ee|ur|ve|en)[- ](?:half|quarter|first|second|third|[a-z]{3,6}th)": {
         r"(?i)\b(twenty|thirty|forty|fifty)[- ]([a-z]{1,7}(?:st|nd|rd|th))\b": _ordinal,
@@ -103,7 +112,9 @@ _GROUPS = [
     for test, rules in _RULES.items()
 ]
 # Every rule needs a digit, a Chinese numeral or one of these.
-_TRIGGERS = frozenset({"per", "wwi", "wwii", "sharp", "flat", "positive", "negative"})
+_TRIGGERS = frozenset(
+    {"per", "wwi", "wwii", "sharp", "flat", "positive", "negative", "plus", "minus"}
+)
 _ANY_DIGIT = re.compile("[0-9]")
 _SPOKEN_YEAR = re.compile(r" (?:1[1-9]|20) [1-9]\d ")
 

@@ -22,7 +22,7 @@ _ROMAN = {
 }
 _CURRENCIES = frozenset("$€£¥")
 _DEGREES = frozenset({"°", "degree", "degrees", "deg"})
-_IN_CONTEXT = frozenset({*_ROMAN, *_DEGREES})
+_IN_CONTEXT = frozenset({*_ROMAN, *_DEGREES, "once"})
 _MINOR = FUNCTION_WORDS | TITLES | _DEGREES
 _local = threading.local()  # a stemmer must not be shared between threads
 
@@ -115,6 +115,12 @@ def _read_in_context(text: Text, keys: list[str]) -> None:
     for at, token in enumerate(text.tokens):
         if token in _DEGREES:
             keys[at] = "°"
+        elif token == "once":  # a count at the end of its clause, but for "at once"
+            ends = at + 1 == len(keys) or text.before(at + 1) != " "
+            keys[at] = "1" if ends and text.tokens[at - 1] != "at" else keys[at]
+        elif token in _ROMAN and len(keys) == 1:
+            if len(token) > 1 and text.clean.isupper():
+                keys[at] = _ROMAN[token]
         elif token in _ROMAN and at and is_capitalised(text, at) and text.before(at) == " ":
             # One letter is a numeral only at the end of a name: "Elizabeth I", not "May I ask".
             lone = len(token) == 1

@@ -1,4 +1,5 @@
 import json
+from pathlib import Path
 
 import pytest
 
@@ -29,6 +30,21 @@ def test_answers_are_read_as_labelled(kind, saved):
         if its_kind == kind
         and (got := reading(read_option(saved(answer), choices, question))) != wanted
     ]
+    assert misread == []
+
+
+def test_answers_to_varied_questions_are_read_as_labelled():
+    misread, read = [], 0
+    text = Path(__file__).with_name("varied_answers.txt").read_text(encoding="utf-8")
+    for line in text.splitlines():
+        mark, rest = line[:1], line[2:].replace("¶", "\n")
+        if mark == "?":
+            question, *choices = rest.split(" | ")
+        elif mark.isalpha() or mark == "-":
+            read += 1
+            if (got := read_option(rest, choices, question).option or "-") != mark:
+                misread.append((rest, mark, got))
+    assert read > 500
     assert misread == []
 
 
