@@ -98,11 +98,20 @@ def against_plain(label: str, source: Path, *options: str) -> None:
         f"(CPU {plain.cpu:.1f} s and {fast.cpu:.1f} s; "
         f"{plain.megabytes:.0f} and {fast.megabytes:.0f} MB)"
     )
-    if not options:
-        pairs = zip(read(theirs), read(source.with_name("ours.jsonl")), strict=True)
-        name = "semantic_similarity"
-        gap = max(abs(a["metrics"][name] - b["metrics"][name]) for a, b in pairs)
-        print(f"  largest difference in similarity: {gap:.1e}")
+    name = "rouge_l" if options else "semantic_similarity"
+    pairs = zip(read(theirs), read(source.with_name("ours.jsonl")), strict=True)
+    gaps = [
+        abs(a["metrics"][name] - b["metrics"][name])
+        for a, b in pairs
+        if a["response"].strip() and (not options or is_english(a))
+    ]
+    print(f"  largest difference in {name}, over {len(gaps):,} rows: {max(gaps):.1e}")
+
+
+def is_english(row: Row) -> bool:
+    """rouge-score drops every letter and digit outside ASCII, and we keep them."""
+    text = row["response"] + "".join(row["references"])
+    return all(character.isascii() or not character.isalnum() for character in text)
 
 
 def growth(label: str, rows: list[Row], folder: Path, *options: str) -> None:
