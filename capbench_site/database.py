@@ -8,6 +8,7 @@ from django.db.migrations.loader import MigrationLoader
 
 from capbench_site.errors import UserError
 from capbench_site.locks import held
+from capbench_site.planner import teach_planner
 from capbench_site.signing.sharing import share_secret_key
 
 
@@ -18,6 +19,7 @@ def prepare_database() -> None:
         targets = executor.loader.graph.leaf_nodes()
         if executor.migration_plan(targets):
             executor.migrate(targets)
+            teach_planner()
         share_secret_key()
 
 

@@ -12,6 +12,7 @@ from capbench_site.backups.tables import Table, columns_of, tables_at, write_lin
 from capbench_site.database import prepare_database, refuse_unknown
 from capbench_site.errors import UserError
 from capbench_site.locks import held
+from capbench_site.planner import teach_planner
 from capbench_site.progress import SILENT, Progress
 
 ELSEWHERE = "Point CAPBENCH_HOME at a new folder, or DATABASE_URL at a new database."
@@ -68,6 +69,7 @@ def _make_tables(executor: MigrationExecutor, backup: Backup) -> dict[str, Table
     whole = executor.migration_plan(targets)
     if plan := [(step, back) for step, back in whole if (step.app_label, step.name) in wanted]:
         executor.migrate(targets, plan)
+        teach_planner()
     return tables
 
 

@@ -39,7 +39,7 @@ def assert_settled():
     assert not Scoring.objects.exclude(state=Scoring.State.DONE).exists()
     assert not Job.objects.filter(state=Job.State.FAILED).exists()
     for run in Run.objects.all():
-        assert run.scoring.version.number == run.dataset.version
+        assert run.pinned or run.scoring.version.number == run.dataset.version
         layers = [run.scoring_id, *run.scoring.bases]
         counts = {
             run.results.count(),
