@@ -64,3 +64,12 @@ def test_saving_the_same_rubric_from_a_browser_makes_no_version(llm, curator, si
 @pytest.mark.parametrize("query", ["judge=x", "judge=99", "dataset=" + "9" * 30])
 def test_a_trial_of_nobody_is_not_found(viewer, signed_in, query):
     assert signed_in(viewer).get(f"/judges/trials/?{query}").status_code == 404
+
+
+def test_the_form_offers_the_judge_that_this_run_last_had(llm, curator, signed_in):
+    llm.answer = ruling()
+    first, second = flagged_run(1), flagged_run(1)
+    judge(first, model="wise")
+    judge(second, model="quick")
+    page = signed_in(curator).get(f"/runs/{first.pk}/judge/")
+    assert page.context["form"]["model"].value() == "wise"
