@@ -47,6 +47,7 @@ class Design:
     strata: np.ndarray
     guesses: np.ndarray
     sample: np.ndarray  # columns of the frame, in serving order
+    weights: np.ndarray | None = None  # how many tasks each row stands for, once it is folded
 
 
 def plan(frame: Frame, size: int) -> Plan:

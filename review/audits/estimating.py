@@ -37,21 +37,31 @@ class Survey:
     strata: np.ndarray
     sample: np.ndarray
     decided: np.ndarray
+    weights: np.ndarray  # tasks a row. A sampled or decided task has a row of its own.
 
     @classmethod
     def of(cls, design: Design, labels: np.ndarray) -> "Survey":
         strata = np.where(labels == EXCLUDED, OUTSIDE, design.strata)
-        return cls(strata, design.sample[strata[design.sample] != OUTSIDE], labels != UNDECIDED)
+        sample = design.sample[strata[design.sample] != OUTSIDE]
+        weights = np.ones(len(strata)) if design.weights is None else design.weights
+        return cls(strata, sample, labels != UNDECIDED, weights)
 
     def paired_with(self, other: "Survey") -> "Survey":
         """On the tasks of both runs. One is decided when both of its answers are."""
         shared = (self.strata != OUTSIDE) & (other.strata != OUTSIDE)
         strata = np.where(shared, np.maximum(self.strata, other.strata), OUTSIDE)
-        return Survey(strata, self.sample[shared[self.sample]], self.decided & other.decided)
+        sample = self.sample[shared[self.sample]]
+        return Survey(strata, sample, self.decided & other.decided, self.weights)
+
+    def count(self, rows: np.ndarray) -> int:
+        return int(self.weights[rows].sum())
+
+    def _sum(self, values: np.ndarray, rows: np.ndarray) -> float:
+        return float((values[rows] * self.weights[rows]).sum())
 
     @property
     def frame(self) -> int:
-        return int(np.count_nonzero(self.strata))
+        return self.count(self.strata != OUTSIDE)
 
     @property
     def start(self) -> np.ndarray:
@@ -62,7 +72,7 @@ class Survey:
     @property
     def lapsed(self) -> int:
         """Rows of the known stratum whose decision no longer stands."""
-        return int(np.count_nonzero((self.strata == KNOWN) & ~self.decided))
+        return self.count((self.strata == KNOWN) & ~self.decided)
 
     @property
     def finished(self) -> bool:
@@ -83,14 +93,15 @@ class Survey:
         for stratum in np.flatnonzero(np.bincount(self.strata)[KNOWN:]) + KNOWN:
             rows = self.strata == stratum
             seen, unseen = rows & drawn, rows & ~drawn
-            least, most = float(quantity.least[rows].sum()), float(quantity.most[rows].sum())
+            least, most = self._sum(quantity.least, rows), self._sum(quantity.most, rows)
             if stratum < FIRST_STRATUM or least == most or np.count_nonzero(seen) < 2:
                 # Nothing to extrapolate, or nothing to do it from: each row counts for itself.
-                own = float(np.clip(quantity.guess, quantity.least, quantity.most)[rows].sum())
+                own = self._sum(np.clip(quantity.guess, quantity.least, quantity.most), rows)
                 total, below, above = total + own, below + own - least, above + most - own
             else:
-                sampled.append(_stratum(quantity, seen, unseen))
-                total += quantity.guess[rows].sum() + rows.sum() * sampled[-1].residuals.mean()
+                sampled.append(_stratum(quantity, seen, unseen, self.weights[unseen]))
+                shift = self.count(rows) * sampled[-1].residuals.mean()
+                total += self._sum(quantity.guess, rows) + shift
         down, up = margins(sampled, tail, surprises)
         return self._within_reach(quantity, float(total), below + down, above + up)
 
@@ -101,7 +112,7 @@ class Survey:
         limits. Taking them out of their stratum would leave a rest unlike its sample.
         """
         rows = self.strata != OUTSIDE
-        least, most = float(quantity.least[rows].sum()), float(quantity.most[rows].sum())
+        least, most = self._sum(quantity.least, rows), self._sum(quantity.most, rows)
         total = min(max(total, least), most)
         # The true total is a whole number: with few rows unjudged, part of a row would cover none.
         low = max(least, floor(round(total - below, DIGITS)))
@@ -112,19 +123,21 @@ class Survey:
         return Estimate(*(round(end, DIGITS) / self.frame + 0.0 for end in (total, low, high)))
 
 
-def _stratum(quantity: Quantity, seen: np.ndarray, unseen: np.ndarray) -> Stratum:
+def _stratum(
+    quantity: Quantity, seen: np.ndarray, unseen: np.ndarray, sizes: np.ndarray
+) -> Stratum:
     guesses = quantity.guess[unseen]
     return Stratum(
-        unjudged=len(guesses),
+        unjudged=int(sizes.sum()),
         residuals=quantity.least[seen] - quantity.guess[seen],
-        rise=_leap(1 - guesses),
-        fall=_leap(guesses - quantity.floor),
+        rise=_leap(1 - guesses, sizes),
+        fall=_leap(guesses - quantity.floor, sizes),
     )
 
 
-def _leap(room: np.ndarray) -> float:
+def _leap(room: np.ndarray, sizes: np.ndarray) -> float:
     """Weighted by itself: in a small audit's mixed stratum, errors hide where there is room."""
-    return float(room @ room / (room.sum() or 1))
+    return float((sizes * room * room).sum() / ((sizes * room).sum() or 1))
 
 
 def correctness(design: Design, labels: np.ndarray) -> Quantity:

@@ -65,7 +65,7 @@ def progress_of(survey: Survey) -> dict[str, Any]:
         "finished": survey.finished,
         "size": len(survey.sample),
         "frame": survey.frame,
-        "known": int(np.count_nonzero(survey.strata == KNOWN)),
+        "known": survey.count(survey.strata == KNOWN),
     }
 
 

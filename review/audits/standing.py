@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from copy import deepcopy
 from functools import lru_cache
-from itertools import combinations
+from itertools import chain, combinations
 from typing import Any
 from uuid import UUID
 
@@ -13,6 +13,7 @@ from datasets.versions.models import Revision
 from evaluation.runs.models import Result
 from review.audits.estimating import Quantity, Survey, correctness, difference
 from review.audits.figures import Labels, figures_of, label_of, progress_of
+from review.audits.folding import Folder
 from review.audits.models import AuditedRun
 from review.audits.packing import design_of, places_in, unpack_keys
 from review.audits.stamps import stamp_of
@@ -24,18 +25,33 @@ _ROW = np.dtype([("task", "i8"), ("label", "u1"), ("passed", "?")])
 
 
 def labels_of(part: AuditedRun) -> Labels:
-    dataset, tasks = part.audit.dataset_id, unpack_keys(part.audit.tasks)
+    tasks = unpack_keys(part.audit.tasks)
+    return _labels(len(tasks), *_touched(part, tasks))
+
+
+def _touched(part: AuditedRun, tasks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The frame's places that have a decision or an exclusion, and their rows."""
+    dataset = part.audit.dataset_id
     decided = Decision.objects.filter(run__dataset=dataset).exclude(kind=Decision.Kind.JUDGE)
     excluded = Revision.objects.filter(dataset=dataset, excluded=True)
     columns = ("verdict__value", "verdict__source", "verdict__critical", "verdict__passed")
-    labels = Labels(np.zeros(len(tasks), np.uint8), np.zeros(len(tasks), bool))
-    for touched in (decided, excluded):
-        results = Result.objects.filter(run=part.run_id, task__in=touched.values("task"))
-        found = results.values_list("task_id", *columns)
-        rows = np.array([(t, label_of(v, s, c), bool(p)) for t, v, s, c, p in found], _ROW)
-        inside, places = places_in(tasks, rows["task"])
-        labels.people[places], labels.passed[places] = rows["label"][inside], rows["passed"][inside]
+    results = Result.objects.filter(run=part.run_id).values_list("task_id", *columns)
+    found = chain(*(results.filter(task__in=some.values("task")) for some in (decided, excluded)))
+    rows = np.array([(t, label_of(v, s, c), bool(p)) for t, v, s, c, p in found], _ROW)
+    inside, places = places_in(tasks, rows["task"])
+    return places, rows[inside]
+
+
+def _labels(size: int, places: np.ndarray, rows: np.ndarray) -> Labels:
+    labels = Labels(np.zeros(size, np.uint8), np.zeros(size, bool))
+    labels.people[places], labels.passed[places] = rows["label"], rows["passed"]
     return labels
+
+
+@lru_cache(maxsize=8)  # each takes 10 MB for a million tasks
+def _frozen(part_pk: int, token: UUID) -> tuple[np.ndarray, Folder]:
+    part = AuditedRun.objects.select_related("audit").get(pk=part_pk)
+    return unpack_keys(part.audit.tasks), Folder(design_of(part))
 
 
 def standing_of(part_pk: int, run_pk: int, dataset_pk: int, token: UUID) -> dict[str, Any]:
@@ -47,8 +63,13 @@ def standing_of(part_pk: int, run_pk: int, dataset_pk: int, token: UUID) -> dict
 
 @lru_cache(maxsize=512)
 def _standing(part_pk: int, pass_rate: float | None, stamp: str) -> dict[str, Any]:
-    part = AuditedRun.objects.select_related("audit").get(pk=part_pk)
-    audit, design, labels = part.audit, design_of(part), labels_of(part)
+    parts = AuditedRun.objects.select_related("audit")
+    part = parts.defer("strata", "guesses", "audit__tasks", "audit__sample").get(pk=part_pk)
+    audit = part.audit
+    tasks, folder = _frozen(part_pk, audit.token)
+    touched, rows = _touched(part, tasks)
+    design, places = folder.fold(touched)
+    labels = _labels(len(design.strata), places, rows)
     survey = Survey.of(design, labels.people)
     return {
         **progress_of(survey),
