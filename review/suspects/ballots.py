@@ -15,11 +15,14 @@ from evaluation.runs.models import Result, Run
 from review.proposals.from_decisions import short_answer
 from review.suspects.claims import same_claims
 from review.suspects.consensus import RIVALS, SILENT
-from review.verdicts.models import Verdict
+from review.verdicts.models import BY_PEOPLE, Verdict
 
 FREE_TEXT_OPTIONS = 10  # a free-text question counts as having this many plausible answers
 QUOTED = 120
-_FIELDS = ("pk", "task_id", "run_id", "passed", "flags", "profile", "score__option")
+_FIELDS = (
+    *("pk", "task_id", "run_id", "passed", "flags", "profile"),
+    *("score__option", "p_correct", "source"),
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +42,7 @@ class Ballot:
     key: str
     has_choices: bool
     vouched: bool  # a curator has high confidence in its key
+    doubts: list[float]  # `p_correct` of the free-text failures that no person has decided
 
 
 def ballots_of(dataset: Dataset, runs: Sequence[Run], progress: Progress) -> Iterator[Ballot]:
@@ -79,6 +83,12 @@ def _is_worded_failure(verdict: Any) -> bool:
     return not verdict.passed and verdict.score__option is None
 
 
+def _is_open_to_doubt(verdict: Any) -> bool:
+    """Under another profile, failing a likely right answer is the profile's fault."""
+    undecided = verdict.source not in BY_PEOPLE and verdict.p_correct is not None
+    return undecided and not verdict.passed and verdict.profile == "calibrated_qa"
+
+
 def _ballot(
     task: Task, state: TaskState, cast: list[Any], columns: dict[int, int], texts: dict[int, str]
 ) -> Ballot:
@@ -106,6 +116,7 @@ def _ballot(
         key=_quoted(spelled(state, state.expected_output or state.facts)),
         has_choices=bool(state.choices),
         vouched=confidence.get("value") == "high",
+        doubts=[v.p_correct for v in cast if _is_open_to_doubt(v)],
     )
 
 

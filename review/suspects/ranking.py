@@ -102,7 +102,7 @@ def _suspect(
     ballot: Ballot, chance: float, rival: int, notable: bool, others: list[signs.Sign]
 ) -> Suspect | None:
     by_runs = [] if ballot.vouched else list(signs.from_runs(ballot, rival, notable=notable))
-    found = [*by_runs, *others]
+    found = [*by_runs, *signs.from_near_misses(ballot), *others]
     if not found:
         return None
     # Several lint findings on one task are mostly one fault, so only the gravest counts.

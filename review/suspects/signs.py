@@ -17,6 +17,7 @@ from review.verdicts.models import Queue, Source, Value, Verdict
 BAD_TASK, OVERTURN = 0.6, 0.25
 LINT = {"error": 0.9, "warning": 0.05}
 LEAST_HARM = 0.1
+LEAST_NEAR_MISS = 0.1
 
 
 @dataclass(frozen=True)
@@ -50,6 +51,16 @@ def from_runs(ballot: Ballot, rival: int, *, notable: bool) -> Iterator[Sign]:
     if total >= 2 and not votes[0]:
         reason = f"All {total} runs that answer it fail." if agreeing < 2 else ""
         yield Sign(ballot.task_pk, "all_fail", 0, reason)
+
+
+def from_near_misses(ballot: Ballot) -> Iterator[Sign]:
+    """The chance that people would accept two of the failed answers, and so overturn the metric."""
+    none, one = 1.0, 0.0
+    for chance in ballot.doubts:
+        none, one = none * (1 - chance), one * (1 - chance) + none * chance
+    if (several := 1 - none - one) >= LEAST_NEAR_MISS:
+        reason = "Several failed answers may be right, in words that the references lack."
+        yield Sign(ballot.task_pk, "near_miss", several, reason)
 
 
 def from_people(dataset: Dataset) -> Iterator[Sign]:

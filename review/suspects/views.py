@@ -26,6 +26,7 @@ SIGNS = {
     "agreement": "Runs agree against the key",
     "all_fail": "Every run fails",
     "scattered": "Runs disagree",
+    "near_miss": "Near misses",
     "overturned": "Metric overturned",
     "bad_task": "Called a bad task",
     "lint": "Lint",

@@ -3,6 +3,7 @@ import pytest
 from review.proposals.models import Proposal
 from review.suspects import views
 from review.suspects.models import SuspectRanking
+from review.verdicts.models import Verdict
 from tests.making import change, choice_row, command, decide, row, run_jobs
 from tests.review.proposals.making import run_of
 
@@ -99,3 +100,13 @@ def test_a_large_dataset_is_ranked_once_by_the_worker(signed_in, curator, monkey
     assert (page.context["job"], "All 3 runs agree" in page.text) == (None, True)
     client.post(f"{url}propose/", {"task": dataset.tasks.get(task_id="wrong").pk})
     assert "In the inbox" in client.get(url).text
+
+
+def test_answers_that_fail_narrowly_are_a_sign_until_people_reject_them(reviewer):
+    runs = runs_of(row, near=["A Lady", "Aunt J", "Jane Austen"], far=["Homer", "Ovid", "Austen"])
+    Verdict.objects.filter(task__task_id="near", passed=False).update(p_correct=0.4)
+    found = suspects()
+    assert (list(found), found["near"]["signs"]) == (["near"], ["near_miss"])
+    assert found["near"]["chance"] >= 0.4 * 0.4
+    decide(reviewer, runs[0], "near", "incorrect")
+    assert suspects() == {}
