@@ -21,7 +21,7 @@ def test_the_schema_is_valid_and_needs_no_guess():
     call_command("spectacular", "--validate", "--fail-on-warn", stdout=io.StringIO())
 
 
-def some_of_everything(api, reviewer):
+def some_of_everything(api):
     runs = [
         make_run(
             [*(row(f"t{n}", answer) for n, answer in enumerate(answers)), choice_row("choice", "C")]
@@ -31,7 +31,7 @@ def some_of_everything(api, reviewer):
     change(runs[0].dataset, "t1", "set_flag", flag="ambiguous", reason="Two books.")
     drawn = audit_of(*runs, size=2, least_accuracy=0.5)
     for run in runs:
-        decide(reviewer, run, drawn[0], "correct")
+        decide(api.token.person, run, drawn[0], "correct")
     api.post("proposals/", dataset=1, task_id="t3", kind="known_wrong", value={"text": "Scott"})
     api.post("datasets/1/quality-flags/", task_ids=["t0"], flag="ambiguous", reason="Why not.")
     for address in ("runs/1/sign-offs/", "runs/1/reports/"):
@@ -42,10 +42,10 @@ def some_of_everything(api, reviewer):
 @pytest.mark.timeout(600 + SECONDS)
 @pytest.mark.django_db(transaction=True, reset_sequences=True)
 def test_schemathesis_finds_no_server_error_or_mismatch(
-    live_server, api, reviewer, tmp_path, monkeypatch, caplog
+    live_server, api, tmp_path, monkeypatch, caplog
 ):
     monkeypatch.setenv("CAPBENCH_SIMILARITY", "lexical")
-    some_of_everything(api, reviewer)
+    some_of_everything(api)
     command = [
         *(sys.executable, "-m", "schemathesis.cli"),
         f"--config-file={Path(__file__).with_name('schemathesis.toml')}",
