@@ -3,7 +3,7 @@
 import re
 
 # Text that starts with apostrophes of its own gets one more, so that the guard can be undone.
-_RISKY = re.compile(r"'*+(?:[\t\r]|\s*+[=+\-@])")
+_RISKY = re.compile(r"'*+(?:[\t\r]|\s*+[=+\-@＝＋－＠])")
 _NEGATIVE_NUMBER = re.compile(r"-[0-9]+(?:\.[0-9]+)?")
 _QUOTED_SIGN = re.compile(r"'[^\w\s']{1,3}'")
 

@@ -30,12 +30,13 @@ def test_the_pattern_knows_each_kind(markup):
 def test_no_template_has_inline_or_foreign_script_or_style():
     templates = list((ROOT / "templates").rglob("*.html"))
     found = {
-        str(path.relative_to(ROOT)): match[0]
+        path.relative_to(ROOT).as_posix(): matches
         for path in templates
-        if (match := INLINE.search(path.read_text(encoding="utf-8")))
+        if (matches := [one[0] for one in INLINE.finditer(path.read_text(encoding="utf-8"))])
     }
     assert len(templates) > 50
-    assert found == {}
+    # A file that people keep must hold its styles. Its own policy allows them by their hash.
+    assert found == {"templates/review/reports/executive.html": ["<style"]}
 
 
 def test_the_policy_allows_this_server_alone(db, client):

@@ -184,6 +184,7 @@ def test_a_spreadsheet_finds_no_formula(tmp_path):
     cells = list(csv.reader(io.StringIO(content.decode("utf-8-sig"))))
     assert [row[0] for row in cells] == ["'=text", "'=1+1", "'@x", "'-2+3", "'+1", "'\t=1", "é"]
     assert cells[1][1] == "-1.5"
+    assert "'＝1+1" in b"".join(stream_rows([{"text": "＝1+1"}], "csv")).decode()
 
     write_rows(tmp_path / "out.xlsx", rows)
     book = openpyxl.load_workbook(tmp_path / "out.xlsx")
