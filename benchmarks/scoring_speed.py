@@ -2,8 +2,8 @@
 
 python -m benchmarks.scoring_speed [FOLDER] [--every N] [--only encoder|lexical|growth|long]
 
-All of it takes about ten minutes on two cores, most of them the plain way's. Wall-clock ratios
-mean something only on a quiet machine.
+All of it takes about eight minutes on two cores, most of them the plain way's, and `--every 2` half
+of that. Wall-clock ratios mean something only on a quiet machine.
 """
 
 import argparse
@@ -128,7 +128,8 @@ def growth(label: str, rows: list[Row], folder: Path, *options: str) -> None:
     print(
         f"{label}, {len(rows):,} rows and ten times as many: "
         f"{one.wall:.1f} s and {ten.wall:.1f} s, "
-        f"{ten.wall / one.wall:.1f}x; {one.megabytes:.0f} and {ten.megabytes:.0f} MB"
+        f"{ten.wall / one.wall:.1f}x (CPU {ten.cpu / one.cpu:.1f}x); "
+        f"{one.megabytes:.0f} and {ten.megabytes:.0f} MB"
     )
 
 

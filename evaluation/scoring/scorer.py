@@ -1,7 +1,7 @@
 """Runs cases through the metrics, a profile and the flags, a chunk at a time."""
 
 from collections.abc import Callable, Iterable, Iterator
-from concurrent.futures import Future, ThreadPoolExecutor
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -66,7 +66,7 @@ class Scorer:
         """One score for each case, in order. Cases are read at most two chunks ahead."""
         with ExitStack() as stack:
             semantics: Semantics | None = None
-            waiting: tuple[list[_Row], Future[None] | None] = [], None
+            waiting: tuple[list[_Row], Callable[[], None] | None] = [], None
             for chunk in chunks(cases):
                 rows = [self._row(case) for case in chunk]
                 wanted = [
@@ -108,9 +108,9 @@ class Scorer:
         for comparison, chance in zip(comparisons, chances.tolist(), strict=True):
             comparison.p_correct = round(chance, 4)
 
-    def _finish(self, rows: list[_Row], embedding: Future[None] | None) -> Iterator[Score]:
+    def _finish(self, rows: list[_Row], embedding: Callable[[], None] | None) -> Iterator[Score]:
         if embedding:
-            embedding.result()
+            embedding()
         if any(row.profile.needs_llm and not row.obstacle for row in rows):
             pool = ThreadPoolExecutor(_LLM_CALLS, "assess")
             try:

@@ -1,20 +1,18 @@
 """A mean-pooled sentence-transformers model on ONNX Runtime: the same vectors, no PyTorch."""
 
-import os
-from collections.abc import Iterable, Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from concurrent.futures import Executor, ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
 
 from ..types import ScoringError
-from .base import GO_ON, unit
+from .base import GO_ON, threads, unit
 
 Ids = tuple[int, ...]
 _MAX_TOKENS = 256
 _BATCH_TOKENS = 512  # larger batches are no faster, and leave one core idle for longer at the end
-_CALL_TOKENS = 4  # a call costs about as much as this many tokens, so pad no more to save one
-_MAX_THREADS = 16
+_CALL_TOKENS = 10  # a call costs about as much as this many tokens, so pad no more to save one
 
 
 class OnnxEncoder:
@@ -44,26 +42,37 @@ class OnnxEncoder:
         self._inputs = [given.name for given in self._session.get_inputs()]
 
     def __call__(self, texts: Sequence[str]) -> np.ndarray:
+        with ThreadPoolExecutor(threads(), "encoder") as pool:
+            return self.start(texts, pool)()
+
+    def start(self, texts: Sequence[str], pool: Executor) -> Callable[[], np.ndarray]:
+        """Queues the texts in `pool`. What it returns waits for their vectors."""
         ids = self._ids(texts)
-        pooled = {text: states.mean(axis=0) for text, states in self._states(ids)}
-        return unit(np.array([pooled[text] for text in ids]))
+        queued = [pool.submit(self._pooled, batch) for batch in _batches(ids)]
+
+        def vectors() -> np.ndarray:
+            pooled = {text: vector for batch in queued for text, vector in batch.result()}
+            return unit(np.array([pooled[text] for text in ids]))
+
+        return vectors
 
     def token_vectors(self, texts: Sequence[str]) -> list[np.ndarray]:
         """For each text, a unit vector for every token between its start and end marks."""
         ids = self._ids(texts)
-        vectors = {text: unit(states[1:-1]) for text, states in self._states(ids)}
+        with ThreadPoolExecutor(threads(), "encoder") as pool:
+            batches = pool.map(self._states, _batches(ids))
+            vectors = {text: unit(states[1:-1]) for batch in batches for text, states in batch}
         return [vectors[text] for text in ids]
 
     def _ids(self, texts: Sequence[str]) -> list[Ids]:
         return [tuple(self._tokenizer.encode(text).ids) for text in texts]
 
-    def _states(self, ids: Iterable[Ids]) -> Iterator[tuple[Ids, np.ndarray]]:
-        # Texts that differ only in case or spacing have the same ids, and are run once.
-        batches = list(_batches(sorted(set(ids), key=len, reverse=True)))
-        with ThreadPoolExecutor(min(_cores(), _MAX_THREADS), "encoder") as pool:
-            for batch, states in zip(batches, pool.map(self._run, batches), strict=True):
-                for text, rows in zip(batch, states, strict=True):
-                    yield text, rows[: len(text)]
+    def _pooled(self, batch: list[Ids]) -> list[tuple[Ids, np.ndarray]]:
+        return [(text, states.mean(axis=0)) for text, states in self._states(batch)]
+
+    def _states(self, batch: list[Ids]) -> list[tuple[Ids, np.ndarray]]:
+        states = zip(batch, self._run(batch), strict=True)
+        return [(text, rows[: len(text)]) for text, rows in states]
 
     def _run(self, batch: list[Ids]) -> np.ndarray:
         ids = np.zeros((len(batch), len(batch[0])), dtype=np.int64)
@@ -75,10 +84,11 @@ class OnnxEncoder:
         return self._session.run(None, {name: feed[name] for name in self._inputs})[0]
 
 
-def _batches(longest_first: list[Ids]) -> Iterator[list[Ids]]:
+def _batches(ids: Iterable[Ids]) -> Iterator[list[Ids]]:
     batch: list[Ids] = []
     padding = 0
-    for text in longest_first:
+    # Texts that differ only in case or spacing have the same ids, and are run once.
+    for text in sorted(set(ids), key=len, reverse=True):
         if batch:
             width = len(batch[0])
             padding += width - len(text)
@@ -88,10 +98,6 @@ def _batches(longest_first: list[Ids]) -> Iterator[list[Ids]]:
         batch.append(text)
     if batch:
         yield batch
-
-
-def _cores() -> int:
-    return len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
 
 
 def _file(model: str, name: str) -> Path:

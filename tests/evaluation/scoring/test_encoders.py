@@ -133,6 +133,17 @@ def test_each_distinct_text_is_embedded_once_and_known_results_never(tmp_path):
     assert encoder.seen == ["drizzle", "rain"]
 
 
+def test_a_text_is_embedded_once_though_its_chunk_is_still_under_way():
+    encoder = Counting()
+    cases = [Case("", "x" * (1 + n // 300), "y" * (1 + n // 700)) for n in range(1600)]
+    scores = list(Scorer(encoder=encoder).score(cases))
+    assert sorted(encoder.seen) == sorted(
+        {t for c in cases for t in (c.response, c.expected_output)}
+    )
+    (alone,) = Scorer(encoder=Counting()).score([cases[1100]])
+    assert scores[1100].metrics == alone.metrics
+
+
 def test_encoders_do_not_share_vectors(tmp_path):
     first, second = Counting(), Counting()
     second.name = "another"
