@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING, Any
 from . import facts
 from .cleaning import without_reasoning
 from .guards import Conflict, conflict
+from .guards.lookalikes import other_surname
 from .lazy import lazy
 from .matching.answer import Answer
 from .matching.known_wrong import closer_wrong_answer
@@ -141,8 +142,10 @@ class Comparison:
     @lazy
     def _guarded(self) -> tuple[Match, Conflict | None]:
         best, *others = self.matches
-        if not self.answer.tokens or (found := conflict(best)) is None:
+        if not self.answer.tokens:
             return best, None
+        if (found := conflict(best)) is None:
+            return best, other_surname(best, others)
         # "1969" is met even where "20 July 1969" is not.
         for other in others[:_TRIED]:
             if other.credit == 1 and other.echo <= best.echo and conflict(other) is None:

@@ -28,6 +28,7 @@ SMALL = {word: value for value, word in enumerate(_UNDER_TWENTY.split())}
 SMALL |= {word: 20 + 10 * place for place, word in enumerate(_TENS.split())}
 SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 SIGNS = frozenset({"minus", "negative"})
+PARTS = {"a half": Fraction(1, 2), "a quarter": Fraction(1, 4)}
 WORDS = frozenset({*SMALL, *SCALES, "hundred"})
 _VALUE = re.compile(r"-?\d{1,40}(?:\.\d{1,40})?(?:/[1-9]\d{0,5})?")
 
@@ -85,8 +86,8 @@ def read_words(words: Sequence[str]) -> tuple[str, int]:
             last_scale = SCALES[word]
             total += (Fraction(1) if group is None else group) * last_scale
             group, room = None, 0 if in_digits else 100
-        elif word == "and" and used and list(ahead) == ["a", "half"] and group is not None:
-            group, room, used = group + Fraction(1, 2), 0, used + 2
+        elif word == "and" and used and " ".join(ahead) in PARTS and group is not None:
+            group, room, used = group + PARTS[" ".join(ahead)], 0, used + 2
         elif word == "and" and used and room == 100 and ahead and ahead[0] in SMALL:
             pass
         elif word == "point" and group is not None and (digits := _decimals(words[used + 1 :])):

@@ -18,7 +18,7 @@ _SPECIAL = ARTICLES | numerals.WORDS | numerals.SIGNS | frozenset(_SYNONYMS)
 _NUMBER_GAPS = frozenset({" ", "-", ""})
 _DIGIT = re.compile(r"[-$€£¥.]*\d")
 _SYMBOLS = (
-    r"\^-?\w+|[<>!=]==?|&&|\|\||(?<=[^\n-])>|[<=%&+$]|(?<![~\w])~(?=[A-Z(])"
+    r"\^-?\w+|[<>!=]==?|(?<!\w):=|&&|\|\||(?<=[^\n-])>|[<=%&+$]|(?<![~\w])~(?=[A-Z(])"
     r"|(?<=[ `\"(])(?:[#@]|//)(?=[ `\")]|\.?$)"
     # A minus beside a variable: 2x - 1, -sin x.
     r"|(?:(?<=\b[a-z])|(?<=\d[a-z])|(?<=\b[a-z] )|(?<=\d[a-z] ))-(?= ?(?:\d|[a-z]\b))"
@@ -31,7 +31,7 @@ def _pattern(letter: str, more: str, others: str) -> str:
         r"([A-Za-z]++(?=[ ,]|$)"  # most words, quickly
         rf"|(?=\S)(?:(?:{letter}\.){{2,}}(?:{letter}(?!{more}))?|{letter}\.{letter}(?!{more})"
         r"|(?:AB|[ABO])-(?![\w-])|[A-G]♭|(?<!\*)A\*(?![*\w])"  # blood groups, notes and grades
-        rf"|{letter}{more}*(?:'{letter}+)*(?:\+\+?(?![\w+])|#(?!\w))?"
+        rf"|{letter}{more}*(?:'{letter}+)*(?:\+\+(?=\d\d\b)|\+\+?(?![\w+])|#(?!\w))?"
         rf"|(?=[-\d.$€£¥])(?:{numerals.PATTERN})|(?=[^,.])(?:{_SYMBOLS}{others})))"
     )
 
@@ -112,7 +112,8 @@ def _number(
         if not first.isdigit() or first[0] == "0":
             currency, first = numerals.read_digits(first)
         following = words[start + 1 : start + 4]
-        if following != ["and", "a", "half"] and numerals.WORDS.isdisjoint(following[:1]):
+        part = following[:1] == ["and"] and " ".join(following[1:]) in numerals.PARTS
+        if not part and numerals.WORDS.isdisjoint(following[:1]):
             return currency, first, 1
     elif first in numerals.SIGNS and start and _is_numeral(words[start - 1]):
         return "", first, 1  # "4 minus 11" subtracts
@@ -121,7 +122,7 @@ def _number(
         word = words[at]
         if text[ends[at - 1] : starts[at]] not in _NUMBER_GAPS:
             break
-        if word not in numerals.WORDS and word not in ("and", "a", "half", "point"):
+        if word not in numerals.WORDS and word not in ("and", "a", "half", "quarter", "point"):
             if at == start + 1 and word[0].isdigit():
                 run.append(numerals.read_digits(word)[1])
             break

@@ -12,7 +12,7 @@ from .tokens import Tokens, is_number
 SENTENCE_END = frozenset({"", "\n", ".", "!", "?", ";"})
 _BULLETS = frozenset("-•>|+")
 _REACH = 30  # tokens of context on either side, which keeps the whole reading linear
-_PLAIN_CHOOSE = v.CHOOSE - {"go", "going", "say"}
+_PLAIN_CHOOSE = v.CHOOSE - {"go", "going", "say", "take"}
 _ANYTHING = v.words("anything any all everything")
 _MOVES_ON = v.words("so therefore correct final and ,")
 _ENDS_NEGATION = frozenset({",", ":", "-", ".", "\n", "is"})
@@ -177,6 +177,8 @@ class Grader:
         before = self.words[max(index - 4, 0) : index]
         if not v.NEGATION.isdisjoint(before[-2:]):
             return Force.REJECTED
+        if self.words[index] == "take":  # "we take A as the origin" chooses nothing
+            return Force.CONCLUDED if before[-1:] in (["i'll"], ["i'd"]) else None
         if not _SPEAKER.isdisjoint(before) or "with" in passed:
             return Force.STATED
         return Force.CONCLUDED if self.words[index] in _PLAIN_CHOOSE else None

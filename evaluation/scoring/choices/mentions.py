@@ -116,6 +116,8 @@ def _clash(tokens: Tokens, first: Mention, second: Mention, asked: frozenset[str
     after = tokens.words[second.stop]
     if after == "?" or v.REJECTED.match(tokens.phrase(second.stop, second.stop + 8)):
         return False
+    if after == "(" and tokens.words[second.stop + 1] == second.letters.lower():
+        return False  # "B. Africa (A) is smaller": that text has a label of its own
     if after in CLAUSE_END or (not between and first.marked):
         return True
     # "C. Sydney is the capital" clashes; "C. Sydney is only the largest city" does not.

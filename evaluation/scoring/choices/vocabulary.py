@@ -33,7 +33,7 @@ FINAL = words("final finale endgültige definitiva окончательный и
 WRONG = words("wrong incorrect false falsch falsche mauvaise incorrecta errada неверный")
 CHOOSE = words("""
     choose chose choosing pick picked picking select selected selecting go going stick sticking
-    prefer say guess vote opt settle lean leaning wähle choisis elijo escolho scelgo kies
+    prefer say guess take vote opt settle lean leaning wähle choisis elijo escolho scelgo kies
     выбираю chọn
 """)
 COPULA = words("""
@@ -137,7 +137,8 @@ REVISION = re.compile(
     r" (?:wait|actually|correction|oops|sorry(?! for)|hmm+|reconsider\w*|rethink\w*|on reflection"
     r"|h(?:old|ang) on|(?:up)?on (?:further|closer|second) \w+|think(?:ing)? (?:again|about it)"
     r"|take (?:that|it) back|i now (?:think|believe|see|reali[sz]e)|that's not (?:right|correct)"
-    r"|second thoughts?|scratch that|i (?:mean|meant)|make that|or rather|no [,.!-]|(?:my"
+    r"|second thoughts?|(?:scratch|disregard|ignore|forget) that"
+    r"|i (?:mean|meant)(?: to \w+)?|make that|or rather|no [,.!-]|(?:my"
     r"|made a) mistake"
     r"|kidding|edit :|update :|double - check\w*|re (?:- )?check\w*|recheck\w*|redo"
     r"|correct (?:myself|that|this)|chang\w+ (?:my|that|it|to)|switch\w* to|(?:i was|that's"

@@ -21,10 +21,15 @@ def high_review_priority(outcome: Outcome) -> str | None:
 def near_threshold(outcome: Outcome) -> str | None:
     if outcome.score < outcome.comparison.config.low_score:
         return None
+    score, mark = f"{outcome.score:.2f}", f"{outcome.pass_mark:.2f}"
     if outcome.score < outcome.pass_mark:
-        return f"The score, {outcome.score:.2f}, falls short of {outcome.pass_mark:.2f}."
+        if score == mark:
+            return f"The score is just under the pass mark of {mark}."
+        return f"The score, {score}, falls short of {mark}."
     if outcome.profile == "calibrated_qa" and outcome.passed and outcome.priority >= DOUBTFUL:
-        return f"The score, {outcome.score:.2f}, is not far above {outcome.pass_mark:.2f}."
+        if score == mark:
+            return f"The score only just reaches the pass mark of {mark}."
+        return f"The score, {score}, is not far above {mark}."
     return None
 
 

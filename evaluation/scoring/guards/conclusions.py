@@ -24,7 +24,7 @@ _TURNS = words("but while whereas although though and")
 _BRIEF = 30  # tokens
 _HEARSAY = re.compile(
     r"\b(?:many|some|most|people|often|commonly|widely|might|may|you'd)\b[\w ]{0,20} "
-    r"(?:think|thought|believed?|assumed?|say|guess|expect|mistaken|confused)\b",
+    r"(?:think|thought|believed?|assumed?|say|guess|expect|mistaken|confused|seem|look)\b",
     re.I,
 )
 _BUT = re.compile(

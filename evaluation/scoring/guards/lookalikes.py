@@ -44,6 +44,25 @@ def other_name(match: Match) -> Conflict | None:
     return Conflict(f"It names {given}, not “{match.reference.clean}”.", SOFT)
 
 
+def other_surname(match: Match, others: list[Match]) -> Conflict | None:
+    """As "Elvis Costello", where both "Elvis" and "Elvis Presley" are accepted."""
+    if len(match.terms.keys) != 1 or len(match.mentions) != 1:
+        return None
+    text, after = match.answer.text, match.mentions[0][1] + 1
+    if after >= len(text.tokens) or text.before(after) != " " or not is_capitalised(text, after):
+        return None
+    fuller = [other for other in others if other.terms.keys[:-1] == match.terms.keys]
+    if not fuller or " who " not in match.answer.question.padded or not is_rival(match, after):
+        return None
+    named = match.answer.terms.keys[after : after + 2]
+    if not match.answer.accepted.isdisjoint(named):
+        return None
+    if any(match.answer.nearest(other.reference.tokens[-1])[0] for other in fuller):
+        return None
+    given = quoted(text, after - 1, after)
+    return Conflict(f"It names {given}, not “{fuller[0].reference.clean}”.", SOFT)
+
+
 def opposed(one: str, other: str) -> bool:
     if one == other:
         return False

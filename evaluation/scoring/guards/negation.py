@@ -8,7 +8,7 @@ from ..matching.replies import polarity
 from ..matching.terms import key_of
 from .base import Conflict, clause_end, clause_start, is_rival, quoted
 
-_DENIALS = NEGATIONS | {"unlike", "except"}
+_DENIALS = NEGATIONS | {"unlike", "except", "unlikely", "hardly"}
 _DENYING_PAIRS = frozenset(
     {
         ("rather", "than"),
@@ -22,18 +22,20 @@ _DENYING_PAIRS = frozenset(
 _BETWEEN = words(
     "be been is was are were it its in at on by of from to for called named actually really "
     "exactly quite even think believe say that answer correct right located made written equal "
-    "equals longer considered mean true case city have has 是 在 有 $ € £"
+    "equals longer considered thought believed said mean true case city have has 是 在 有 $ € £"
 )
 _DENIED_AFTER = re.compile(
-    r"(?:(?:is|was|are|were|would|does|did|can|could)(?: \w+ly)?(?: not| never|nt)|cannot|cant)"
+    r"(?:(?:is|was|are|were|would|does|did|can|could)(?: \w+ly)?(?: not| never|nt)|cannot|cant"
+    r"|(?:has|have|had) no)"
     r"(?: be)?(?P<what>(?: \S+)*)"
     r"|(?:is|was|are|would be)(?: \w+ly)? (?:wrong|incorrect|false|mistake|myth|ruled out"
+    r"|too (?:many|much|few|little|high|low)"
     r"|(?:common )?(?:misconception|mistake|wrong))\b.*"
     r"|不 是(?P<predicate>(?: \S+)*)|(?:で は|じ ゃ) (?:な い|あ り ま せ ん).*|(?:아니|아닙)\w+.*"
 )
 _SIGNS = _DENIALS | words(
     "than instead opposed anything anyone anybody anywhere everything wrong incorrect false "
-    "mistake myth misconception ruled な せ 아니라 아니고 아니다 아닙니다 아니에요"
+    "mistake myth misconception ruled too な せ 아니라 아니고 아니다 아닙니다 아니에요"
 )
 _VERDICTS = frozenset(map(key_of, words("it answer correct right 1 true case option 答 案")))
 
@@ -80,7 +82,8 @@ def _denied_before(match: Match, first: int) -> int | None:
     tokens = text.tokens
     for at in range(first - 1, clause_start(text, first) - 1, -1):
         if (tokens[at - 1] if at else "", tokens[at]) in _DENYING_PAIRS:
-            return None if tokens[max(0, at - 2)] in ("none", "no") else at - 1
+            twice = tokens[at] == "but" and not NEGATIONS.isdisjoint(tokens[max(0, at - 4) : at])
+            return None if twice or tokens[max(0, at - 2)] in ("none", "no") else at - 1
         if tokens[at] in _DENIALS:
             # "Which is not a planet?" is answered with a "not" of its own, and "No. 5" is a number.
             echoed = at + 1 < first and not _DENIALS.isdisjoint(asked)

@@ -5,6 +5,7 @@ import re
 from ..matching.dates import dates
 from ..matching.lexicon import words
 from ..matching.match import Match
+from ..text import Text
 from .base import SOFT, Conflict
 
 _ASKS_ORDER = re.compile(
@@ -17,6 +18,14 @@ _SYMMETRIC = words(
 )
 _DIRECTED = words("to than before after over under into from then")
 _LISTS = re.compile(r"[,;>→]| then | and ")
+_RELATIONS = [
+    re.compile(pattern)
+    for pattern in (
+        r"(?P<who>\w+) (?:is|was) the (?P<what>\w+) of (?P<whose>\w+)",
+        r"(?P<who>\w+) (?:is|was) (?P<whose>\w+)'s? (?P<what>\w+)",
+        r"(?P<whose>\w+)'s? (?P<what>\w+) (?:is|was) (?P<who>\w+)",
+    )
+]
 _LONGEST = 30
 
 
@@ -28,6 +37,11 @@ def different_order(match: Match) -> Conflict | None:
     content = [at for at in match.content if keys.count(keys[at]) == 1]
     if _made_passive(match):
         return Conflict("It turns round who does what to whom.", SOFT)
+    if (ours := _relation(match.reference)) and (theirs := _relation(match.answer.text)):
+        if theirs == ours:
+            return None
+        if theirs == ours[::-1]:
+            return Conflict(f"It turns round who is whose {ours[1]}.", SOFT)
     if _made_less(match):
         return Conflict("It turns the comparison round.", SOFT)
     if len(content) < 2 or any(keys[at] not in present for at in content):
@@ -91,6 +105,16 @@ def _made_passive(match: Match) -> bool:
     return bool(re.search(turned, given.padded))
 
 
+def _relation(text: Text) -> tuple[str, ...] | None:
+    """Ann, mother and Beth, from any way of saying that Ann is Beth's mother."""
+    if len(text.tokens) > 6:
+        return None
+    for pattern in _RELATIONS:
+        if found := pattern.fullmatch(text.clean.lower().rstrip(".")):
+            return found.group("who", "what", "whose")
+    return None
+
+
 def _made_less(match: Match) -> bool:
     """As "Water is less dense than ice" for "Water is denser than ice"."""
     keys, given = match.terms.keys, match.answer.terms
@@ -114,7 +138,10 @@ def _roles_swapped(match: Match, where: dict[int, int]) -> bool:
     # The passive says the same in the other order.
     passive = ("by" in text.tokens[low:high]) != ("by" in reference.tokens)
     for pivot, token in enumerate(reference.tokens):
-        if token in _SYMMETRIC or (pivot not in where and token not in _DIRECTED):
+        includes = token in ("is", "are") and reference.tokens[0] in ("every", "all")
+        if not includes and (
+            token in _SYMMETRIC or (pivot not in where and token not in _DIRECTED)
+        ):
             continue
         left = [where[at] for at in where if at < pivot]
         right = [where[at] for at in where if at > pivot]

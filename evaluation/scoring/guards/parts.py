@@ -46,6 +46,8 @@ def different_formula(match: Match) -> Conflict | None:
     if match.contained or _OPERATORS.isdisjoint(reference.tokens) or len(read.keys) > SHORT:
         return None
     lacking = [at for at in match.content if read.keys[at] not in match.answer.terms.present]
+    if read.keys[0] == "+" and read.numbers == [1]:  # and "1" for "+1"
+        lacking = [at for at in lacking if at]
     # "3" will do for "x = 3".
     if "=" in read.keys and not _OPERATORS & match.answer.terms.present - {"="}:
         lacking = [at for at in lacking if at > read.keys.index("=")]

@@ -5,7 +5,8 @@ import re
 from ..matching.lexicon import words
 from ..matching.match import Match
 from ..matching.terms import terms
-from .base import SOFT, Conflict, quoted
+from ..text import Text
+from .base import SOFT, Conflict, breaks, quoted
 
 _WORKING = re.compile(r"\d ?[=×*+÷x] ?[-$(]?\d|\d [-/] \d| (?:plus|minus|times|divided by) ")
 _RESULT = re.compile(
@@ -13,10 +14,15 @@ _RESULT = re.compile(
     r"|total of|comes? to|so|therefore|thus|hence|now|finally|ends?)\b[^.=\d]{0,40})\s*[$€£]?$",
     re.I,
 )
-_CHECK = re.compile(r"\b(?:check|verify|because|since|indeed|proof|as|or|which is)\b|\(\s?$", re.I)
+_CHECK = re.compile(
+    r"\b(?:check|verify|because|since|indeed|proof|as|or|which is)\b|\([^()]{0,40}$", re.I
+)
 _OPERAND = re.compile(r" ?[-+×*/÷x] ?[$(]?\d")
 _OUTCOMES = words("answer result total sum value")
+_COMPARES = re.compile(r" (?:more|fewer|less)(?: \w+)? than ")
+_LOOKS_BACK = words("of from than not by with was were had and step")
 _TRIED = 20
+_REACH = 30  # tokens
 
 
 def other_result(match: Match) -> Conflict | None:
@@ -30,9 +36,7 @@ def other_result(match: Match) -> Conflict | None:
     last = ours[-1]
     for at in reversed([at for at in read.numbers if at > last][-_TRIED:]):
         start = text.starts[at]
-        lead = text.clean[max(0, start - 60) : start]
-        counted = lead.endswith(". There are ") and read.keys[at] not in match.answer.asked
-        if counted or _RESULT.search(lead) or (at + 1 == len(text.tokens) and lead.endswith(": ")):
+        if _is_result(match, at):
             unit = read.units.get(at)
             converted = unit and read.units.get(last, unit) != unit
             if converted or _names_another(match, last, at):
@@ -40,7 +44,50 @@ def other_result(match: Match) -> Conflict | None:
             if _CHECK.search(text.clean[text.ends[ours[0]] : start]):
                 return None
             return Conflict(f"Its working ends on {quoted(text, at, at)}.", SOFT)
-    return None
+    return _closes_on_another(match, last) if sum_set else None
+
+
+def _is_result(match: Match, at: int) -> bool:
+    text = match.answer.text
+    if _COMPARES.match(text.clean, text.ends[at]):
+        return False
+    lead = text.clean[max(0, text.starts[at] - 60) : text.starts[at]]
+    if _RESULT.search(lead):
+        return True
+    if at not in match.answer.novel:
+        return False
+    # With no cue, it is the new number on which a calculation stops.
+    closes = at + 1 == len(text.tokens) and text.tokens[at - 1] not in _LOOKS_BACK
+    worked = lead.endswith(": ") or bool(_WORKING.search(text.clean))
+    return (closes and worked) or lead.endswith(". There are ")
+
+
+def _closes_on_another(match: Match, ours: int) -> Conflict | None:
+    """The last sentence has one new number, and more of the question's words than ours has."""
+    text, answer = match.answer.text, match.answer
+    count = len(text.tokens)
+    start = _sentence(text, count - 1).start
+    new = [at for at in answer.terms.numbers if at >= start and at in answer.novel]
+    if start <= ours or len(new) != 1 or _COMPARES.match(text.clean, text.ends[new[0]]):
+        return None
+    if _CHECK.search(text.clean[text.starts[start] :]):
+        return None
+    asked = terms(answer.question)
+    topic = {asked.keys[at] for at in asked.content if at not in asked.numbers}
+
+    def echo(places: range) -> int:
+        return len(topic.intersection(answer.terms.keys[places.start : places.stop]))
+
+    if echo(range(start, count)) < echo(_sentence(text, ours)) + 2:
+        return None
+    return Conflict(f"It ends on {quoted(text, new[0], new[0])}.", SOFT)
+
+
+def _sentence(text: Text, at: int) -> range:
+    before = range(at, max(0, at - _REACH), -1)
+    after = range(at + 1, min(len(text.tokens), at + _REACH))
+    start = next((place for place in before if breaks(text, place)), before.stop)
+    return range(start, next((place for place in after if breaks(text, place)), after.stop))
 
 
 def _names_another(match: Match, ours: int, later: int) -> bool:

@@ -69,7 +69,7 @@ km kilometre kilometer kms, m metre meter, cm centimetre centimeter, mm millimet
 nm nanometre nanometer, μm micrometre micrometer micron, mile mi, ft foot feet, inch inches, \
 yard yd, au, lightyear ly, parsec
 kg kilogram kilo kilogramme kgs, g gram gramme, mg milligram, μg mcg microgram ug, \
-lb pound lbs, oz ounce, tonne ton, stone
+lb pound lbs, oz ounce, tonne ton t, stone
 second sec s, ms millisecond, minute min, hour hr h, day, week wk, month, year yr, decade, \
 century centuries
 l litre liter, ml millilitre milliliter cc, gallon gal, pint, quart, cup, tsp teaspoon, \
@@ -87,6 +87,7 @@ acre, hectare ha, m^2 m2, km^2 km2, cm^2 cm2, ft^2, mi^2, m^3 m3, cm^3 cm3
 bc bce, ad ce
 am, pm
 %, ppm, ‰
+db decibel, rpm
 mol mole, mmol millimole
 米, 里, 克, 斤, 秒, 天, 年, 元
 """

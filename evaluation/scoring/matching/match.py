@@ -154,9 +154,12 @@ class Match:
     def _respaced(self) -> Run | None:
         """Finds "back-flow" for "backflow", and "E.L. James" for "E. L. James"."""
         squashed = unaccented("".join(self.reference.tokens))
-        if len(squashed) < 3 or self.terms.numbers or squashed not in self.answer.squashed:
+        if len(squashed) < 3 or squashed not in self.answer.squashed:
             return None
         tokens = self.answer.text.tokens
+        if self.terms.numbers:  # "Apollo11", but a number is never pieced together
+            named = squashed[0].isalpha() and len(self.terms.numbers) == 1 and squashed in tokens
+            return (tokens.index(squashed),) * 2 if named else None
         for first, token in enumerate(tokens):
             joined, last = unaccented(token), first
             while squashed.startswith(joined) and joined != squashed and last + 1 < len(tokens):

@@ -26,6 +26,7 @@ _SOUNDS = [
     )
 ]
 _LATIN = re.compile("(?:a|ae|al|es?|i|is|on|um|us)$")
+_UMLAUT = re.compile("(?<=[aou])e(?=.)")
 _ENDINGS = frozenset("s es ism ist ists ian ians ic ish ese al ed ing er ers ly".split())
 
 
@@ -42,6 +43,8 @@ def same_word(one: str, other: str) -> bool:
     if len(short) < 4:
         return False
     if long.startswith(short) and long[len(short) :] in _ENDINGS:
+        return True
+    if _UMLAUT.sub("", long) == short:  # Koeln
         return True
     if not short.isascii():  # endings vary, and we have no stemmer for the language
         return len(short) > 4 and long.startswith(short[:-1]) and len(long) - len(short) < 3
