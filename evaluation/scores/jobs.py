@@ -2,6 +2,8 @@ from typing import Any
 
 from capbench_site.accounts.models import User
 from capbench_site.errors import UserError
+from capbench_site.jobs import running
+from capbench_site.jobs.models import Job
 from capbench_site.jobs.registry import job
 from capbench_site.locks import held
 from capbench_site.progress import Progress
@@ -29,8 +31,13 @@ def help_scoring(*, scoring_pk: int, by: User | None, progress: Progress) -> Non
         return
     with held(f"run:{scoring.run_id}", wait=False) as abandoned:
         pass
-    if not abandoned:  # else it was cancelled
-        score_shares(scoring, progress, to_the_end=False)
+    if abandoned:  # it was cancelled
+        return
+    # Helpers may fill every thread, so they go to the back of the queue when other work waits.
+    others = Job.objects.filter(state=Job.State.QUEUED).exclude(kind="help_scoring")
+    score_shares(scoring, progress, to_the_end=False, stop=others.exists)
+    if scoring.shares.filter(taken_at=None).exists():
+        running.start("help_scoring", scoring_pk=scoring_pk)
 
 
 @job("adopt_scoring", follow_up=True)

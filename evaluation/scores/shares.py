@@ -1,5 +1,7 @@
 """Scoring a share of a run. Two workers may take the same share; only one's scores are kept."""
 
+from collections.abc import Callable
+
 from django.db import transaction
 from django.db.models import F, Sum
 from django.utils import timezone
@@ -17,7 +19,13 @@ PLAIN = ("profile", "score", "passed", "p_correct", "priority", "option")
 COLUMNS = ("scoring", "result", *PLAIN, "metrics", "flags", "explanation")
 
 
-def score_shares(scoring: Scoring, progress: Progress, *, to_the_end: bool) -> None:
+def score_shares(
+    scoring: Scoring,
+    progress: Progress,
+    *,
+    to_the_end: bool,
+    stop: Callable[[], bool] = lambda: False,
+) -> None:
     """`to_the_end` also takes shares that others took, since they may have died."""
     scorer = scorer_for(scoring.configuration)
     sizes = dict(scoring.shares.values_list("done").annotate(Sum("size")))
@@ -26,6 +34,8 @@ def score_shares(scoring: Scoring, progress: Progress, *, to_the_end: bool) -> N
         _score(scoring, share, scorer)
         left = scoring.shares.filter(done=False).aggregate(left=Sum("size", default=0))["left"]
         progress.advance(progress.total - left - progress.done)
+        if stop():
+            return
 
 
 @transaction.atomic
