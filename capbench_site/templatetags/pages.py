@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from django import template
-from django.urls import NoReverseMatch, resolve, reverse
+from django.urls import resolve, reverse
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
@@ -51,10 +51,7 @@ def marked(text: str, spans: Iterable[tuple[int, int]]) -> SafeString:
 def link(context: Any, route: str, label: str, *args: Any, **attributes: Any) -> str:
     """A link that shows only to those who may follow it, and knows when it is the open page."""
     request = context["request"]
-    try:
-        url = reverse(route, args=args)
-    except NoReverseMatch:
-        return ""
+    url = reverse(route, args=args)
     if not may_use(request.user, resolve(url).func):
         return ""
     current = attributes.get("current", request.path == url)

@@ -18,7 +18,6 @@ from datasets.browsing.search import Index, Query, matching, tasks_at
 from datasets.browsing.terms import FACETS
 from datasets.browsing.waiting import job_for
 from datasets.tasks.selectors import states_of, tasks_in, version_of
-from datasets.versions.diffs import spelled
 from datasets.versions.flagging import drafted_message, flag_tasks
 from datasets.versions.forms import FlagForm
 from datasets.versions.models import Change, Version
@@ -55,7 +54,7 @@ def task_list(request: Request, pk: int) -> HttpResponse:
         "dataset": dataset,
         "version": version,
         "page": page,
-        "lines": [(t, s := states[t.pk], spelled(s, s.expected_output)) for t in tasks],
+        "lines": [(t, s := states[t.pk], s.spelled(s.expected_output)) for t in tasks],
         "drafted": {task_pk for task_pk, published in changes if not published},
         "query": query,
         "menus": _menus(index, query) if index else [],

@@ -2,7 +2,7 @@
 
 import hashlib
 import unicodedata
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
@@ -32,6 +32,10 @@ EDITABLE = (
     "quality_flags",
 )
 LISTS = ("references", "incorrect_references", "choices")
+
+
+def lettered(choices: Iterable[str]) -> dict[str, str]:
+    return {chr(ord("A") + at): text for at, text in enumerate(choices)}
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,6 +72,19 @@ class TaskState:
         return tuple(
             text for text in dict.fromkeys((self.expected_output, *self.references)) if text
         )
+
+    @property
+    def options(self) -> dict[str, str]:
+        return lettered(self.choices)
+
+    def spelled(self, answer: str) -> str:
+        """An answer, with the option that it stands for if it is a letter."""
+        options = self.options
+        return f"{answer}. {options[answer]}" if answer in options else answer
+
+    @property
+    def main_reference(self) -> str:
+        return self.spelled(self.expected_output) or self.facts
 
     @property
     def digest(self) -> str:

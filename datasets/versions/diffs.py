@@ -68,12 +68,6 @@ class TaskDiff:
         return {**described, "fields": changed}
 
 
-def spelled(task: TaskState, answer: str) -> str:
-    """A letter, with the option that it stands for."""
-    options = {chr(ord("A") + at): text for at, text in enumerate(task.choices)}
-    return f"{answer}. {options[answer]}" if answer in options else answer
-
-
 def _lines(task: TaskState | None, name: str) -> list[str]:
     if task is None:
         return []
@@ -84,7 +78,7 @@ def _lines(task: TaskState | None, name: str) -> list[str]:
         return sorted(f"{key}: {json.dumps(v, ensure_ascii=False)}" for key, v in value.items())
     texts = [text for text in ([value] if isinstance(value, str) else value) if text]
     is_answer = name in ("expected_output", "references", "incorrect_references")
-    return [spelled(task, text) for text in texts] if is_answer else texts
+    return [task.spelled(text) for text in texts] if is_answer else texts
 
 
 def _flag_line(flag: str, mark: Mapping[str, Any]) -> str:

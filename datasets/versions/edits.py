@@ -44,8 +44,7 @@ def as_answer(state: TaskState, text: str) -> str:
     """With options, an answer is a letter. It may be given as `b`, `Paris` or `B. Paris`."""
     if not state.choices:
         return text
-    letters = [chr(ord("A") + index) for index in range(len(state.choices))]
-    options = list(zip(letters, state.choices, strict=True))
+    letters, options = list(state.options), state.options.items()
     by_text = {plain_spacing(f"{letter}. {option}"): letter for letter, option in options}
     by_text |= {plain_spacing(option): letter for letter, option in reversed(options)}
     letter = text if text in letters else by_text.get(plain_spacing(text), text.upper())

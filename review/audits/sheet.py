@@ -86,13 +86,12 @@ def _rows(audit: Audit) -> Iterator[dict[str, str]]:
 
 
 def _task_cells(task: TaskState) -> dict[str, str]:
-    options = {chr(ord("A") + index): text for index, text in enumerate(task.choices)}
-    accepted = [f"{key}. {options[key]}" if key in options else key for key in task.accepted]
+    accepted = [task.spelled(key) for key in task.accepted]
     facts = task.facts.replace("<OR>", " OR ").replace("<AND>", " AND ")
     return {
         "question": task.input_text,
         "context": task.context,
-        "options": "\n".join(f"{letter}. {text}" for letter, text in options.items()),
+        "options": "\n".join(map(task.spelled, task.options)),
         "accepted answers": "\n".join([*accepted, *([f"Facts: {facts}"] if facts else [])]),
         "known wrong answers": "\n".join(task.incorrect_references),
     }

@@ -34,16 +34,14 @@ class Line:
 
     @property
     def accepted(self) -> str:
-        return " | ".join(self._spelled(key) for key in self.task.accepted) or self.task.facts
+        return " | ".join(map(self.task.spelled, self.task.accepted)) or self.task.facts
 
     @property
     def answers(self) -> list[tuple[Verdict, str]]:
         """Each with the option that was read in it, if any."""
-        return [(verdict, self._spelled(verdict.score.option or "")) for verdict in self.verdicts]
-
-    def _spelled(self, key: str) -> str:
-        options = {chr(ord("A") + index): text for index, text in enumerate(self.task.choices)}
-        return f"{key}. {options[key]}" if key in options else key
+        return [
+            (verdict, self.task.spelled(verdict.score.option or "")) for verdict in self.verdicts
+        ]
 
 
 def selections(lineup: Lineup) -> dict[str, np.ndarray]:

@@ -104,12 +104,11 @@ def messages_for(instructions: str, blocks: list[tuple[str, str]]) -> list[Messa
 
 
 def task_blocks(task: TaskState) -> list[tuple[str, str]]:
-    options = {chr(ord("A") + index): text for index, text in enumerate(task.choices)}
-    accepted = [f"{a}. {options[a]}" if a in options else a for a in task.accepted]
+    accepted = [task.spelled(key) for key in task.accepted]
     blocks = {
         "CONTEXT": task.context,
         "QUESTION": task.input_text,
-        "OPTIONS": "\n".join(f"{letter}. {text}" for letter, text in options.items()),
+        "OPTIONS": "\n".join(map(task.spelled, task.options)),
         "ACCEPTED ANSWERS": _listed(accepted),
         "REQUIRED FACTS": _listed(task.facts.split("<AND>") if task.facts else []),
         "KNOWN WRONG ANSWERS": _listed(list(task.incorrect_references)),

@@ -8,7 +8,7 @@ from django.http import HttpRequest
 
 from datasets.tasks.models import Dataset
 from datasets.tasks.selectors import states_of
-from datasets.versions.diffs import TaskDiff, spelled
+from datasets.versions.diffs import TaskDiff
 from datasets.versions.models import Change
 from review.proposals import describing
 from review.proposals.effects import Effect, effects_of
@@ -74,7 +74,7 @@ def _card(proposal: Proposal, effect: Effect | None) -> dict[str, Any]:
     return {
         **row_of(proposal),
         "task": task,
-        "accepted": [spelled(task, text) for text in task.accepted] if task else [],
+        "accepted": [task.spelled(text) for text in task.accepted] if task else [],
         "new_task": proposal.value if proposal.kind in TASK_KINDS else None,
         "changes": changes,
         "effect": effect,

@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING, Any
 
 from capbench_site.canonical import timestamp
-from datasets.tasks.state import QualityFlag
+from datasets.tasks.state import QualityFlag, lettered
 from review.proposals.models import Evidence, Proposal
 from review.proposals.values import TASK_KINDS, TEXT_KINDS
 
@@ -31,8 +31,7 @@ def title(proposal: Proposal) -> str:
 def gist(proposal: Proposal) -> str:
     value = proposal.value
     if proposal.kind in TEXT_KINDS:
-        choices = proposal.task.choices if proposal.task else ()
-        options = {chr(ord("A") + at): text for at, text in enumerate(choices)}
+        options = lettered(proposal.task.choices if proposal.task else ())
         text = str(value["text"])
         return f"{text}. {options[text]}" if text in options else text
     if proposal.kind in TASK_KINDS:

@@ -10,7 +10,6 @@ from capbench_site.progress import Progress
 from datasets.tasks.models import Dataset, Task
 from datasets.tasks.selectors import each_task, revised_between
 from datasets.tasks.state import QualityFlag, TaskState
-from datasets.versions.diffs import spelled
 from evaluation.runs.models import Result, Run
 from review.proposals.from_decisions import short_answer
 from review.suspects.claims import same_claims
@@ -99,7 +98,7 @@ def _ballot(
             answers[columns[verdict.run_id]] = 0
         elif verdict.score__option:
             by_option[verdict.score__option].append(verdict)
-    camps = [(Rival(_quoted(spelled(state, o)), o), camp) for o, camp in by_option.items()]
+    camps = [(Rival(_quoted(state.spelled(o)), o), camp) for o, camp in by_option.items()]
     camps += _worded_camps([v for v in cast if texts.get(v.pk, "").strip()], texts, state)
     camps.sort(key=lambda camp: (-len(camp[1]), camp[0].shown))
     for label, (_, camp) in enumerate(camps, 1):
@@ -113,7 +112,7 @@ def _ballot(
         options=max(len(state.choices) or FREE_TEXT_OPTIONS, len(camps) + 1),
         answers=answers,
         rivals=[rival for rival, _ in camps[:RIVALS]],
-        key=_quoted(spelled(state, state.expected_output or state.facts)),
+        key=_quoted(state.main_reference),
         has_choices=bool(state.choices),
         vouched=confidence.get("value") == "high",
         doubts=[v.p_correct for v in cast if _is_open_to_doubt(v)],

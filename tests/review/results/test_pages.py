@@ -31,6 +31,13 @@ def listed(run, signed_in, reviewer):
     return listed
 
 
+def test_the_table_shows_the_keys_text_and_the_answer_without_its_reasoning(signed_in, viewer):
+    run = make_run([choice_row("a", "<think>Perhaps Mars?</think> I pick (B).")])
+    page = signed_in(viewer).get(f"/runs/{run.pk}/results/").text
+    assert ">B. Jupiter<" in page
+    assert ">I pick (B).<" in page
+
+
 def test_results_are_filtered_from_the_address(listed):
     assert listed() == "abcd"
     assert listed(verdict="incorrect") == listed(flag="high_review_priority") == "bd"
