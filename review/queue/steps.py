@@ -15,6 +15,7 @@ from review.queue import actions, forms, leases
 from review.queue.cases import show_case
 from review.queue.progress import progress_of, skipped_by
 from review.queue.serving import next_case, take, take_again
+from review.queue.turns import one_at_a_time
 from review.queue.views import may_open, scope_of
 
 Action = Callable[[Request, str], int | None]  # given the screen; gives a result to show at once
@@ -23,6 +24,7 @@ Action = Callable[[Request, str], int | None]  # given the screen; gives a resul
 def step(action: Action) -> Callable[[Request], HttpResponse]:
     @requires(Role.REVIEWER)
     @require_POST
+    @one_at_a_time()
     @wraps(action)
     def view(request: Request) -> HttpResponse:
         user, scope, sent = request.user, scope_of(request), forms.Step(request.POST).read()
