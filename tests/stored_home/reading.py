@@ -86,6 +86,8 @@ if __name__ == "__main__":
     django.setup()
     from tests.making import command
 
-    found = {"contents": contents(), "pages": pages(), "danube": found_by("danube")}
+    found = {"contents": contents(), "danube": found_by("danube")}
+    if "--pages" in sys.argv:
+        found["pages"] = pages()
     command("publish", "quiz")  # new rows in many tables, so their ids must go on rightly
     print(json.dumps(found | {"trail_after_a_change": command("verify")}))

@@ -32,17 +32,19 @@ def test_a_stored_home_opens_whole(home, release):
 
     (home.path / "home").mkdir()
     (home.path / "home/capbench.sqlite3").write_bytes(stored("capbench.sqlite3"))
-    if home.env.get("DATABASE_URL"):
+    if moved := bool(home.env.get("DATABASE_URL")):
         home.run("backup", "--out", "move.zip", env={"DATABASE_URL": ""})
         (home.path / "home/capbench.sqlite3").unlink()
         home.run("restore", "move.zip")
 
-    status, out, error = home.attempt(program=HERE / "reading.py")
+    options = [] if moved else ["--pages"]  # they are dear, so one pass opens them
+    status, out, error = home.attempt(*options, program=HERE / "reading.py")
     assert status == 0, error
     found, recorded = json.loads(out), json.loads(stored("recorded.json"))
     assert within(found["contents"], recorded) == recorded
     assert all(recorded["trail"][n] for n in ("ok", "decisions", "audits", "sign_offs"))
     assert found["danube"] == ["geo-01"]
     assert found["trail_after_a_change"]["ok"]
-    assert len(found["pages"]) >= 30
-    assert {route: s for route, s in found["pages"].items() if s != 200} == {}, error
+    if not moved:
+        assert len(found["pages"]) >= 30
+        assert {route: s for route, s in found["pages"].items() if s != 200} == {}, error
