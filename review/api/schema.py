@@ -38,7 +38,7 @@ class OperationSchema(AutoSchema):
     def get_summary(self) -> str:
         return (getdoc(self.asked.act) or "").partition("\n\n")[0].rstrip(".")
 
-    def get_description(self) -> str:
+    def get_description(self) -> str:  # type: ignore[override]
         more = (getdoc(self.asked.act) or "").partition("\n\n")[2]
         return f"{more}\n\nLeast role: **{self.asked.role}**.".strip()
 

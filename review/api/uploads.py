@@ -13,6 +13,7 @@ from datasets.uploads.options import KEY_BASES
 from review.api.given import Given, Text, check_storable, several
 
 ROWS = "rows.jsonl"
+READ_OPTIONS = ("key_base", "sheet", "encoding", "skip_bad_rows")
 
 
 class HowToRead(Given):
@@ -59,7 +60,5 @@ def how_to_read(given: dict[str, Any]) -> dict[str, Any]:
     pairs = [pair.partition("=") for pair in given.get("map", ())]
     if not all(field and sign for field, sign, _ in pairs):
         raise UserError("Each entry of map must look like FIELD=COLUMN.")
-    options = {
-        n: given[n] for n in ("key_base", "sheet", "encoding", "skip_bad_rows") if n in given
-    }
+    options = {name: value for name, value in given.items() if name in READ_OPTIONS}
     return {**options, "mapping": {field.strip(): column for field, _, column in pairs}}

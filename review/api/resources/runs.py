@@ -105,7 +105,7 @@ class Rescoring(Scored):
 
 
 def _settings(call: Call) -> dict[str, Any]:
-    return {name: call.given.get(name) for name in Scored().fields}
+    return {name: call.given.get(name) for name in Scored().get_fields()}
 
 
 @operation(Role.VIEWER, takes=RunFilters, gives=page_of(RunSerializer))
