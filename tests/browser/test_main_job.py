@@ -20,8 +20,11 @@ def test_decisions_by_keyboard_stand_in_the_export_and_move_the_rate_by_just_tha
     page.get_by_role("link", name="gpt4", exact=True).first.click()
     page.get_by_role("main").get_by_role("link", name="Review", exact=True).click()
     page.evaluate("window.neverReloaded = true")
-    rulings = ["correct"] * 6 + ["incorrect"] * 2
-    decided = {press(page, KEYS[ruling]): ruling for ruling in rulings}
+    decided = {}
+    for _ in range(7):  # each overturns the metric, and an odd number of them cannot cancel
+        failed = "Failed, with a score" in page.locator("#stage .case").inner_text()
+        ruling = "correct" if failed else "incorrect"
+        decided[press(page, KEYS[ruling])] = ruling
     assert page.evaluate("window.neverReloaded")
 
     page.goto(f"{server['url']}runs/1/")
@@ -32,7 +35,7 @@ def test_decisions_by_keyboard_stand_in_the_export_and_move_the_rate_by_just_tha
 
     by_people = {row["task_id"]: row for row in rows if row["verdict_source"] == "human"}
     assert len(rows) == 1342
-    assert len(decided) == len(rulings)
+    assert len(decided) == 7
     assert {task_id: row["verdict"] for task_id, row in by_people.items()} == decided
     assert all(row["decisions"][0]["by"] == "admin" for row in by_people.values())
     moved = sum((row["verdict"] == "correct") - row["passed"] for row in by_people.values())
