@@ -55,7 +55,9 @@ def table(title: str, methods: dict[str, np.ndarray], faulty: np.ndarray) -> Non
             for d in (draws if scores is not ours else [])
             if faulty[d].any()
         ]
-        ends = np.quantile(leads, [0.025, 0.975], axis=0).T if leads else []
+        ends: list[list[float]] = (
+            np.quantile(leads, [0.025, 0.975], axis=0).T.tolist() if leads else []
+        )
         lead = ", ".join(f"{low:+.3f} to {high:+.3f}" for low, high in ends)
         pooled = pooled_precision(scores, faulty)
         print(f"{name:<24}{top:>8.3f}{precision:>8.3f}{pooled:>8.3f}   {lead}")

@@ -33,5 +33,5 @@ def panels_of(turns: Sequence[Turn]) -> list[Panel]:
         panels.append(Panel(title, f"{totals[-1]:,}", chart if len(points) > 1 else ""))
     points = [Point(f"v{t.version.number}", t.agreed / t.decided) for t in turns if t.decided]
     figure = f"{points[-1].value:.1%}" if points else "–"
-    chart = line(points, title=AGREEMENT, span=(0, 1)) if len(points) > 1 else ""
-    return [*panels, Panel(AGREEMENT, figure, chart)]
+    agreement = line(points, title=AGREEMENT, span=(0, 1)) if len(points) > 1 else ""
+    return [*panels, Panel(AGREEMENT, figure, agreement)]

@@ -1,6 +1,8 @@
 """Each database's own full-text index on the words of results."""
 
+from django.apps.registry import Apps
 from django.db import migrations
+from django.db.backends.base.schema import BaseDatabaseSchemaEditor
 
 POSTGRES = [
     """CREATE INDEX review_search ON review_searchwords
@@ -18,7 +20,7 @@ SQLITE = [
 ]
 
 
-def create_index(apps, editor):
+def create_index(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
     statements = POSTGRES
     if editor.connection.vendor == "sqlite":
         with editor.connection.cursor() as cursor:

@@ -23,7 +23,7 @@ class OtherAnswers:
     def _answers(self) -> list[tuple[int, str, str]]:
         run = Run.ready.filter(dataset=self._dataset_pk).order_by("-pk").values("pk")[:1]
         results = Result.objects.filter(run=run, position__lt=SAMPLE).exclude(response=None)
-        rows = results.values_list("task", "response")
+        rows = results.values_list("task_id", "response")
         return [(task, text, text.casefold()) for task, text in rows if text]
 
     def holding(self, alias: Text, task_pk: int) -> tuple[int, int]:

@@ -44,7 +44,7 @@ def gist(proposal: Proposal) -> str:
 
 
 def as_json(proposal: Proposal, effect: "Effect | None" = None) -> dict[str, Any]:
-    """From `selectors.proposals_for`, it costs no query and shows only what that user may see."""
+    """From `selectors.all_proposals`, it costs no query."""
     return {
         "id": proposal.pk,
         "dataset": proposal.dataset.name,

@@ -46,7 +46,7 @@ def from_suspects(
 def suggestion_for(suspect: Mapping[str, Any]) -> Suggestion:
     """With no answer to offer, it proposes exclusion, which the inbox can turn into any mend."""
     out = {"kind": Proposal.Kind.SET_FLAG, "value": exclusion(suspect["reason"])}
-    change = suspect["proposal"] or out
+    change: Mapping[str, Any] = suspect["proposal"] or out
     return Suggestion(
         suspect["task_pk"],
         change["kind"],

@@ -5,24 +5,15 @@ from typing import Any
 
 from django.db.models import Count, Prefetch, QuerySet
 
-from capbench_site.accounts.models import User
 from capbench_site.errors import UserError
 from review.proposals.models import STATES, Evidence, Proposal
 
 
-def all_proposals(evidence: QuerySet[Evidence] | None = None) -> QuerySet[Proposal]:
-    voices = Evidence.objects.all() if evidence is None else evidence
-    voices = voices.select_related("by", "decision", "result__run").order_by("pk")
+def all_proposals() -> QuerySet[Proposal]:
+    """For curators alone: evidence gives blind decisions away."""
+    voices = Evidence.objects.select_related("by", "decision", "result__run").order_by("pk")
     proposals = Proposal.objects.select_related("dataset", "task", "change__version", "curator")
     return proposals.prefetch_related(Prefetch("evidence", voices)).order_by("pk")
-
-
-def proposals_for(user: User) -> QuerySet[Proposal]:
-    """Below curator, only one's own: another's proposal would give a blind decision away."""
-    if user.is_curator:
-        return all_proposals()
-    own = Evidence.objects.filter(by=user)
-    return all_proposals(own).filter(pk__in=own.values("proposal"))
 
 
 @dataclass(frozen=True)

@@ -71,7 +71,7 @@ def amend(*, proposal: Proposal, kind: str, value: Mapping[str, Any], by: User |
     if (kind == Proposal.Kind.ADD_TASK) != (proposal.task is None):
         raise UserError("A new task and a change to a task cannot be turned into each other.")
     state = state_of(proposal.task, dataset.version) if proposal.task else None
-    amended = {"kind": str(kind), "value": values.cleaned(state, kind, value)}
+    amended: dict[str, Any] = {"kind": str(kind), "value": values.cleaned(state, kind, value)}
     if state and values.already_true(state, kind, amended["value"]):
         raise UserError(f"That is already so for {state.task_id}.")
     # Its key stays, so that what was first suggested is not suggested again.

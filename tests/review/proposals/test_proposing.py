@@ -4,7 +4,6 @@ from capbench_site.errors import UserError
 from datasets.tasks.selectors import state_of
 from review.proposals.models import Proposal
 from review.proposals.proposing import propose
-from review.proposals.selectors import proposals_for
 from review.proposals.settling import reject
 from tests.making import choice_row, row
 from tests.review.proposals.making import proposed, run_of
@@ -58,13 +57,3 @@ def test_a_proposal_that_could_never_be_approved_is_refused(kind, value, message
     with pytest.raises(UserError, match=message):
         propose(task=task, kind=kind, value=value, source="judge", by=None)
     assert not Proposal.objects.exists()
-
-
-def test_a_reviewer_sees_only_their_own_proposals_and_evidence(reviewer, curator):
-    run = run_of(row("a", "x"))
-    mine = proposed(run, "a", source="reviewer", by=reviewer, text="A Lady")
-    proposed(run, "a", source="reviewer", by=curator, text="A Lady")
-    proposed(run, "a", source="reviewer", by=curator, text="Aunt Jane")
-    (seen,) = proposals_for(reviewer)
-    assert (seen, [one.by for one in seen.evidence.all()]) == (mine, [reviewer])
-    assert proposals_for(curator).count() == 2
