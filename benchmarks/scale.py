@@ -16,10 +16,13 @@ import sys
 import tempfile
 import time
 from collections import defaultdict
+from collections.abc import Callable
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from functools import partial
 from pathlib import Path
 
+import httpx
 import psutil
 
 from benchmarks.http_reviewer import HttpReviewer
@@ -38,6 +41,10 @@ PAGES = {
     "Search, common word": "/runs/1/results/?q=which",
     "Dataset page": "/datasets/1/",
 }
+API_PAGES = {
+    "API, first 100 results": "runs/1/results/",
+    "API, last 100 results": "runs/1/results/?after={late}",
+}
 DECIDE = "Decide-and-next"
 
 
@@ -54,6 +61,7 @@ class Store:
         if status:
             sys.exit(f"{label} failed.")
         self.figures[f"{label}, s"] = time.perf_counter() - began
+        self.figures[f"{label}, CPU s"] = usage.ru_utime + usage.ru_stime
         self.figures[f"{label}, peak MB"] = usage.ru_maxrss / 1024
 
 
@@ -87,19 +95,36 @@ def load(store: Store) -> None:
     out.unlink()
 
 
+def requests_to(store: Store) -> dict[str, Callable[[], float]]:
+    """Each makes one request, and gives the seconds that it took."""
+    store.home.run("add_user", "viewer-1", "--role", "viewer")
+    token = store.home.run("token", "viewer-1")["token"]
+    server = store.home.serve("--no-worker")
+    reviewer = HttpReviewer(server["url"], query="run=1")
+    reviewer.sign_in(server["username"], server["password"])
+    reviewer.load()
+    api = httpx.Client(headers={"Authorization": f"Bearer {token}"}, timeout=120, trust_env=False)
+
+    def ask(path: str) -> float:
+        reply = api.get(f"{server['url']}api/v1/{path.format(late=store.size - 101)}")
+        if len(reply.raise_for_status().json()["results"]) != 100:
+            sys.exit(f"{path} is not a full page.")
+        return reply.elapsed.total_seconds()
+
+    return {
+        **{label: partial(reviewer.visit, path) for label, path in PAGES.items()},
+        **{label: partial(ask, path) for label, path in API_PAGES.items()},
+        DECIDE: reviewer.decide,
+    }
+
+
 def time_pages(stores: list[Store]) -> None:
-    reviewers = []
-    for store in stores:
-        server = store.home.serve("--no-worker")
-        reviewers.append(HttpReviewer(server["url"], query="run=1"))
-        reviewers[-1].sign_in(server["username"], server["password"])
-        reviewers[-1].load()
+    servers = [requests_to(store) for store in stores]
     times: dict[tuple[int, str], list[float]] = defaultdict(list)
-    for label in (*PAGES, DECIDE):
+    for label in servers[0]:
         for _ in range(WARM_UP + ROUNDS):
-            for index, reviewer in enumerate(reviewers):
-                seconds = reviewer.decide() if label == DECIDE else reviewer.visit(PAGES[label])
-                times[index, label].append(seconds)
+            for index, requests in enumerate(servers):
+                times[index, label].append(requests[label]())
     for (index, label), seconds_taken in times.items():
         stores[index].figures[f"{label}, ms"] = 1000 * statistics.median(seconds_taken[WARM_UP:])
     for store in stores:
