@@ -159,7 +159,7 @@ def _check_prose(folder: Folder, figures: Mapping[str, Any], problems: Problems)
     rate = audited["estimate"] if audited else figures["adjudicated_rate"]
     headline = "–" if rate is None else f"{rate:.1%}"
     ranged = audited and audited["low"] != audited["high"]
-    interval = f"{audited['low']:.1%} to {audited['high']:.1%}" if ranged else ""
+    interval = f"{audited['low']:.1%} to {audited['high']:.1%}" if audited and ranged else ""
     marks = {"summary.html": f'id="headline">{headline}<', "memo.md": f": {headline}.**"}
     for name, mark in marks.items():
         text = read_text(folder, name)

@@ -92,7 +92,7 @@ class Recount:
 
     def _count(self, row: Row, diagnosed: Mapping[str, Any]) -> None:
         places = ("queue", "source", "category", "subcategory")
-        key = (
+        key: tuple[Any, ...] = (
             *(row["verdict"], row["verdict_source"], row["critical"], row["passed"]),
             *(row["priority"] >= DOUBTFUL, tuple(row["flags"])),
             *(unguard(diagnosed.get(name) or "") for name in places),

@@ -122,7 +122,7 @@ class _Rows:
             splits.add(split)
 
     def save_tables(self, folder: Path) -> None:
-        first = next(iter(self._diagnostics), {})
+        first: tables.Row = next(iter(self._diagnostics), {})
         diagnosed = [*(n for n in first if n not in self._metrics), *sorted(self._metrics)]
         _save_rows(folder / "results.csv", self._results, list(self._result_columns))
         _save_rows(folder / "diagnostics.csv", self._diagnostics, diagnosed)

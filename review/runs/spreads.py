@@ -70,8 +70,7 @@ def spread_of(scoring: Scoring) -> Spread:
 def _made(scoring: Scoring) -> Spread:
     """A scoring that lies over another costs only as much as it changed."""
     base = Scoring.objects.get(pk=scoring.bases[-1]) if scoring.bases else None
-    before = base and spread_of(base)
-    sums = Sums(before)
+    sums = Sums(spread_of(base) if base else None)
     sums.add(scoring.scores.all())
     if base:
         for keys in batches(list(scoring.scores.values_list("result_id", flat=True))):
