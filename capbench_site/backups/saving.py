@@ -2,12 +2,10 @@
 
 import os
 import tempfile
-from collections.abc import Iterator
-from contextlib import contextmanager
 from pathlib import Path
-from typing import IO, Any
+from typing import IO
 
-from django.db import connection, transaction
+from django.db import connection
 from django.db.migrations.loader import MigrationLoader
 from django.utils import timezone
 
@@ -18,6 +16,7 @@ from capbench_site.backups.tables import columns_of, read_lines, tables_at
 from capbench_site.canonical import timestamp
 from capbench_site.database import refuse_unknown
 from capbench_site.errors import UserError
+from capbench_site.moments import one_moment
 from capbench_site.progress import SILENT, Progress
 
 
@@ -39,7 +38,7 @@ def save_backup(path: Path, progress: Progress = SILENT) -> Manifest:
 
 
 def _write(file: IO[bytes], progress: Progress) -> Manifest:
-    with archive.create(file) as zipped, _one_moment():
+    with archive.create(file) as zipped, one_moment(progress) as progress:
         made_at, loader = timestamp(timezone.now()), MigrationLoader(connection)
         migrations = sorted(loader.applied_migrations)
         refuse_unknown(loader, migrations, "This database")
@@ -52,20 +51,3 @@ def _write(file: IO[bytes], progress: Progress) -> Manifest:
         manifest = Manifest(made_at, migrations, parts)
         archive.add_manifest(zipped, manifest)
     return manifest
-
-
-@contextmanager
-def _one_moment() -> Iterator[None]:
-    if connection.vendor == "postgresql":
-        with transaction.atomic(), connection.cursor() as cursor:
-            cursor.execute("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ READ ONLY")
-            yield
-        return
-    sqlite: Any = connection
-    sqlite.ensure_connection()
-    usual, sqlite.transaction_mode = sqlite.transaction_mode, "DEFERRED"  # takes no write lock
-    try:
-        with transaction.atomic():
-            yield
-    finally:
-        sqlite.transaction_mode = usual

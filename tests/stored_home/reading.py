@@ -26,6 +26,7 @@ def contents():
 
     def signed_files(run):
         command("report", run, "--out", run)
+        assert command("verify", run)["ok"], "a report signed by that release no longer verifies"
         return {f.name: hashlib.sha256(f.read_bytes()).hexdigest() for f in Path(run).iterdir()}
 
     trail = command("verify")  # the first command, so it also migrates
