@@ -9,6 +9,7 @@ from django.test import RequestFactory
 from capbench_site.errors import UserError
 from capbench_site.exposure import Exposure
 from capbench_site.proxies import ProxyMiddleware
+from tests.homes import sqlite_pass
 
 PUBLIC = {"CAPBENCH_URL": "https://capbench.example.com"}
 
@@ -66,6 +67,7 @@ def test_a_proxy_that_is_not_listed_gets_a_reason_and_no_endless_redirect(
     assert "CAPBENCH_TRUSTED_PROXIES" in page.text
 
 
+@sqlite_pass
 def test_one_setting_puts_the_server_behind_a_tls_proxy(home, tmp_path):
     del home.env["DJANGO_ALLOW_ASYNC_UNSAFE"]
     status, _, said = home.attempt("check", "--deploy", "--fail-level", "WARNING", env=PUBLIC)

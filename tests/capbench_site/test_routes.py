@@ -8,6 +8,7 @@ from django.urls import get_resolver
 
 from review.api.tokens import issue
 from tests.capbench_site import roles
+from tests.homes import sqlite_pass
 from tests.llm_server import llm  # noqa: F401
 from tests.making import choice_row, decide, make_run, person, row
 
@@ -54,6 +55,7 @@ def test_the_table_knows_every_route_and_no_other():
     assert len(names) == len(set(names))
 
 
+@sqlite_pass
 @pytest.mark.usefixtures("db", "llm")
 @pytest.mark.parametrize("role", LADDER)
 def test_each_route_lets_in_just_those_who_may_use_it(role):
