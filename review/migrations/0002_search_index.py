@@ -31,5 +31,5 @@ def create_index(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("review", "0003_search_words")]
+    dependencies = [("review", "0001_initial")]
     operations = [migrations.RunPython(create_index)]
