@@ -12,6 +12,8 @@ from environment import ROOT, prepare
 
 # These touch no database, so once is enough.
 WITHOUT_DATABASE = ("tests/evaluation/scoring", "tests/datasets/reading", "tests/datasets/writing")
+# Without bytecode, each process that a test starts would compile the project anew.
+UNSET = ("DATABASE_URL", "REDIS_URL", "PYTHONDONTWRITEBYTECODE")
 PYTEST = ("-m", "pytest", "-q", "-n", "2", "--dist", "loadfile", "-rfEs", "--durations", "10")
 STATIC = {
     "ruff": ("-m", "ruff", "check", "."),
@@ -25,7 +27,7 @@ STATIC = {
 def main(home: str) -> list[str]:
     """The names of the checks that failed."""
     python = prepare(for_checks=True)
-    env = {k: v for k, v in os.environ.items() if k not in ("DATABASE_URL", "REDIS_URL")}
+    env = {k: v for k, v in os.environ.items() if k not in UNSET}
     env["CAPBENCH_HOME"] = home
     failed = []
 

@@ -23,9 +23,7 @@ def prepare(*, for_checks: bool) -> str:
     print(f"Installing packages into {VENV}. The first time takes a few minutes.", file=sys.stderr)
     packages = ["-r", "requirements-dev.txt"] if for_checks else _without_pytorch()
     _run([sys.executable, "-m", "venv", str(VENV)])
-    # Most of what is installed is never imported, so compiling it all would only add a wait.
-    options = ["--quiet", "--disable-pip-version-check", "--no-compile"]
-    _run([str(PYTHON), "-m", "pip", "install", *options, *packages])
+    _run([str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", *packages])
     stamp.write_text(wanted)
     return str(PYTHON)
 
