@@ -39,6 +39,7 @@ PAGES = {
     "Results of a rare category": "/runs/1/results/?category=rare",
     "Search, rare word": "/runs/1/results/?q=quokka",
     "Search, common word": "/runs/1/results/?q=which",
+    "Search, both words": "/runs/1/results/?q=which+quokka",
     "Dataset page": "/datasets/1/",
 }
 API_PAGES = {

@@ -1,5 +1,6 @@
 import pytest
 
+from review.search import finding
 from review.search.finding import search
 from review.verdicts.blind import hold_blind
 from review.verdicts.models import Verdict
@@ -95,6 +96,21 @@ def test_a_blind_case_has_no_row_and_no_page_for_a_reviewer(run, listed, signed_
 def test_a_common_word_is_found_without_the_index_just_the_same(listed, monkeypatch):
     monkeypatch.setattr("review.search.finding.FEW", 0)
     assert (listed(q="PLANET"), listed(q="émile book"), listed(q="ola")) == ("cd", "b", "")
+
+
+def test_common_words_are_kept_from_the_index_and_still_narrow_the_search(db, monkeypatch):
+    answers = {n: "blue" if n % 2 else "green" for n in range(20)} | {0: "green owl", 1: "blue owl"}
+    run = make_run([row(str(n), text) for n, text in answers.items()], dataset="colours")
+    asked, index = [], finding._from_the_index
+    monkeypatch.setattr(finding, "FEW", 3)
+    monkeypatch.setattr(finding, "_from_the_index", lambda r, t: asked.append(t) or index(r, t))
+
+    def found(text):
+        return {v.task.task_id for v in search(Verdict.objects.filter(run=run), run, text)}
+
+    assert (len(found("blu")), asked) == (10, [])
+    assert (found("blue owl"), asked) == ({"1"}, [["owl"]])
+    assert (found("blue green"), asked[-1]) == (set(), ["blue", "green"])
 
 
 def test_search_reaches_into_text_with_no_spaces_and_keeps_to_its_run(run, listed):
