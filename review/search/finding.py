@@ -1,5 +1,6 @@
 """Finding a run's results by the beginnings of words in their id, question, reference or answer."""
 
+import random
 from collections.abc import Sequence
 
 from django.db import connection
@@ -43,7 +44,8 @@ def _worth_asking(run: Run, terms: list[str]) -> list[list[str]]:
     count = run.result_count or 0
     if count <= FEW:
         return [terms]
-    spread = {count * step // SAMPLE for step in range(SAMPLE)}
+    # Not at even steps, which a file's own pattern could match.
+    spread = random.Random(0).sample(range(count), min(count, SAMPLE))
     results = run.results.filter(position__in=spread, search__isnull=False)
     sample = list(results.values_list("search__words", flat=True))
 

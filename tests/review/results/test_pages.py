@@ -113,6 +113,14 @@ def test_common_words_are_kept_from_the_index_and_still_narrow_the_search(db, mo
     assert (found("blue green"), asked[-1]) == (set(), ["blue", "green"])
 
 
+def test_a_word_that_comes_at_even_steps_is_not_taken_for_common(db, monkeypatch):
+    rows = [choice_row(str(n), "B" if n % 20 else "B, the owl") for n in range(200)]
+    run = make_run(rows, dataset="steps")
+    monkeypatch.setattr(finding, "FEW", 20)
+    monkeypatch.setattr(finding, "SAMPLE", 10)
+    assert finding._worth_asking(run, ["owl"]) == [["owl"]]
+
+
 def test_search_reaches_into_text_with_no_spaces_and_keeps_to_its_run(run, listed):
     other = make_run([row("a", "作者是简奥斯汀。")])
     assert [v.task.task_id for v in search(Verdict.objects.all(), other, "奥斯汀")] == ["a"]
