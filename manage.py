@@ -1,7 +1,6 @@
 #!/usr/bin/env python
 """`python manage.py COMMAND`, which an install offers as `capbench COMMAND`."""
 
-import gc
 import os
 import sys
 from importlib import import_module
@@ -15,8 +14,6 @@ STANDALONE = {
 
 
 def main() -> None:
-    # Batches of rows are many small objects with few cycles, so the collector can run less often.
-    gc.set_threshold(20_000)
     # First on the path, so that `datasets` is our app and not Hugging Face's library.
     sys.path.insert(0, str(Path(__file__).resolve().parent))
     from capbench_site.environment import load_env_files

@@ -1,12 +1,8 @@
-import gc
-
 import pytest
 from django.test import Client
 
 from tests.homes import Home
 from tests.making import person
-
-gc.set_threshold(20_000)  # as manage.py does
 
 
 @pytest.fixture
