@@ -14,6 +14,7 @@ from capbench_site.errors import UserError
 from capbench_site.paging import page_of
 from datasets.browsing.lookup import dataset_or_404
 from evaluation.runs.models import Run
+from review.audits.headline import shared_audit
 from review.comparing import display, history, matrix, wording
 from review.comparing.choosing import address_of, chosen_runs
 from review.comparing.leaderboard import leaderboard
@@ -86,6 +87,7 @@ def compare_page(request: Request, lineup: Lineup) -> HttpResponse:
         lineup,
         "compare",
         found=found,
+        audit_drawn=bool(shared_audit([lineup.runs[0], lineup.runs[chosen]])),
         headline=display.in_words(found["headline"]),
         figures=display.plotted(display.figures_of(found)),
         candidates=display.plotted(headlines),

@@ -42,6 +42,15 @@ def test_every_page_copes_with_odd_choices(signed_in, viewer, path):
     assert client.get(url, {"run": [old.pk, "²"]}).status_code == 404
 
 
+def test_no_second_audit_is_offered_while_one_waits(signed_in, administrator):
+    old, new = run_of("+" * 12, "old"), run_of("-" * 12, "new")
+    client, runs = signed_in(administrator), {"run": [old.pk, new.pk]}
+    assert "Plan one" in client.get("/compare/", runs).text
+    audit_of(old, new, size=3)
+    page = client.get("/compare/", runs).text
+    assert ("Plan one" in page, "One is waiting" in page) == (False, True)
+
+
 def test_a_marked_baseline_comes_first(signed_in, viewer):
     first, second = run_of("+-", "first"), run_of("++", "second")
     page = signed_in(viewer).get("/compare/", {"run": [first.pk, second.pk], "baseline": second.pk})
