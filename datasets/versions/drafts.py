@@ -131,14 +131,6 @@ def stored_task(row: Mapping[str, Any]) -> TaskState:
     return TaskState(**fields, quality_flags=metadata.pop("quality_flags", {}), metadata=metadata)
 
 
-def set_quality_flag(
-    *, tasks: Sequence[Task], flag: str, reason: str, value: Any = True, by: User | None
-) -> list[Change]:
-    mark = {"flag": flag, "value": value, "reason": reason}
-    edits = [Edit(task, Change.Kind.SET_FLAG, mark, reason) for task in tasks]
-    return draft_changes(dataset=tasks[0].dataset, edits=edits, by=by) if tasks else []
-
-
 @transaction.atomic
 def discard_changes(*, dataset: Dataset, changes: QuerySet[Change], by: User | None) -> int:
     Dataset.objects.select_for_update(no_key=True).get(pk=dataset.pk)

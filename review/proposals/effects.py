@@ -64,10 +64,6 @@ class Effect:
         }
 
 
-def effect_of(proposal: Proposal) -> Effect:
-    return effects_of([proposal])[proposal.pk]
-
-
 def effects_of(proposals: Sequence[Proposal]) -> dict[int, Effect]:
     """For curators only: it shows scores and decisions, those of blind cases too."""
     groups: dict[int, list[Proposal]] = defaultdict(list)

@@ -25,18 +25,6 @@ def wilson(hits: int, total: int, confidence: float = 0.95) -> Interval:
     return Interval(centre - half if hits else 0.0, centre + half if hits < total else 1.0)
 
 
-def clopper_pearson(hits: int, total: int, confidence: float = 0.95) -> Interval:
-    """The exact interval, which never covers less often than it says."""
-    from scipy.special import betaincinv
-
-    _check(hits, total)
-    tail = (1 - confidence) / 2
-    return Interval(
-        float(betaincinv(hits, total - hits + 1, tail)) if hits else 0.0,
-        float(betaincinv(hits + 1, total - hits, 1 - tail)) if hits < total else 1.0,
-    )
-
-
 def _check(hits: int, total: int) -> None:
     if not 0 <= hits <= total:
         raise ValueError(f"{hits} of {total} is not a rate.")

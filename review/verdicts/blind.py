@@ -21,12 +21,3 @@ def hold_blind(*, dataset_pk: int, results: Sequence[Result], holder: str) -> No
         ignore_conflicts=True,
     )
     refresh(dataset_pk, {result.task_id for result in results})
-
-
-@transaction.atomic
-def release_blind(*, dataset_pk: int, holder: str) -> None:
-    lock_dataset(dataset_pk)
-    cases = BlindCase.objects.filter(holder=holder)
-    task_pks = set(cases.values_list("task_id", flat=True))
-    cases.delete()
-    refresh(dataset_pk, task_pks)

@@ -2,12 +2,16 @@ import pytest
 
 from evaluation.runs.models import Run
 from evaluation.scores.models import Score
-from review.proposals.effects import effect_of
+from review.proposals.effects import effects_of
 from review.proposals.settling import approve
 from tests.making import choice_row, decide, make_run, row, verdict
 from tests.review.proposals.making import proposed, published, run_of
 
 pytestmark = pytest.mark.django_db
+
+
+def effect_of(proposal):
+    return effects_of([proposal])[proposal.pk]
 
 
 def test_the_effect_shown_is_what_publishing_then_does(curator):

@@ -1,6 +1,6 @@
 import pytest
 
-from datasets.versions.drafts import set_quality_flag
+from datasets.versions.flagging import Mark, flag_tasks
 from review.verdicts.blind import hold_blind
 from tests.making import change, make_run, row
 
@@ -22,7 +22,12 @@ def test_a_task_shows_its_provenance_its_history_and_every_answer(task, curator,
 def test_a_blind_case_and_the_draft_are_for_curators_only(task, curator, reviewer, signed_in):
     blind = task.results.get(run__name="second")
     hold_blind(dataset_pk=task.dataset_id, results=[blind], holder="audit:1")
-    set_quality_flag(tasks=[task], flag="ambiguous", reason="Not sure yet", by=curator)
+    flag_tasks(
+        dataset=task.dataset,
+        tasks=[task],
+        mark=Mark(flag="ambiguous", reason="Not sure yet"),
+        by=curator,
+    )
     theirs, ours = (signed_in(who).get(task.get_absolute_url()).text for who in (reviewer, curator))
     assert "Charles Dickens" in theirs
     for hidden in ("Miss Austen", "Not sure yet"):

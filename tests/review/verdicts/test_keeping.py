@@ -5,7 +5,7 @@ import pytest
 
 from review.decisions.deciding import undo
 from review.runs.summary import summarise
-from review.verdicts.blind import hold_blind, release_blind
+from review.verdicts.blind import hold_blind
 from review.verdicts.models import Verdict
 from review.verdicts.selectors import verdicts_for
 from tests.making import change, choice_row, decide, make_run, person, row, verdict
@@ -147,8 +147,7 @@ def test_a_blind_case_and_its_twins_are_hidden_and_served_first(run, reviewer, c
     decision = decide(reviewer, run, "b", "correct")
     assert (decision.blind, verdict(twin, "b").blind) == (True, False)
     undo(decision=decision, by=reviewer)
-    release_blind(dataset_pk=run.dataset_id, holder="check:1")
-    assert (verdicts_for(reviewer).count(), stands(run, "b")[2]) == (3, "none")
+    assert (verdicts_for(reviewer).count(), stands(run, "b")[2]) == (1, "open")
 
 
 def test_the_tallies_equal_a_recount_after_any_history(reviewer, curator):
