@@ -12,6 +12,8 @@ from environment import ROOT, prepare
 
 # These touch no database, so once is enough.
 WITHOUT_DATABASE = ("tests/evaluation/scoring", "tests/datasets/reading", "tests/datasets/writing")
+# Browser tests are slow, so only this one runs on PostgreSQL too.
+MAIN_JOB = "tests/browser/test_main_job.py"
 # Without bytecode, each process that a test starts would compile the project anew.
 UNSET = ("DATABASE_URL", "REDIS_URL", "PYTHONDONTWRITEBYTECODE")
 PYTEST = ("-m", "pytest", "-q", "-n", "2", "--dist", "loadfile", "-rfEs", "--durations", "10")
@@ -41,7 +43,9 @@ def main(home: str) -> list[str]:
     _find_a_browser(python)
     check("tests on SQLite", *PYTEST)
     if folder := postgres.programs():
-        ignored = [f"--ignore={path}" for path in WITHOUT_DATABASE]
+        pages = (f"tests/browser/{path.name}" for path in (ROOT / "tests/browser").glob("test_*"))
+        once = [*WITHOUT_DATABASE, *(path for path in pages if path != MAIN_JOB)]
+        ignored = [f"--ignore={path}" for path in once]
         with postgres.server(folder) as url:
             check("tests on PostgreSQL", *PYTEST, *ignored, DATABASE_URL=url)
     elif os.environ.get("CI"):
