@@ -32,6 +32,15 @@ class TaskImport:
     drafted: int  # known tasks whose rows differ: a curator must publish those
     skipped: tuple[Problem, ...]
 
+    def as_json(self) -> dict[str, Any]:
+        return {
+            "dataset": self.dataset.name,
+            "tasks": self.version.task_count,
+            "version": self.version.number,
+            "fingerprint": self.version.fingerprint,
+            "added": self.added,
+        }
+
 
 def import_tasks(
     *,

@@ -51,11 +51,7 @@ class Command(commands.Command):
         partial.write_bytes(json.dumps(manifest, indent=2).encode() + b"\n")
         partial.replace(manifest_file)
         return {
-            "dataset": done.dataset.name,
-            "tasks": done.version.task_count,
-            "version": done.version.number,
-            "fingerprint": done.version.fingerprint,
-            "added": done.added,
+            **done.as_json(),
             "source_counts": manifest["source_counts"],
             "category_counts": manifest["category_counts"],
             "file": str(file),

@@ -27,10 +27,4 @@ class Command(commands.Command):
         paths = files_of(benchmark, options["paths"] or [download(benchmark, self.progress)])
         source = read_source(benchmark, [File(path, path.name) for path in paths], self.progress)
         done = import_alone(source=source, name=options["dataset"], by=None, progress=self.progress)
-        return {
-            "dataset": done.dataset.name,
-            "tasks": done.version.task_count,
-            "version": done.version.number,
-            "fingerprint": done.version.fingerprint,
-            "added": done.added,
-        }
+        return done.as_json()

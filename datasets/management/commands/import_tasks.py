@@ -30,12 +30,4 @@ class Command(commands.Command):
                 f"Changes that wait in the draft of {done.dataset.name}: {done.drafted:,}. "
                 "`diff` shows them, and `publish` applies them."
             )
-        return {
-            "dataset": done.dataset.name,
-            "tasks": done.version.task_count,
-            "version": done.version.number,
-            "fingerprint": done.version.fingerprint,
-            "added": done.added,
-            "drafted": done.drafted,
-            "skipped": len(done.skipped),
-        }
+        return {**done.as_json(), "drafted": done.drafted, "skipped": len(done.skipped)}
