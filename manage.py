@@ -16,7 +16,7 @@ STANDALONE = {
 def main() -> None:
     # First on the path, so that `datasets` is our app and not Hugging Face's library.
     sys.path.insert(0, str(Path(__file__).resolve().parent))
-    from capbench_site.environment import load_env_files
+    from capbench_site.config.environment import load_env_files
 
     load_env_files()
     os.environ["DJANGO_SETTINGS_MODULE"] = "capbench_site.settings"
@@ -24,7 +24,7 @@ def main() -> None:
         import_module(STANDALONE[sys.argv[1]]).Command().run_from_argv(sys.argv)
         return
 
-    from capbench_site.cli import dispatch
+    from capbench_site.running.cli import dispatch
 
     dispatch(sys.argv)
 

@@ -22,8 +22,8 @@ from evaluation.scoring import DOUBTFUL
 from evaluation.scoring.calibration import features, predict, shipped_weights
 from evaluation.scoring.calibration.labelled import folds, read_ruled
 from evaluation.scoring.calibration.training import held_out
-from review.audits.design import SURE, Design, Frame, draw
-from review.audits.estimating import (
+from review.reviewing.audits.design import SURE, Design, Frame, draw
+from review.reviewing.audits.estimating import (
     CORRECT,
     CRITICAL,
     INCORRECT,
@@ -33,7 +33,7 @@ from review.audits.estimating import (
     critical_rate,
     difference,
 )
-from review.audits.sizing import size_for
+from review.reviewing.audits.sizing import size_for
 
 ROOT = Path(__file__).resolve().parent.parent
 LEAST_OVERALL, LEAST_OF_A_RUN, MOST_WIDTH = 0.94, 0.90, 0.45

@@ -24,7 +24,7 @@ ARMS = ("no flywheel", "proposals", "proposals and refit")
 
 
 def review(run: "Run", people: dict[str, str], whole_queue: bool, by: "User") -> Counter[str]:
-    from review.decisions.deciding import Entry, record_decisions
+    from review.ledger.decisions.deciding import Entry, record_decisions
 
     verdicts = run.verdict_set.filter(task__task_id__in=people)
     wanted = verdicts.all() if whole_queue else verdicts.filter(doubtful=True)
@@ -41,15 +41,15 @@ def review(run: "Run", people: dict[str, str], whole_queue: bool, by: "User") ->
 
 def turn_the_wheel(run: "Run", refitting: bool, by: "User") -> Counter[str]:
     """A curator who approves in bulk, and leaves alone whatever is held back."""
-    from capbench_site.errors import UserError
+    from capbench_site.core.errors import UserError
+    from capbench_site.core.progress import SILENT
     from capbench_site.jobs.running import with_follow_ups
-    from capbench_site.progress import SILENT
     from datasets.versions.publishing import publish
-    from review.proposals.bulk import approve_safe
-    from review.proposals.selectors import Choice, all_proposals
-    from review.proposals.settling import reject
-    from review.refitting.adopting import adopt
-    from review.refitting.fitting import refit
+    from review.curation.proposals.bulk import approve_safe
+    from review.curation.proposals.selectors import Choice, all_proposals
+    from review.curation.proposals.settling import reject
+    from review.curation.refitting.adopting import adopt
+    from review.curation.refitting.fitting import refit
 
     dataset = run.dataset
     done = approve_safe(proposals=list(Choice("open", dataset.pk).narrow(all_proposals())), by=by)

@@ -21,7 +21,7 @@ def throwaway_home() -> Iterator[None]:
         import django
 
         django.setup()
-        from capbench_site.database import prepare_database
+        from capbench_site.running.database import prepare_database
 
         prepare_database()
         yield
@@ -29,8 +29,8 @@ def throwaway_home() -> Iterator[None]:
 
 def imported(path: Path, dataset: str) -> "Run":
     """With the lexical back end, which gives the same `p_correct` as any other."""
+    from capbench_site.core.progress import SILENT
     from capbench_site.jobs.running import with_follow_ups
-    from capbench_site.progress import SILENT
     from datasets.reading import read_rows
     from evaluation.runs.importing import import_run
     from evaluation.scores.scorers import new_config

@@ -71,7 +71,7 @@ def import_tasks(file: Path, count: int, name: str) -> None:
 
 def measure(rows: list[Row], folder: Path) -> dict[str, float]:
     """The best of a few rounds, taken in turns, so that a busy machine slows each alike."""
-    from capbench_site.database import prepare_database
+    from capbench_site.running.database import prepare_database
     from datasets.writing import write_rows
 
     prepare_database()

@@ -5,7 +5,7 @@ import time
 from contextlib import suppress
 
 from evaluation.scoring.replies import Unreadable
-from review.judge.replies import read_ruling
+from review.reviewing.judge.replies import read_ruling
 
 SIZES = (100_000, 800_000)
 PIECES = {

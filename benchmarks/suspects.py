@@ -134,7 +134,7 @@ def free_text(folder: Path) -> None:
 
 def scale(folder: Path, times: int) -> None:
     from datasets.tasks.selectors import find_dataset
-    from review.suspects.ranking import ranking_of
+    from review.curation.suspects.ranking import ranking_of
 
     with tempfile.TemporaryDirectory() as scratch:
         large = Path(scratch)

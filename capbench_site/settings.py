@@ -7,12 +7,12 @@ from zoneinfo import ZoneInfo
 
 import dj_database_url
 
-from capbench_site import api_settings, logs
-from capbench_site.environment import env_flag, env_list, load_env_files
-from capbench_site.errors import UserError
-from capbench_site.exposure import Exposure
-from capbench_site.home import home_dir
-from capbench_site.secret import prepare_home
+from capbench_site.config import api_settings, logs
+from capbench_site.config.environment import env_flag, env_list, load_env_files
+from capbench_site.config.exposure import Exposure
+from capbench_site.config.home import home_dir
+from capbench_site.config.secret import prepare_home
+from capbench_site.core.errors import UserError
 
 load_env_files()
 
@@ -25,7 +25,7 @@ EXPOSURE = Exposure.from_env()
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *EXPOSURE.host_names]
 ALLOWED_HOSTS += env_list("CAPBENCH_ALLOWED_HOSTS")
 CSRF_TRUSTED_ORIGINS = [EXPOSURE.url] if EXPOSURE.url else []
-CSRF_FAILURE_VIEW = "capbench_site.error_pages.stale_form"
+CSRF_FAILURE_VIEW = "capbench_site.web.error_pages.stale_form"
 SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")  # `proxies` drops a stranger's
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = EXPOSURE.tls
 SECURE_SSL_HOST = EXPOSURE.host or None
@@ -55,11 +55,11 @@ INSTALLED_APPS = [
 ]
 
 MIDDLEWARE = [
-    "capbench_site.content_policy.content_policy",
-    "capbench_site.proxies.ProxyMiddleware",
+    "capbench_site.web.content_policy.content_policy",
+    "capbench_site.web.proxies.ProxyMiddleware",
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
-    "capbench_site.logs.request_log",
+    "capbench_site.config.logs.request_log",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -69,7 +69,7 @@ MIDDLEWARE = [
     "django_htmx.middleware.HtmxMiddleware",
     "capbench_site.accounts.single_sign_on.SingleSignOnMiddleware",
     "capbench_site.accounts.access.AccessMiddleware",
-    "capbench_site.refusals.RefusalMiddleware",
+    "capbench_site.web.refusals.RefusalMiddleware",
 ]
 
 ROOT_URLCONF = "capbench_site.urls"
@@ -157,7 +157,7 @@ LANGUAGE_CODE = "en-gb"
 TIME_ZONE = _time_zone()
 USE_I18N = False
 USE_TZ = True
-FORMAT_MODULE_PATH = "capbench_site.formats"
+FORMAT_MODULE_PATH = "capbench_site.config.formats"
 
 STATIC_URL = "/static/"
 WHITENOISE_USE_FINDERS = True  # no collectstatic step

@@ -1,8 +1,8 @@
 from django.urls import path
 
-from capbench_site import error_pages
-from capbench_site.discovery import routes_of
-from capbench_site.health import health
+from capbench_site.core.discovery import routes_of
+from capbench_site.running.health import health
+from capbench_site.web import error_pages
 
 APPS = ("capbench_site", "datasets", "evaluation", "review")
 

@@ -1,6 +1,6 @@
 from django.apps import AppConfig
 
-from capbench_site.discovery import connect_parts
+from capbench_site.core.discovery import connect_parts
 
 
 class DatasetsConfig(AppConfig):

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from math import isfinite
 from typing import Any
 
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
 
 PASSED, FAILED, TOO_MANY_UNSCORED = 0, 1, 3  # argparse exits with 2
 MOST_UNSCORED = 0.05

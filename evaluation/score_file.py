@@ -8,9 +8,9 @@ from itertools import tee
 from pathlib import Path
 from typing import Any
 
-from capbench_site.errors import UserError
-from capbench_site.home import cache_dir
-from capbench_site.progress import SILENT, Progress
+from capbench_site.config.home import cache_dir
+from capbench_site.core.errors import UserError
+from capbench_site.core.progress import SILENT, Progress
 from datasets.reading import InputRow, Purpose, Reading, ReadOptions, read_rows
 from datasets.writing import format_of, write_rows
 

@@ -6,9 +6,9 @@ import json
 from django.core.management import call_command
 
 from capbench_site.accounts.models import User
+from capbench_site.core.progress import SILENT
 from capbench_site.jobs import running
 from capbench_site.jobs.models import Job
-from capbench_site.progress import SILENT
 from datasets.reading import Purpose, rows_from_records
 from datasets.tasks.importing import import_tasks
 from datasets.versions.drafts import Edit, draft_changes
@@ -16,8 +16,8 @@ from datasets.versions.publishing import publish
 from evaluation.runs.importing import import_run
 from evaluation.runs.models import Run
 from evaluation.scores.scorers import new_config
-from review.decisions import deciding
-from review.verdicts.models import Verdict
+from review.ledger.decisions import deciding
+from review.ledger.verdicts.models import Verdict
 
 PASSWORD = "a password for tests"
 

@@ -1,5 +1,6 @@
-"""Public data that lies beside the checkout. Tests read it in place."""
+"""Public data, read in place from the folder that CAPBENCH_PUBLIC_DATA names."""
 
+import os
 from pathlib import Path
 
 import pytest
@@ -8,7 +9,7 @@ ROOT = Path(__file__).resolve().parent.parent
 
 
 def shared(relative):
-    path = ROOT.parent / "shared" / relative
-    if not path.exists():
-        pytest.skip(f"../shared/{relative} is absent", allow_module_level=True)
-    return path
+    folder = os.environ.get("CAPBENCH_PUBLIC_DATA")
+    if not folder or not Path(folder, relative).exists():
+        pytest.skip(f"CAPBENCH_PUBLIC_DATA has no {relative}", allow_module_level=True)
+    return Path(folder, relative).resolve()

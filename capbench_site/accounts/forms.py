@@ -2,7 +2,7 @@ from django import forms
 from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
 
 from capbench_site.accounts.models import Role
-from capbench_site.names import LONGEST_NAME
+from capbench_site.core.names import LONGEST_NAME
 
 RULES = "At least 10 characters, and not a common password."
 

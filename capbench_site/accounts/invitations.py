@@ -10,7 +10,7 @@ from django.urls import reverse
 from capbench_site.accounts.membership import keep_an_administrator
 from capbench_site.accounts.models import User
 from capbench_site.accounts.people import add_person
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
 from capbench_site.trail import chain
 
 SPENT = "This link has been used, replaced or has expired. Ask an administrator for a new one."

@@ -3,7 +3,7 @@
 from django.db import transaction
 
 from capbench_site.accounts.models import Role, User
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
 from capbench_site.trail import chain
 
 

@@ -6,8 +6,8 @@ from django.db import transaction
 
 from capbench_site.accounts import throttle
 from capbench_site.accounts.models import Role, User
-from capbench_site.errors import UserError
-from capbench_site.names import clean_name, unknown
+from capbench_site.core.errors import UserError
+from capbench_site.core.names import clean_name, unknown
 from capbench_site.trail import chain
 
 UNMISTAKABLE = "abcdefghjkmnpqrstuvwxyz23456789"

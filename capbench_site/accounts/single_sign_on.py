@@ -11,11 +11,11 @@ from django.utils.deprecation import MiddlewareMixin
 
 from capbench_site.accounts.models import User
 from capbench_site.accounts.people import add_person
-from capbench_site.error_pages import API_PATH, refuse
-from capbench_site.errors import UserError
-from capbench_site.health import HEALTH_PATH
-from capbench_site.names import clean_name
-from capbench_site.proxies import VIA_PROXY
+from capbench_site.config.exposure import HEALTH_PATH
+from capbench_site.core.errors import UserError
+from capbench_site.core.names import clean_name
+from capbench_site.web.error_pages import API_PATH, refuse
+from capbench_site.web.proxies import VIA_PROXY
 
 log = logging.getLogger(__name__)
 

@@ -15,8 +15,8 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from capbench_site.accounts.models import SignInFailure
-from capbench_site.errors import UserError
-from capbench_site.proxies import address_in
+from capbench_site.core.errors import UserError
+from capbench_site.web.proxies import address_in
 
 WINDOW = timedelta(minutes=15)
 MOST_FOR_A_PAIR = 5  # a name from one address, or from one known browser

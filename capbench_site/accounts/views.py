@@ -15,7 +15,7 @@ from capbench_site.accounts import invitations, membership, throttle
 from capbench_site.accounts.access import Request, public, requires
 from capbench_site.accounts.forms import ChangePasswordForm, InviteForm, JoinForm
 from capbench_site.accounts.models import Role, User
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
 
 page_with_form = require_http_methods(["GET", "HEAD", "POST"])
 

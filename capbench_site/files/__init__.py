@@ -1,0 +1,1 @@
+"""Files kept in the database, so that every machine has them."""

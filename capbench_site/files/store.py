@@ -10,8 +10,8 @@ from pathlib import Path
 from django.utils import timezone
 
 from capbench_site.accounts.models import User
-from capbench_site.bulk import short_write
-from capbench_site.errors import UserError
+from capbench_site.core.bulk import short_write
+from capbench_site.core.errors import UserError
 from capbench_site.files.models import FilePiece, StoredFile
 
 PIECE = 1 << 20

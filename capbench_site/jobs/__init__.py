@@ -1,0 +1,1 @@
+"""Long work that survives a restart, and the worker that does it."""

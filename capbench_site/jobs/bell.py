@@ -6,7 +6,7 @@ from typing import Any
 
 from django.conf import settings
 
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
 
 log = logging.getLogger(__name__)
 

@@ -11,13 +11,13 @@ from django.db import Error, connection, transaction
 from django.utils import timezone
 
 from capbench_site.accounts.models import User
-from capbench_site.errors import UserError
-from capbench_site.failures import explain, outage
+from capbench_site.core.errors import UserError
+from capbench_site.core.failures import explain, outage
+from capbench_site.core.locks import held
+from capbench_site.core.progress import Cancelled, Progress
 from capbench_site.jobs.bell import ring
 from capbench_site.jobs.models import Job
 from capbench_site.jobs.registry import KINDS
-from capbench_site.locks import held
-from capbench_site.progress import Cancelled, Progress
 
 log = logging.getLogger(__name__)
 

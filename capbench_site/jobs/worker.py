@@ -9,7 +9,7 @@ import time
 from django.db import connection
 from redis import RedisError
 
-from capbench_site.failures import outage
+from capbench_site.core.failures import outage
 from capbench_site.jobs.bell import bell
 from capbench_site.jobs.running import sweep
 

@@ -1,0 +1,1 @@
+"""Secrets that every machine of a home shares."""

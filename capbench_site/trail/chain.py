@@ -2,23 +2,25 @@
 
 from typing import Any
 
+from django.contrib.auth.base_user import AbstractBaseUser
 from django.db import models
 from django.utils import timezone
 
-from capbench_site.accounts.models import User
-from capbench_site.canonical import canonical, digest, timestamp
+from capbench_site.core.canonical import canonical, digest, timestamp
 from capbench_site.trail.models import TrailEntry, TrailHead
 
 COMMAND_LINE = "(command line)"
 
 
-def record(by: User | None, action: str, subject: models.Model, /, **details: Any) -> TrailEntry:
+def record(
+    by: AbstractBaseUser | None, action: str, subject: models.Model, /, **details: Any
+) -> TrailEntry:
     """Call it last in the transaction that makes the change: it locks the head until commit."""
     head, _ = TrailHead.objects.select_for_update().get_or_create(pk=1)
     entry = TrailEntry(
         number=head.number + 1,
         at=timezone.now(),
-        actor=by.username if by else COMMAND_LINE,
+        actor=by.get_username() if by else COMMAND_LINE,
         action=action,
         subject=subject_of(subject),
         content=canonical(details),

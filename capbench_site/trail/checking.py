@@ -1,7 +1,7 @@
 """Walking the chain."""
 
-from capbench_site.bulk import pages_of
-from capbench_site.progress import Progress
+from capbench_site.core.bulk import pages_of
+from capbench_site.core.progress import Progress
 from capbench_site.trail.chain import hash_of
 from capbench_site.trail.models import TrailEntry, TrailHead
 from capbench_site.trail.problems import Problems

@@ -1,0 +1,1 @@
+"""Pages that list, search and edit a dataset's tasks."""

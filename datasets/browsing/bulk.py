@@ -1,6 +1,6 @@
 from capbench_site.accounts.models import User
-from capbench_site.bulk import batches
-from capbench_site.progress import SILENT, Progress
+from capbench_site.core.bulk import batches
+from capbench_site.core.progress import SILENT, Progress
 from datasets.browsing.indexing import index_of
 from datasets.browsing.search import Query, matching, tasks_at
 from datasets.tasks.models import Dataset

@@ -4,9 +4,9 @@ import struct
 from collections import defaultdict
 from collections.abc import Sequence
 
-from capbench_site.bulk import batches, delete_in_batches, insert_rows, pages_of, short_write
-from capbench_site.locks import held
-from capbench_site.progress import SILENT, Progress
+from capbench_site.core.bulk import batches, delete_in_batches, insert_rows, pages_of, short_write
+from capbench_site.core.locks import held
+from capbench_site.core.progress import SILENT, Progress
 from datasets.browsing.models import IndexedVersion, Posting, Segment
 from datasets.browsing.search import Index
 from datasets.browsing.terms import terms_of

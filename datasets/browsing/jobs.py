@@ -1,8 +1,8 @@
 from typing import Any
 
 from capbench_site.accounts.models import User
+from capbench_site.core.progress import Progress
 from capbench_site.jobs.registry import job
-from capbench_site.progress import Progress
 from datasets.tasks.models import Dataset
 
 

@@ -8,7 +8,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 
 from capbench_site.accounts.access import Request, requires
 from capbench_site.accounts.models import Role
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
 from datasets.browsing.forms import TaskForm
 from datasets.browsing.lookup import dataset_or_404, task_or_404
 from datasets.sheets.cells import edited

@@ -11,7 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 from capbench_site.accounts.access import Request, requires
 from capbench_site.accounts.models import Role
 from capbench_site.jobs import running
-from capbench_site.paging import page_of
+from capbench_site.web.paging import page_of
 from datasets.browsing.indexing import backlog, index_of
 from datasets.browsing.lookup import dataset_or_404
 from datasets.browsing.search import Index, Query, matching, tasks_at

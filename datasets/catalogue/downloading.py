@@ -6,10 +6,10 @@ from typing import BinaryIO
 
 import httpx
 
-from capbench_site.errors import UserError
-from capbench_site.home import cache_dir
-from capbench_site.locks import held
-from capbench_site.progress import Progress
+from capbench_site.config.home import cache_dir
+from capbench_site.core.errors import UserError
+from capbench_site.core.locks import held
+from capbench_site.core.progress import Progress
 from datasets.catalogue.benchmarks import Benchmark
 
 HUB = "https://huggingface.co"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
 from datasets.catalogue.benchmarks import Benchmark
 
 FORMATS = (".parquet", ".jsonl", ".json", ".csv")  # of one file in several, the first is taken

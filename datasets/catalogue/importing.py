@@ -7,9 +7,9 @@ from itertools import chain
 from typing import Any
 
 from capbench_site.accounts.models import User
-from capbench_site.canonical import digest
-from capbench_site.errors import UserError
-from capbench_site.progress import SILENT, Progress
+from capbench_site.core.canonical import digest
+from capbench_site.core.errors import UserError
+from capbench_site.core.progress import SILENT, Progress
 from datasets.catalogue.benchmarks import CURATED, ROUTED_ELSEWHERE, SOURCES
 from datasets.catalogue.sources import Source
 from datasets.reading import InputRow, Reading

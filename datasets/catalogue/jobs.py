@@ -2,9 +2,9 @@ from contextlib import ExitStack
 from typing import Any
 
 from capbench_site.accounts.models import User
+from capbench_site.core.progress import Progress
 from capbench_site.files import store
 from capbench_site.jobs.registry import job
-from capbench_site.progress import Progress
 
 
 @job("import_benchmarks")

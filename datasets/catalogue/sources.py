@@ -6,8 +6,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
-from capbench_site.errors import UserError
-from capbench_site.progress import Progress
+from capbench_site.core.errors import UserError
+from capbench_site.core.progress import Progress
 from datasets.catalogue.benchmarks import BENCHMARKS, CURATED, Benchmark
 from datasets.catalogue.categories import MMLU_CATEGORIES, WHOLE_SOURCES
 from datasets.reading import InputError, InputRow, Problem, Purpose, Reading, ReadOptions, read_rows

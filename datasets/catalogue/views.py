@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from capbench_site.accounts.access import Request, requires
 from capbench_site.accounts.models import Role
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
 from capbench_site.files import store
 from capbench_site.jobs import running
 from datasets.catalogue.benchmarks import BENCHMARKS, CURATED, ROUTED_ELSEWHERE, SOURCES

@@ -1,6 +1,6 @@
 from capbench_site.accounts.models import User
+from capbench_site.core.progress import Progress
 from capbench_site.jobs.registry import job
-from capbench_site.progress import Progress
 from datasets.lint.reports import report_of
 from datasets.tasks.models import Dataset
 

@@ -3,8 +3,8 @@
 from django.db.models import QuerySet
 
 from capbench_site.accounts.models import User
-from capbench_site.bulk import pages_of, short_write
-from capbench_site.errors import UserError
+from capbench_site.core.bulk import pages_of, short_write
+from capbench_site.core.errors import UserError
 from datasets.lint.models import StoredFinding
 from datasets.tasks.models import Dataset
 from datasets.versions.drafts import Edit, draft_changes, drafted_states

@@ -8,9 +8,9 @@ from pathlib import Path
 
 from django.db.models import QuerySet
 
-from capbench_site.bulk import batches, delete_in_batches, insert_rows, short_write
-from capbench_site.locks import held
-from capbench_site.progress import SILENT, Progress
+from capbench_site.core.bulk import batches, delete_in_batches, insert_rows, short_write
+from capbench_site.core.locks import held
+from capbench_site.core.progress import SILENT, Progress
 from datasets.lint import Finding, lint
 from datasets.lint.models import LintReport, StoredFinding
 from datasets.tasks.models import Dataset, Task

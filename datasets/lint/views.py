@@ -10,8 +10,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from capbench_site.accounts.access import Request, requires
 from capbench_site.accounts.models import Role
-from capbench_site.errors import UserError
-from capbench_site.paging import page_of
+from capbench_site.core.errors import UserError
+from capbench_site.web.paging import page_of
 from datasets.browsing.lookup import dataset_or_404
 from datasets.browsing.waiting import job_for
 from datasets.lint import CHECKS, Severity

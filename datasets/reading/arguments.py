@@ -4,7 +4,7 @@ from argparse import ArgumentParser
 from collections.abc import Mapping
 from typing import Any
 
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
 
 from .rows import ReadOptions
 

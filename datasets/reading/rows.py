@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any
 
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
 
 PROBLEMS_SHOWN = 50
 

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Any
 
-from capbench_site.bulk import batches
-from capbench_site.canonical import digest
-from capbench_site.errors import UserError
+from capbench_site.core.bulk import batches
+from capbench_site.core.canonical import digest
+from capbench_site.core.errors import UserError
 from datasets.sampling.drawing import Ticket, random_order, stratified_order
 from datasets.tasks.models import Dataset, Task
 from datasets.tasks.selectors import revised_between, states_of, tasks_in, version_of

@@ -1,0 +1,1 @@
+"""A dataset as a spreadsheet that a curator edits and uploads again."""

@@ -11,7 +11,7 @@ from dataclasses import replace
 from string import ascii_uppercase as LETTERS
 from typing import Any
 
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
 from datasets.tasks.rows import quality_mark
 from datasets.tasks.state import QualityFlag, TaskState, plain_spacing
 from datasets.versions.editing import new_task, with_answers

@@ -5,9 +5,9 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 
 from capbench_site.accounts.models import User
-from capbench_site.bulk import batches, short_write
-from capbench_site.errors import UserError
-from capbench_site.progress import SILENT, Progress
+from capbench_site.core.bulk import batches, short_write
+from capbench_site.core.errors import UserError
+from capbench_site.core.progress import SILENT, Progress
 from datasets.reading import InputError, Problem, Purpose, ReadOptions, rows_from_records
 from datasets.sheets.reading import Sheet, read_sheet
 from datasets.sheets.revising import SheetChanges, changes_of, new_state

@@ -8,8 +8,8 @@ from collections import Counter, defaultdict
 from dataclasses import dataclass, field, replace
 from functools import cache
 
-from capbench_site.bulk import batches
-from capbench_site.errors import UserError
+from capbench_site.core.bulk import batches
+from capbench_site.core.errors import UserError
 from datasets.reading import InputError, Problem, Purpose, rows_from_records
 from datasets.sheets.cells import Cells, changed_cells, edited, is_reworded
 from datasets.sheets.columns import CUT, REASON, STAMP, sheet_cells, versions_stamped

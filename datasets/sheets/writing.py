@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
 from datasets.sheets.cells import CONFIDENCE
 from datasets.sheets.columns import COLUMNS, STAMP, sheet_cells, stamp_of
 from datasets.tasks.selectors import each_task

@@ -1,0 +1,1 @@
+"""Datasets and their tasks, as imported and as each version has them."""

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from pathlib import Path
 from typing import Any
 
-from capbench_site.progress import Progress
+from capbench_site.core.progress import Progress
 from datasets.reading import InputError, InputRow, Problem, Purpose, Reading, ReadOptions, read_rows
 
 NOTES_SHOWN = 12

@@ -6,10 +6,10 @@ from functools import cached_property
 from typing import Any
 
 from capbench_site.accounts.models import User
-from capbench_site.bulk import batches
-from capbench_site.errors import UserError
-from capbench_site.names import clean_name
-from capbench_site.progress import SILENT, Progress
+from capbench_site.core.bulk import batches
+from capbench_site.core.errors import UserError
+from capbench_site.core.names import clean_name
+from capbench_site.core.progress import SILENT, Progress
 from datasets.reading import InputError, InputRow, Problem, Reading
 from datasets.tasks.models import Dataset, Task
 from datasets.tasks.rows import state_from

@@ -5,7 +5,7 @@ from collections import defaultdict
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from capbench_site.bulk import batches
+from capbench_site.core.bulk import batches
 from datasets.reading import InputRow, Problem, Reading
 from datasets.tasks.models import Dataset, Task
 from datasets.tasks.selectors import states_of, tasks_in

@@ -5,9 +5,9 @@ from collections.abc import Collection, Iterable, Iterator
 
 from django.db.models import QuerySet
 
-from capbench_site.bulk import batches, pages_of
-from capbench_site.errors import UserError
-from capbench_site.names import unknown
+from capbench_site.core.bulk import batches, pages_of
+from capbench_site.core.errors import UserError
+from capbench_site.core.names import unknown
 from datasets.tasks.models import Dataset, Task
 from datasets.tasks.state import TaskState
 from datasets.versions.models import Revision, Version

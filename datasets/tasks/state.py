@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from enum import StrEnum
 from typing import Any
 
-from capbench_site.canonical import digest
+from capbench_site.core.canonical import digest
 
 
 class QualityFlag(StrEnum):

@@ -9,11 +9,11 @@ from django.db import transaction
 from django.utils import timezone
 
 from capbench_site.accounts.models import User
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
+from capbench_site.core.progress import SILENT, Progress
 from capbench_site.files import store
 from capbench_site.jobs import running
 from capbench_site.jobs.models import Job
-from capbench_site.progress import SILENT, Progress
 from datasets.reading import InputError
 from datasets.uploads.kinds import KINDS, File, Kind
 from datasets.uploads.models import Upload, UploadedFile

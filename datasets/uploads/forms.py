@@ -2,8 +2,8 @@ from typing import Any
 
 from django import forms
 
-from capbench_site.errors import UserError
-from capbench_site.names import LONGEST_NAME, clean_name
+from capbench_site.core.errors import UserError
+from capbench_site.core.names import LONGEST_NAME, clean_name
 from datasets.tasks.models import Dataset
 
 

@@ -8,7 +8,7 @@ from typing import Any
 from django import forms
 
 from capbench_site.accounts.models import User
-from capbench_site.progress import Progress
+from capbench_site.core.progress import Progress
 from datasets.reading import Purpose, ReadOptions
 from datasets.uploads.previews import FilePreview, preview_file
 

@@ -7,8 +7,8 @@ from django import forms
 from django.urls import reverse
 
 from capbench_site.accounts.models import User
-from capbench_site.errors import UserError
-from capbench_site.progress import Progress
+from capbench_site.core.errors import UserError
+from capbench_site.core.progress import Progress
 from datasets.reading import Purpose, read_rows
 from datasets.sheets.columns import versions_stamped
 from datasets.sheets.importing import import_sheet, looks_whole, new_tasks, notes_on

@@ -11,7 +11,7 @@ from capbench_site.accounts.access import Request, requires
 from capbench_site.accounts.models import Role
 from capbench_site.jobs import running
 from capbench_site.jobs.models import Job
-from capbench_site.paging import page_of
+from capbench_site.web.paging import page_of
 from datasets.uploads import flow
 from datasets.uploads.kinds import KINDS
 from datasets.uploads.models import Upload, UploadedFile

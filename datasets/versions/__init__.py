@@ -1,0 +1,1 @@
+"""Drafting changes to tasks, publishing them as a version, and rolling back."""

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from capbench_site.bulk import batches
+from capbench_site.core.bulk import batches
 from datasets.tasks.models import Dataset, Task
 from datasets.tasks.selectors import revised_between, states_of, version_of
 from datasets.tasks.state import TaskState

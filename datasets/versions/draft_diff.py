@@ -6,7 +6,7 @@ from dataclasses import dataclass
 
 from django.db.models import Count, Max
 
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
 from datasets.tasks.models import Dataset, Task
 from datasets.tasks.selectors import states_of, tasks_in
 from datasets.tasks.state import TaskState

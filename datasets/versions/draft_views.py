@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST, require_safe
 from capbench_site.accounts.access import Request, requires
 from capbench_site.accounts.models import Role
 from capbench_site.jobs import running
-from capbench_site.paging import page_of
+from capbench_site.web.paging import page_of
 from datasets.browsing.lookup import dataset_or_404
 from datasets.versions.draft_diff import DraftDiff, draft_stamp
 from datasets.versions.drafts import discard_changes, draft_of

@@ -8,9 +8,9 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from capbench_site.accounts.models import User
-from capbench_site.bulk import batches
-from capbench_site.canonical import digest
-from capbench_site.errors import UserError
+from capbench_site.core.bulk import batches
+from capbench_site.core.canonical import digest
+from capbench_site.core.errors import UserError
 from capbench_site.trail import chain
 from datasets.reading import Purpose, rows_from_records
 from datasets.tasks.models import Dataset, Task

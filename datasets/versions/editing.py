@@ -6,8 +6,8 @@ from dataclasses import replace
 from django.db import transaction
 
 from capbench_site.accounts.models import User
-from capbench_site.canonical import digest
-from capbench_site.errors import UserError
+from capbench_site.core.canonical import digest
+from capbench_site.core.errors import UserError
 from capbench_site.trail import chain
 from datasets.reading.ids import generated_id
 from datasets.reading.limits import MAX_OPTIONS

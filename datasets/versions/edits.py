@@ -4,7 +4,7 @@ import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
 from datasets.reading.limits import MAX_LABEL_CHARS
 from datasets.tasks.rows import quality_flags_from, quality_mark
 from datasets.tasks.state import EDITABLE, LISTS, TaskState, plain_spacing

@@ -4,9 +4,9 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from capbench_site.accounts.models import User
-from capbench_site.bulk import batches, short_write
-from capbench_site.errors import UserError
-from capbench_site.progress import SILENT, Progress
+from capbench_site.core.bulk import batches, short_write
+from capbench_site.core.errors import UserError
+from capbench_site.core.progress import SILENT, Progress
 from datasets.tasks.models import Dataset, Task
 from datasets.tasks.rows import quality_mark
 from datasets.versions.drafts import Edit, draft_changes, drafted_states

@@ -1,6 +1,6 @@
 from django import forms
 
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
 from datasets.tasks.state import CONFIDENCES, QualityFlag
 from datasets.versions.flagging import Mark
 

@@ -3,8 +3,8 @@ from typing import Any
 from django.urls import reverse
 
 from capbench_site.accounts.models import User
+from capbench_site.core.progress import Progress
 from capbench_site.jobs.registry import job
-from capbench_site.progress import Progress
 from datasets.tasks.models import Dataset
 from datasets.versions.flagging import drafted_message
 from datasets.versions.publishing import publish

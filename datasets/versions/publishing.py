@@ -10,10 +10,10 @@ from typing import Any
 from django.db import transaction
 
 from capbench_site.accounts.models import User
-from capbench_site.bulk import batches, delete_in_batches, insert_rows, short_write
-from capbench_site.errors import UserError
-from capbench_site.locks import held
-from capbench_site.progress import SILENT, Progress
+from capbench_site.core.bulk import batches, delete_in_batches, insert_rows, short_write
+from capbench_site.core.errors import UserError
+from capbench_site.core.locks import held
+from capbench_site.core.progress import SILENT, Progress
 from capbench_site.trail import chain
 from datasets.tasks.models import Dataset, Task
 from datasets.tasks.state import TaskState, question_key

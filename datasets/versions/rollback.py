@@ -3,9 +3,9 @@
 from dataclasses import dataclass, field
 
 from capbench_site.accounts.models import User
-from capbench_site.bulk import pages_of, short_write
-from capbench_site.errors import UserError
-from capbench_site.progress import SILENT, Progress
+from capbench_site.core.bulk import pages_of, short_write
+from capbench_site.core.errors import UserError
+from capbench_site.core.progress import SILENT, Progress
 from datasets.tasks.models import Dataset, Task
 from datasets.tasks.selectors import states_of, version_of
 from datasets.tasks.state import QualityFlag

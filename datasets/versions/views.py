@@ -4,10 +4,10 @@ from django.views.decorators.http import require_GET, require_POST, require_safe
 
 from capbench_site.accounts.access import Request, requires
 from capbench_site.accounts.models import Role
-from capbench_site.downloads import download
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
 from capbench_site.jobs import running
-from capbench_site.paging import page_of
+from capbench_site.web.downloads import download
+from capbench_site.web.paging import page_of
 from datasets.browsing.lookup import dataset_or_404
 from datasets.sheets.writing import sheet_of
 from datasets.versions.diffs import VersionDiff

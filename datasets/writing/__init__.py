@@ -8,7 +8,7 @@ from contextlib import contextmanager
 from pathlib import Path
 from typing import Any, BinaryIO
 
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
 
 from .text import text_chunks
 

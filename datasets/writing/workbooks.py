@@ -10,7 +10,7 @@ import xlsxwriter
 from xlsxwriter.exceptions import FileCreateError
 from xlsxwriter.worksheet import Worksheet
 
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
 
 from ..reading.formats.workbooks import FIRST_SHEET
 from .values import Row, cell_json, survey

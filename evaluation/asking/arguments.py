@@ -6,7 +6,7 @@ from collections.abc import Mapping
 from pathlib import Path
 from typing import Any
 
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
 from evaluation.asking.candidates import DEFAULT_PARAMETERS, Candidate, find_candidate
 
 

@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import partial
 
-from capbench_site.errors import UserError
-from capbench_site.progress import Progress
+from capbench_site.core.errors import UserError
+from capbench_site.core.progress import Progress
 from datasets.sampling.plans import Plan
 from evaluation.asking.candidates import Candidate
 from evaluation.asking.functions import Function

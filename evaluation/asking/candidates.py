@@ -8,15 +8,16 @@ from typing import Any
 from django.db import transaction
 
 from capbench_site.accounts.models import User
-from capbench_site.canonical import canonical, digest
-from capbench_site.errors import UserError
-from capbench_site.names import clean_name, unknown
+from capbench_site.core.canonical import canonical, digest
+from capbench_site.core.errors import UserError
+from capbench_site.core.names import clean_name, unknown
+from capbench_site.core.text import storable
 from capbench_site.trail import chain
 from datasets.tasks.state import TaskState
 from evaluation.asking import prompts
 from evaluation.asking.models import SavedCandidate
 from evaluation.llm.models import DEFAULT_ENDPOINT
-from evaluation.llm.replies import Message, storable
+from evaluation.llm.replies import Message
 
 LONGEST_PROMPT = 100_000
 DEFAULT_PARAMETERS = {"temperature": 0}

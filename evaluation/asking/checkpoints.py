@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any, cast
 
-from capbench_site.bulk import pages_of
-from capbench_site.errors import UserError
-from capbench_site.progress import SILENT, Progress
+from capbench_site.core.bulk import pages_of
+from capbench_site.core.errors import UserError
+from capbench_site.core.progress import SILENT, Progress
 from datasets.reading import InputError, InputRow, Problem, Reading
 from datasets.tasks.selectors import states_of
 from evaluation.asking.preflight import Preflight

@@ -13,11 +13,12 @@ from pathlib import Path
 from types import ModuleType
 from typing import Any
 
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
+from capbench_site.core.text import storable
 from evaluation.asking.questions import Question
 from evaluation.llm import keys
 from evaluation.llm.client import FAILURES_IN_A_ROW, KeepsFailing
-from evaluation.llm.replies import Reply, storable
+from evaluation.llm.replies import Reply
 
 TASK_FIELDS = ("task_id", "input_text", "choices", "context", "category", "subcategory")
 

@@ -3,9 +3,9 @@ from typing import Any
 from django.urls import reverse
 
 from capbench_site.accounts.models import User
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
+from capbench_site.core.progress import Progress
 from capbench_site.jobs.registry import job
-from capbench_site.progress import Progress
 
 
 @job("ask_model")

@@ -3,9 +3,9 @@
 from dataclasses import dataclass
 from typing import Any
 
-from capbench_site.canonical import digest
-from capbench_site.errors import UserError
-from capbench_site.names import clean_name
+from capbench_site.core.canonical import digest
+from capbench_site.core.errors import UserError
+from capbench_site.core.names import clean_name
 from datasets.sampling.plans import Plan, Sampling, draw_plan
 from datasets.tasks.models import Dataset
 from datasets.versions.publishing import fingerprint_of

@@ -4,7 +4,7 @@ import re
 from difflib import get_close_matches
 from string import ascii_uppercase as LETTERS
 
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
 from datasets.tasks.state import TaskState, plain_spacing
 
 PLACEHOLDERS = ("question", "choices", "context", "category", "subcategory")

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 from typing import Any
 
-from capbench_site.bulk import batches
+from capbench_site.core.bulk import batches
 from datasets.sampling.plans import Plan
 from datasets.tasks.models import Task
 from datasets.tasks.selectors import states_of

@@ -9,8 +9,8 @@ from django.views.decorators.http import require_GET, require_POST, require_safe
 
 from capbench_site.accounts.access import Request, requires
 from capbench_site.accounts.models import Role
-from capbench_site.downloads import download
 from capbench_site.trail import chain
+from capbench_site.web.downloads import download
 from datasets.writing import CONTENT_TYPES, stream_rows
 from evaluation.asking.checkpoints import checkpoint_rows
 from evaluation.asking.running import asked_runs, discard_run, open_job, start_asking

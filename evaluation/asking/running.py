@@ -8,12 +8,12 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from capbench_site.accounts.models import User
-from capbench_site.bulk import delete_in_batches
-from capbench_site.errors import UserError
+from capbench_site.core.bulk import delete_in_batches
+from capbench_site.core.errors import UserError
+from capbench_site.core.locks import held
+from capbench_site.core.progress import SILENT, Progress
 from capbench_site.jobs import running as jobs
 from capbench_site.jobs.models import Job
-from capbench_site.locks import held
-from capbench_site.progress import SILENT, Progress
 from capbench_site.trail import chain
 from datasets.sampling.plans import Plan, Sampling, draw_plan
 from evaluation.asking.calling import Calling, make_calls

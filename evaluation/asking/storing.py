@@ -3,10 +3,10 @@
 from typing import Any
 
 from capbench_site.accounts.models import User
-from capbench_site.bulk import batches, delete_in_batches, insert_rows, short_write
-from capbench_site.canonical import digest
-from capbench_site.locks import held
-from capbench_site.progress import Progress
+from capbench_site.core.bulk import batches, delete_in_batches, insert_rows, short_write
+from capbench_site.core.canonical import digest
+from capbench_site.core.locks import held
+from capbench_site.core.progress import Progress
 from capbench_site.trail import chain
 from evaluation.asking.models import LateReply
 from evaluation.asking.questions import Question

@@ -10,8 +10,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from capbench_site.accounts.access import Request, requires
 from capbench_site.accounts.models import Role
-from capbench_site.downloads import download
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
+from capbench_site.web.downloads import download
 from datasets.tasks.models import Dataset
 from datasets.writing import CONTENT_TYPES, stream_rows
 from evaluation.asking.candidates import find_candidate, forget_candidate, save_candidate

@@ -6,7 +6,7 @@ from collections import Counter
 from collections.abc import Mapping, Sequence
 from typing import Any, Self
 
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
 from evaluation.llm.faults import Fault, Kind, blamed_parameter
 from evaluation.llm.models import Endpoint
 from evaluation.llm.pacing import Pace, back_off

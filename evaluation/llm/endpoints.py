@@ -5,8 +5,8 @@ from urllib.parse import urlsplit
 from django.db import transaction
 
 from capbench_site.accounts.models import User
-from capbench_site.errors import UserError
-from capbench_site.names import clean_name, unknown
+from capbench_site.core.errors import UserError
+from capbench_site.core.names import clean_name, unknown
 from capbench_site.trail import chain
 from evaluation.llm import keys
 from evaluation.llm.models import DEFAULT_ENDPOINT, Endpoint

@@ -4,7 +4,7 @@ import os
 import re
 from urllib.parse import quote, urlsplit
 
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
 from evaluation.llm.models import Endpoint
 
 OPENAI_URL = "https://api.openai.com/v1"

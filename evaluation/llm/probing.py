@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from difflib import get_close_matches
 from typing import Literal
 
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
 from evaluation.llm.faults import BAD_KEY, Fault, Kind
 from evaluation.llm.models import Endpoint
 from evaluation.llm.transport import Transport

@@ -26,11 +26,6 @@ class Reply:
         return self.status == "ok"
 
 
-def storable(text: str) -> str:
-    """Without the NUL and the lone surrogates that JSON can carry and databases cannot."""
-    return text.replace("\0", "").encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-
-
 def read_completion(body: Any, latency_ms: int) -> Reply | None:
     """None where the body is no chat completion."""
     try:

@@ -6,8 +6,8 @@ from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
-from capbench_site.errors import UserError
-from capbench_site.progress import SILENT, Progress
+from capbench_site.core.errors import UserError
+from capbench_site.core.progress import SILENT, Progress
 
 T = TypeVar("T")
 R = TypeVar("R")

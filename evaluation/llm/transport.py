@@ -5,11 +5,12 @@ import time
 from collections.abc import Callable
 from typing import Any
 
+from capbench_site.core.text import storable
 from evaluation.llm import keys
 from evaluation.llm.faults import Fault, Kind, fault_of
 from evaluation.llm.models import Endpoint
 from evaluation.llm.pacing import retry_after
-from evaluation.llm.replies import Reply, read_completion, storable
+from evaluation.llm.replies import Reply, read_completion
 
 CONNECT_TIMEOUT = 10.0
 PLAIN_HEADERS = frozenset(

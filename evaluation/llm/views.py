@@ -6,7 +6,7 @@ from django.views.decorators.http import require_POST, require_safe
 
 from capbench_site.accounts.access import Request, requires
 from capbench_site.accounts.models import Role
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
 from evaluation.llm import endpoints, keys
 from evaluation.llm.models import Endpoint
 from evaluation.llm.probing import probe

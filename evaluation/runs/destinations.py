@@ -5,9 +5,9 @@ from dataclasses import dataclass
 from itertools import count
 
 from capbench_site.accounts.models import User
-from capbench_site.errors import UserError
-from capbench_site.names import LONGEST_NAME, clean_name
-from capbench_site.progress import Progress
+from capbench_site.core.errors import UserError
+from capbench_site.core.names import LONGEST_NAME, clean_name
+from capbench_site.core.progress import Progress
 from datasets.reading import InputError, InputRow, Purpose, Reading
 from datasets.tasks.importing import import_tasks
 from datasets.tasks.matching import datasets_with_exactly

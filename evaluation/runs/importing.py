@@ -6,12 +6,12 @@ from dataclasses import dataclass
 from typing import Any
 
 from capbench_site.accounts.models import User
-from capbench_site.bulk import batches, delete_in_batches, insert_rows, short_write
-from capbench_site.canonical import digest
-from capbench_site.errors import UserError
-from capbench_site.locks import held
-from capbench_site.names import clean_name
-from capbench_site.progress import SILENT, Progress
+from capbench_site.core.bulk import batches, delete_in_batches, insert_rows, short_write
+from capbench_site.core.canonical import digest
+from capbench_site.core.errors import UserError
+from capbench_site.core.locks import held
+from capbench_site.core.names import clean_name
+from capbench_site.core.progress import SILENT, Progress
 from capbench_site.trail import chain
 from datasets.reading import InputError, InputRow, Problem, Purpose, Reading, ReadOptions
 from datasets.tasks.files import report_notes, report_skipped

@@ -1,5 +1,5 @@
-from capbench_site.errors import UserError
-from capbench_site.names import unknown
+from capbench_site.core.errors import UserError
+from capbench_site.core.names import unknown
 from evaluation.runs.models import Run
 
 

@@ -1,0 +1,1 @@
+"""Stored scores, and scoring a run again."""

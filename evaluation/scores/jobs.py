@@ -1,12 +1,12 @@
 from typing import Any
 
 from capbench_site.accounts.models import User
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
+from capbench_site.core.locks import held
+from capbench_site.core.progress import Progress
 from capbench_site.jobs import running
 from capbench_site.jobs.models import Job
 from capbench_site.jobs.registry import job
-from capbench_site.locks import held
-from capbench_site.progress import Progress
 from evaluation.runs.models import Run
 from evaluation.scores.models import Scoring
 from evaluation.scores.rescoring import adopt_scored, catch_up, score_run

@@ -5,13 +5,13 @@ from collections.abc import Iterable
 from django.db import transaction
 
 from capbench_site.accounts.models import User
-from capbench_site.bulk import batches, delete_in_batches
-from capbench_site.canonical import digest
-from capbench_site.errors import UserError
+from capbench_site.core.bulk import batches, delete_in_batches
+from capbench_site.core.canonical import digest
+from capbench_site.core.errors import UserError
+from capbench_site.core.locks import held
+from capbench_site.core.progress import SILENT, Progress
 from capbench_site.jobs import running
 from capbench_site.jobs.models import Job
-from capbench_site.locks import held
-from capbench_site.progress import SILENT, Progress
 from capbench_site.trail import chain
 from datasets.tasks.selectors import revised_between, version_of
 from datasets.versions.models import Version

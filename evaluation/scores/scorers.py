@@ -6,8 +6,8 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
-from capbench_site.errors import UserError
-from capbench_site.home import cache_dir
+from capbench_site.config.home import cache_dir
+from capbench_site.core.errors import UserError
 from datasets.tasks.state import TaskState
 from evaluation.runs.models import Result
 from evaluation.scores import statement_llm

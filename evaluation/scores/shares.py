@@ -6,8 +6,8 @@ from django.db import transaction
 from django.db.models import F, Sum
 from django.utils import timezone
 
-from capbench_site.bulk import insert_rows, short_write
-from capbench_site.progress import Progress
+from capbench_site.core.bulk import insert_rows, short_write
+from capbench_site.core.progress import Progress
 from datasets.tasks.selectors import states_of
 from evaluation.runs.models import Result
 from evaluation.scores.models import Score, Scoring, Share

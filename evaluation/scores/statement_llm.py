@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING, Any
 
 from filelock import FileLock
 
-from capbench_site.canonical import digest
-from capbench_site.errors import UserError
-from capbench_site.home import cache_dir
+from capbench_site.config.home import cache_dir
+from capbench_site.core.canonical import digest
+from capbench_site.core.errors import UserError
 from evaluation.scoring import ScoringConfig
 from evaluation.scoring.replies import Unreadable
 from evaluation.scoring.statements.marking import SCHEMA

@@ -1,0 +1,1 @@
+"""The scorer's weights that a dataset has adopted."""

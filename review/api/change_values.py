@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
 from datasets.tasks.state import QualityFlag
 from datasets.versions.models import Change
 

@@ -8,8 +8,8 @@ from django.core.exceptions import SuspiciousOperation
 from django.http import Http404, HttpResponse, JsonResponse, UnreadablePostError
 from rest_framework import exceptions, serializers
 
-from capbench_site.error_pages import outage
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
+from capbench_site.web.error_pages import outage
 
 log = logging.getLogger(__name__)
 

@@ -7,7 +7,7 @@ from typing import Any, ClassVar
 
 from rest_framework import serializers
 
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
 
 LARGEST_ID = 2**63 - 1
 LARGEST_NUMBER = 2**31 - 1

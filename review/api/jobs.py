@@ -5,11 +5,11 @@ from functools import wraps
 from typing import Any
 
 from capbench_site.accounts.models import User
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
+from capbench_site.core.progress import Progress
 from capbench_site.files import store
 from capbench_site.jobs.models import Job
 from capbench_site.jobs.registry import job
-from capbench_site.progress import Progress
 from datasets.reading import read_rows
 from datasets.tasks.selectors import find_dataset
 from datasets.uploads.kinds import KINDS, File

@@ -14,7 +14,7 @@ from rest_framework.views import APIView
 
 from capbench_site.accounts.access import public
 from capbench_site.accounts.models import Role, User
-from capbench_site.canonical import digest
+from capbench_site.core.canonical import digest
 from capbench_site.files import store
 from capbench_site.files.models import StoredFile
 from review.api import parsing, replies, uploads

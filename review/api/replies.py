@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from capbench_site.accounts.models import User
-from capbench_site.canonical import digest
+from capbench_site.core.canonical import digest
 from review.api.errors import Conflict
 from review.api.models import Reply
 

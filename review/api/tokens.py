@@ -8,9 +8,9 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from capbench_site.accounts.models import User
-from capbench_site.canonical import digest
-from capbench_site.errors import UserError
-from capbench_site.names import clean_name
+from capbench_site.core.canonical import digest
+from capbench_site.core.errors import UserError
+from capbench_site.core.names import clean_name
 from capbench_site.trail import chain
 from review.api.models import Token
 

@@ -6,7 +6,7 @@ from typing import Any
 from rest_framework import serializers
 
 from capbench_site.accounts.models import User
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
 from capbench_site.files import store
 from capbench_site.files.models import StoredFile
 from datasets.uploads.options import KEY_BASES

@@ -9,7 +9,7 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from capbench_site.accounts.access import Request, public, requires
 from capbench_site.accounts.models import Role
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
 from review.api import tokens
 from review.api.errors import failure
 from review.api.models import Token

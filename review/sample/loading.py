@@ -3,7 +3,7 @@
 from functools import partial
 from pathlib import Path
 
-from capbench_site.progress import Progress
+from capbench_site.core.progress import Progress
 from datasets.reading import InputRow, Purpose, Reading, read_rows
 from datasets.tasks.importing import import_tasks
 from datasets.tasks.models import Dataset

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from tests.browser.driving import assert_accessible
 from tests.browser.reviewing import press, shown
-from tests.review.audits.making import quiz, truth
+from tests.review.reviewing.audits.making import quiz, truth
 
 
 def test_an_administrator_prices_draws_and_finishes_an_audit(page_of, administrator, tmp_path):

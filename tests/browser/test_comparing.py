@@ -1,7 +1,7 @@
 from playwright.sync_api import expect
 
 from tests.browser.driving import assert_accessible
-from tests.review.comparing.making import run_of
+from tests.review.reporting.comparing.making import run_of
 
 
 def test_a_viewer_compares_three_runs(page_of, viewer):

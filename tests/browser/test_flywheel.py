@@ -1,11 +1,11 @@
 from playwright.sync_api import expect
 
 from datasets.versions.drafts import draft_of
-from review.proposals.models import Proposal
+from review.curation.proposals.models import Proposal
 from tests.browser.driving import assert_accessible
 from tests.browser.reviewing import press, shown
 from tests.making import choice_row, decide, row, verdict
-from tests.review.proposals.making import proposed, run_of, state
+from tests.review.curation.proposals.making import proposed, run_of, state
 
 QUESTION = "Who wrote The Pickwick Papers?"
 

@@ -1,11 +1,11 @@
 from playwright.sync_api import expect
 
-from review.proposals.models import Proposal
+from review.curation.proposals.models import Proposal
 from tests.browser.driving import assert_accessible
 from tests.llm_server import llm  # noqa: F401
 from tests.making import decide
-from tests.review.drafting.making import DOCUMENT, triplet, triplets
-from tests.review.judge.making import flagged_run, ruling
+from tests.review.curation.drafting.making import DOCUMENT, triplet, triplets
+from tests.review.reviewing.judge.making import flagged_run, ruling
 
 # ruff: noqa: F811
 

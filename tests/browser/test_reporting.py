@@ -3,7 +3,7 @@ import zipfile
 from playwright.sync_api import expect
 
 from tests.browser.driving import assert_accessible
-from tests.review.reports.making import varied_run, verify
+from tests.review.reporting.reports.making import varied_run, verify
 
 
 def test_from_the_dashboard_to_a_signed_report(page_of, new_page, administrator, tmp_path):

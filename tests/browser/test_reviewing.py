@@ -6,13 +6,13 @@ import pytest
 from django.contrib.sessions.models import Session
 from playwright.sync_api import expect
 
-from review.decisions.models import Decision
-from review.proposals.models import Proposal
-from review.queue.models import Lease
+from review.curation.proposals.models import Proposal
+from review.ledger.decisions.models import Decision
+from review.reviewing.queue.models import Lease
 from tests.browser.driving import assert_accessible
 from tests.browser.reviewing import press, saved, shown
 from tests.making import PASSWORD, choice_row, make_run, row, verdict
-from tests.review.queue.making import make_blind, result, wrong_run
+from tests.review.reviewing.queue.making import make_blind, result, wrong_run
 
 
 @pytest.fixture

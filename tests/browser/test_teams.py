@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 from tests.browser.driving import assert_accessible
 from tests.browser.reviewing import press
 from tests.making import decide, person, run_jobs, verdict
-from tests.review.queue.making import work_through, wrong_run
+from tests.review.reviewing.queue.making import work_through, wrong_run
 
 
 def test_a_curator_splits_the_work_and_resolves_a_disagreement(page_of, curator, reviewer):

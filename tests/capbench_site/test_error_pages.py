@@ -10,7 +10,7 @@ from django.template import Context, Template
 from django.test import Client
 
 from capbench_site.accounts import views
-from capbench_site.logs import Formatter
+from capbench_site.config.logs import Formatter
 
 
 def title_of(page):

@@ -6,9 +6,9 @@ import httpx
 import pytest
 from django.test import RequestFactory
 
-from capbench_site.errors import UserError
-from capbench_site.exposure import Exposure
-from capbench_site.proxies import ProxyMiddleware
+from capbench_site.config.exposure import Exposure
+from capbench_site.core.errors import UserError
+from capbench_site.web.proxies import ProxyMiddleware
 from tests.homes import sqlite_pass
 
 PUBLIC = {"CAPBENCH_URL": "https://capbench.example.com"}

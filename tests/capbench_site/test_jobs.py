@@ -6,13 +6,13 @@ from contextlib import closing
 import pytest
 from django.db import connection, transaction
 
-from capbench_site.errors import UserError
-from capbench_site.failures import DISK_FULL, explain
+from capbench_site.core.errors import UserError
+from capbench_site.core.failures import DISK_FULL, explain
+from capbench_site.core.locks import held
+from capbench_site.core.progress import SILENT, Progress
 from capbench_site.jobs import running
 from capbench_site.jobs.models import Job
 from capbench_site.jobs.registry import KINDS, Kind
-from capbench_site.locks import held
-from capbench_site.progress import SILENT, Progress
 from tests.homes import postgres_pass
 
 

@@ -1,9 +1,9 @@
 import pytest
 from django.db import connection
 
-from capbench_site.planner import teach_planner
+from capbench_site.core.planner import teach_planner
 from datasets.tasks.models import Task
-from review.verdicts.models import Verdict
+from review.ledger.verdicts.models import Verdict
 
 
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL gathers its own statistics")

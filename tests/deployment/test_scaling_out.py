@@ -16,7 +16,7 @@ from capbench_site.trail.models import TrailEntry
 from evaluation.scores.models import Score, Share
 from evaluation.scores.rescoring import SHARES_A_HELPER
 from evaluation.scores.shares import SHARE_SIZE
-from review.reports.models import PreparedReport
+from review.reporting.reports.models import PreparedReport
 from tests.deployment.checking import answers, assert_settled, wait_until
 from tests.homes import postgres_pass
 from tests.making import make_run, write_jsonl

@@ -14,10 +14,10 @@ def contents():
     """What a release records, and each later one must find again."""
     from django.apps import apps
 
-    from capbench_site.backups.tables import LEFT_OUT
+    from capbench_site.running.backups.tables import LEFT_OUT
     from datasets.versions.models import Version
     from evaluation.runs.models import Run
-    from review.reports.models import SignOff
+    from review.reporting.reports.models import SignOff
     from tests.making import command, read_jsonl
 
     def exported(*arguments):
@@ -72,8 +72,8 @@ def pages():
 
 def found_by(words):
     from evaluation.runs.models import Run
-    from review.search.finding import search
-    from review.verdicts.models import Verdict
+    from review.ledger.search.finding import search
+    from review.ledger.verdicts.models import Verdict
 
     run = Run.objects.get(name="chatty")
     return [one.task.task_id for one in search(Verdict.objects.filter(run=run), run, words)]

@@ -1,9 +1,9 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from capbench_site import commands
 from capbench_site.accounts.models import Role
 from capbench_site.accounts.people import add_person, new_password
+from capbench_site.running import commands
 
 
 class Command(commands.Command):

@@ -6,9 +6,9 @@ from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 from django.utils import timezone
 
-from capbench_site import commands
-from capbench_site.backups.saving import save_backup
-from capbench_site.database import prepare_database
+from capbench_site.running import commands
+from capbench_site.running.backups.saving import save_backup
+from capbench_site.running.database import prepare_database
 
 
 class Command(commands.Command):

@@ -1,8 +1,8 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from capbench_site import commands
 from capbench_site.accounts.people import find_person, reset_password
+from capbench_site.running import commands
 
 
 class Command(commands.Command):

@@ -2,8 +2,8 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from capbench_site import commands
-from capbench_site.backups.restoring import restore_backup
+from capbench_site.running import commands
+from capbench_site.running.backups.restoring import restore_backup
 
 
 class Command(commands.Command):

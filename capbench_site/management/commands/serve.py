@@ -1,9 +1,9 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from capbench_site import commands
 from capbench_site.accounts.people import add_first_administrator
-from capbench_site.server import bind, keep_worker_running
+from capbench_site.running import commands
+from capbench_site.running.server import bind, keep_worker_running
 
 
 class Command(commands.Command):

@@ -1,10 +1,10 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from capbench_site import commands
 from capbench_site.accounts.membership import set_role
 from capbench_site.accounts.models import Role
 from capbench_site.accounts.people import find_person
+from capbench_site.running import commands
 
 
 class Command(commands.Command):

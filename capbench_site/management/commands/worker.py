@@ -1,11 +1,11 @@
 from argparse import SUPPRESS, ArgumentParser
 from typing import Any
 
-from capbench_site import commands
-from capbench_site.errors import UserError
-from capbench_site.housekeeping import keep_house
+from capbench_site.core.errors import UserError
 from capbench_site.jobs.bell import bell
 from capbench_site.jobs.worker import exit_with_parent, work
+from capbench_site.running import commands
+from capbench_site.running.housekeeping import keep_house
 
 
 class Command(commands.Command):

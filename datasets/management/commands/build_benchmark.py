@@ -3,9 +3,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from capbench_site import commands
-from capbench_site.errors import UserError
-from capbench_site.home import home_dir
+from capbench_site.config.home import home_dir
+from capbench_site.core.errors import UserError
+from capbench_site.running import commands
 from datasets.catalogue.benchmarks import CURATED, SOURCES, Benchmark
 from datasets.catalogue.downloading import download
 from datasets.catalogue.finding import files_of, folder_in

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from capbench_site import commands
+from capbench_site.running import commands
 from datasets.tasks.selectors import find_dataset
 from datasets.versions.drafts import discard_changes, draft_of
 

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from capbench_site import commands
+from capbench_site.running import commands
 from datasets.sheets.writing import write_sheet
 from datasets.tasks.selectors import find_dataset, version_of
 from datasets.versions.exporting import record_export, task_rows

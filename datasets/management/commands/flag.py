@@ -1,9 +1,9 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from capbench_site import commands
-from capbench_site.bulk import batches
-from capbench_site.errors import UserError
+from capbench_site.core.bulk import batches
+from capbench_site.core.errors import UserError
+from capbench_site.running import commands
 from datasets.browsing.bulk import flag_matching
 from datasets.browsing.search import Query
 from datasets.tasks.models import Dataset, Task

@@ -2,8 +2,8 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from capbench_site import commands
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
+from capbench_site.running import commands
 from datasets.catalogue.benchmarks import BENCHMARKS, ROUTED_ELSEWHERE
 from datasets.catalogue.downloading import download
 from datasets.catalogue.finding import files_of

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from capbench_site import commands
+from capbench_site.running import commands
 from datasets.reading import add_read_arguments, read_options
 from datasets.sheets.importing import import_paths
 from datasets.tasks.files import report_skipped

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from collections import Counter
 from typing import Any
 
-from capbench_site import commands
+from capbench_site.running import commands
 from datasets.lint import CHECKS, Severity
 from datasets.lint.mending import draft_mends
 from datasets.lint.reports import findings_of

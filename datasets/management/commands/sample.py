@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from capbench_site import commands
+from capbench_site.running import commands
 from datasets.sampling.arguments import add_sampling_arguments, sampling_from
 from datasets.sampling.plans import draw_plan
 from datasets.tasks.selectors import find_dataset

@@ -2,9 +2,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from capbench_site import commands
-from capbench_site.errors import UserError
-from capbench_site.names import unknown
+from capbench_site.core.errors import UserError
+from capbench_site.core.names import unknown
+from capbench_site.running import commands
 from datasets.writing import write_rows
 from evaluation.asking.checkpoints import checkpoint_rows
 from evaluation.runs.models import Run

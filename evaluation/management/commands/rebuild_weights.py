@@ -3,8 +3,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from capbench_site import commands
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
+from capbench_site.running import commands
 from evaluation.scoring import ScoringError
 
 

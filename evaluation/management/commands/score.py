@@ -4,8 +4,8 @@ from typing import Any
 
 from django.core.management.base import CommandParser
 
-from capbench_site import commands
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
+from capbench_site.running import commands
 from datasets.reading import add_read_arguments, read_options
 from evaluation.gates import add_floor_arguments, floor_of
 from evaluation.score_file import score_file
@@ -80,6 +80,6 @@ def _set_up_endpoints(config: ScoringConfig) -> None:
 
     django.setup()
     if config.llm_endpoint:
-        from capbench_site.database import prepare_database
+        from capbench_site.running.database import prepare_database
 
         prepare_database()

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 
 from capbench_site.accounts.models import Role
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
 from capbench_site.jobs import running
 from evaluation.runs.models import Run
 from review.api.given import Amount, Given, Id, several
@@ -15,12 +15,12 @@ from review.api.operations import Call, operation
 from review.api.paging import Paged, narrowed, page, page_of
 from review.api.resources.jobs import STARTS_A_JOB
 from review.api.shapes import AsIs, figure, person, texts
-from review.audits.criteria import MET, MISSED, OPEN, Criteria
-from review.audits.drawing import LARGEST, Cost, Order, cost_of
-from review.audits.listing import task_ids_of
-from review.audits.models import Audit, AuditedRun
-from review.audits.standing import standing_of
-from review.comparing.lineup import MOST_RUNS
+from review.reporting.comparing.lineup import MOST_RUNS
+from review.reviewing.audits.criteria import MET, MISSED, OPEN, Criteria
+from review.reviewing.audits.drawing import LARGEST, Cost, Order, cost_of
+from review.reviewing.audits.listing import task_ids_of
+from review.reviewing.audits.models import Audit, AuditedRun
+from review.reviewing.audits.standing import standing_of
 
 
 class CriterionSerializer(AsIs):

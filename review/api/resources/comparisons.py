@@ -3,12 +3,12 @@ from typing import Any
 from rest_framework import serializers
 
 from capbench_site.accounts.models import Role
+from evaluation.runs.lookup import run_or_404
 from review.api.given import MOST_AT_ONCE
 from review.api.operations import Call, operation
 from review.api.shapes import AsIs, figure, texts
-from review.comparing.lineup import line_up
-from review.comparing.pairing import changes, comparison
-from review.runs.lookup import run_or_404
+from review.reporting.comparing.lineup import line_up
+from review.reporting.comparing.pairing import changes, comparison
 
 
 class PairedSerializer(AsIs):

@@ -5,7 +5,7 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 
 from capbench_site.accounts.models import Role, User
-from capbench_site.names import LONGEST_NAME, clean_name
+from capbench_site.core.names import LONGEST_NAME, clean_name
 from datasets.browsing.lookup import dataset_or_404
 from datasets.versions import editing
 from datasets.versions.models import Version

@@ -6,18 +6,18 @@ from rest_framework import serializers
 from rest_framework.exceptions import PermissionDenied
 
 from capbench_site.accounts.models import Role, User
-from capbench_site.names import LONGEST_NAME, clean_name
+from capbench_site.core.names import LONGEST_NAME, clean_name
+from evaluation.runs.lookup import run_or_404
 from review.api import uploads
 from review.api.given import Amount, Given, Id, Text, several
 from review.api.operations import Call, operation
 from review.api.paging import Paged, narrowed, page, page_of
 from review.api.resources.jobs import STARTS_A_JOB, start_import
 from review.api.shapes import figure, texts
-from review.decisions.deciding import LONGEST_NOTE, Entry
-from review.decisions.models import RULINGS, Decision, Reason, Ruling
-from review.decisions.visibility import decisions_for
-from review.queue import actions
-from review.runs.lookup import run_or_404
+from review.ledger.decisions.deciding import LONGEST_NOTE, Entry
+from review.ledger.decisions.models import RULINGS, Decision, Reason, Ruling
+from review.ledger.decisions.visibility import decisions_for
+from review.reviewing.queue import actions
 
 SCREEN = "api"  # whose leases these are
 

@@ -5,7 +5,7 @@ from django.db import transaction
 from rest_framework import serializers
 
 from capbench_site.accounts.models import Role
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
 from capbench_site.jobs import running
 from datasets.browsing.lookup import dataset_or_404
 from datasets.reading.limits import MAX_LABEL_CHARS
@@ -23,7 +23,7 @@ from review.api.resources.datasets import version_or_404
 from review.api.resources.jobs import STARTS_A_JOB
 from review.api.resources.tasks import tasks_named
 from review.api.shapes import CountSerializer, person, show_count
-from review.verdicts.keeping import lock_dataset
+from review.ledger.verdicts.keeping import lock_dataset
 
 
 class DraftSerializer(serializers.Serializer):

@@ -3,16 +3,16 @@ from django.http import StreamingHttpResponse
 from rest_framework import serializers
 
 from capbench_site.accounts.models import Role
-from capbench_site.downloads import download
 from capbench_site.trail import chain
+from capbench_site.web.downloads import download
 from datasets.versions.exporting import record_export, task_rows
 from datasets.writing import CONTENT_TYPES, stream_rows
+from evaluation.runs.lookup import run_or_404
 from review.api.given import Given
 from review.api.operations import Call, operation
 from review.api.resources.datasets import version_or_404
-from review.bundles import exporting as bundles
-from review.exports.rows import result_rows
-from review.runs.lookup import run_or_404
+from review.custody.bundles import exporting as bundles
+from review.ledger.exports.rows import result_rows
 
 BYTES = "application/octet-stream"
 TABLES = tuple(CONTENT_TYPES.values())

@@ -4,7 +4,7 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 
 from capbench_site.accounts.models import Role, User
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
 from datasets.reading.limits import MAX_LABEL_CHARS
 from datasets.tasks.models import Dataset
 from review.api.change_values import DESCRIPTION, check_value
@@ -13,9 +13,9 @@ from review.api.operations import Call, operation
 from review.api.paging import Paged, page, page_of
 from review.api.resources.tasks import tasks_named
 from review.api.shapes import CountSerializer, person, show_count
-from review.proposals import proposing, settling
-from review.proposals.models import STATES, Evidence, Proposal
-from review.proposals.selectors import Choice, all_proposals
+from review.curation.proposals import proposing, settling
+from review.curation.proposals.models import STATES, Evidence, Proposal
+from review.curation.proposals.selectors import Choice, all_proposals
 
 ACTIONS = {"approve": settling.approve, "reject": settling.reject, "reopen": settling.reopen}
 

@@ -11,14 +11,14 @@ from review.api.operations import Call, operation
 from review.api.resources.decisions import SCREEN
 from review.api.resources.results import ByScore, as_in_an_address
 from review.api.shapes import figure, texts
-from review.decisions.models import Ruling
-from review.queue import actions, leases
-from review.queue.cases import show_case
-from review.queue.forms import MOST_HELD
-from review.queue.progress import MOST_COUNTED, QueueProgress, progress_of
-from review.queue.scope import Scope
-from review.queue.serving import next_case
-from review.verdicts.models import Queue, Value
+from review.ledger.decisions.models import Ruling
+from review.ledger.verdicts.models import Queue, Value
+from review.reviewing.queue import actions, leases
+from review.reviewing.queue.cases import show_case
+from review.reviewing.queue.forms import MOST_HELD
+from review.reviewing.queue.progress import MOST_COUNTED, QueueProgress, progress_of
+from review.reviewing.queue.scope import Scope
+from review.reviewing.queue.serving import next_case
 
 
 class QueueSerializer(serializers.Serializer):

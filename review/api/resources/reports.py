@@ -6,19 +6,19 @@ from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 
 from capbench_site.accounts.models import Role
-from capbench_site.downloads import download
 from capbench_site.files import store
 from capbench_site.files.models import StoredFile
 from capbench_site.jobs import running
+from capbench_site.web.downloads import download
+from evaluation.runs.lookup import run_or_404
 from review.api.given import Given, Text
 from review.api.operations import Call, operation
 from review.api.paging import Paged, page, page_of
 from review.api.resources.jobs import STARTS_A_JOB
 from review.api.shapes import person
-from review.reports import signing
-from review.reports.models import PreparedReport, SignOff
-from review.reports.packing import record_export
-from review.runs.lookup import run_or_404
+from review.reporting.reports import signing
+from review.reporting.reports.models import PreparedReport, SignOff
+from review.reporting.reports.packing import record_export
 
 ZIP = "application/zip"
 

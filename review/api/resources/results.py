@@ -7,6 +7,7 @@ from rest_framework import serializers
 
 from capbench_site.accounts.models import Role, User
 from datasets.reading.limits import MAX_LABEL_CHARS
+from evaluation.runs.lookup import run_or_404
 from evaluation.runs.models import Result
 from evaluation.scoring import FLAGS
 from review.api.given import Amount, Text
@@ -14,14 +15,13 @@ from review.api.operations import Call, operation
 from review.api.paging import Paged, next_address, page_of
 from review.api.resources.tasks import InputRow, Sliced
 from review.api.shapes import AsIs, figure, texts
-from review.decisions.models import Decision, Ruling
-from review.decisions.visibility import decisions_for
-from review.exports.rows import decision_fields, rows_of
-from review.results.table import in_band
-from review.runs.lookup import run_or_404
-from review.search.finding import search
-from review.verdicts.models import Queue, Source, Value, Verdict
-from review.verdicts.selectors import Filters, verdicts_for, verdicts_of
+from review.ledger.decisions.models import Decision, Ruling
+from review.ledger.decisions.visibility import decisions_for
+from review.ledger.exports.rows import decision_fields, rows_of
+from review.ledger.search.finding import search
+from review.ledger.verdicts.models import Queue, Source, Value, Verdict
+from review.ledger.verdicts.selectors import Filters, verdicts_for, verdicts_of
+from review.reporting.results.table import in_band
 
 
 class RulingSerializer(AsIs):

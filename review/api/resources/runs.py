@@ -3,9 +3,10 @@ from typing import Any
 from rest_framework import serializers
 
 from capbench_site.accounts.models import Role
+from capbench_site.core.names import LONGEST_NAME, clean_name
 from capbench_site.jobs import running
-from capbench_site.names import LONGEST_NAME, clean_name
 from datasets.tasks.selectors import version_of
+from evaluation.runs.lookup import run_or_404
 from evaluation.runs.models import Run
 from evaluation.scores.scorers import changed_config, new_config
 from evaluation.scoring import PROFILES
@@ -17,8 +18,7 @@ from review.api.paging import Paged, narrowed, page, page_of
 from review.api.resources.audits import AuditedSerializer
 from review.api.resources.jobs import STARTS_A_JOB, start_import
 from review.api.shapes import AsIs, figure, person, texts
-from review.runs.lookup import run_or_404
-from review.runs.summary import summarise
+from review.reporting.runs.summary import summarise
 
 
 class RunSerializer(serializers.Serializer):

@@ -5,7 +5,7 @@ from typing import Any
 from rest_framework import serializers
 
 from capbench_site.accounts.models import Role
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
 from datasets.browsing.indexing import backlog, index_of
 from datasets.browsing.lookup import dataset_or_404, task_or_404
 from datasets.browsing.search import Query, tasks_at

@@ -1,16 +1,16 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from capbench_site import commands
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
+from capbench_site.running import commands
 from datasets.tasks.selectors import find_dataset
 from datasets.versions.drafts import draft_of
 from datasets.versions.publishing import publish
-from review.proposals.bulk import Approval, approve_safe
-from review.proposals.lookup import find_proposals
-from review.proposals.models import Evidence, Proposal
-from review.proposals.selectors import Choice, all_proposals
-from review.proposals.settling import approve
+from review.curation.proposals.bulk import Approval, approve_safe
+from review.curation.proposals.lookup import find_proposals
+from review.curation.proposals.models import Evidence, Proposal
+from review.curation.proposals.selectors import Choice, all_proposals
+from review.curation.proposals.settling import approve
 
 
 class Command(commands.Command):

@@ -2,13 +2,13 @@ from argparse import ArgumentParser
 from dataclasses import asdict
 from typing import Any
 
-from capbench_site import commands
+from capbench_site.running import commands
 from evaluation.runs.selectors import find_run
-from review.audits.arguments import rate
-from review.audits.criteria import Criteria
-from review.audits.drawing import Cost, Order, cost_of, draw_audit
-from review.audits.listing import task_ids_of
-from review.audits.wording import duration
+from review.reviewing.audits.arguments import rate
+from review.reviewing.audits.criteria import Criteria
+from review.reviewing.audits.drawing import Cost, Order, cost_of, draw_audit
+from review.reviewing.audits.listing import task_ids_of
+from review.reviewing.audits.wording import duration
 
 
 class Command(commands.Command):

@@ -2,17 +2,17 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from capbench_site import commands
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
+from capbench_site.running import commands
 from datasets.writing import whole_file
 from evaluation.gates import NO_TEST, add_tolerances
 from evaluation.runs.selectors import find_run
-from review.comparing import wording
-from review.comparing.gate import Gate
-from review.comparing.leaderboard import leaderboard
-from review.comparing.lineup import Lineup, line_up
-from review.comparing.memo import memo
-from review.comparing.pairing import changes, comparison
+from review.reporting.comparing import wording
+from review.reporting.comparing.gate import Gate
+from review.reporting.comparing.leaderboard import leaderboard
+from review.reporting.comparing.lineup import Lineup, line_up
+from review.reporting.comparing.memo import memo
+from review.reporting.comparing.pairing import changes, comparison
 
 OF_THE_GATE = {
     "figure": "figure",

@@ -1,15 +1,15 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from capbench_site import commands
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
+from capbench_site.core.names import unknown
 from capbench_site.jobs import running
 from capbench_site.jobs.models import Job
-from capbench_site.names import unknown
+from capbench_site.running import commands
 from datasets.tasks.models import Dataset
 from evaluation.runs.models import Run
-from review.erasing import ordering
-from review.erasing.extent import extent_of, reach_of
+from review.custody.erasing import ordering
+from review.custody.erasing.extent import extent_of, reach_of
 
 
 class Command(commands.Command):

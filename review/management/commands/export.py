@@ -4,11 +4,11 @@ from typing import Any
 
 from django.db import transaction
 
-from capbench_site import commands
+from capbench_site.running import commands
 from capbench_site.trail import chain
 from datasets.writing import write_rows
 from evaluation.runs.selectors import find_run
-from review.exports.rows import result_rows
+from review.ledger.exports.rows import result_rows
 
 
 class Command(commands.Command):

@@ -2,10 +2,10 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from capbench_site import commands
+from capbench_site.running import commands
 from datasets.writing import whole_file
 from evaluation.runs.selectors import find_run
-from review.bundles.exporting import bundle_of, record_export
+from review.custody.bundles.exporting import bundle_of, record_export
 
 
 class Command(commands.Command):

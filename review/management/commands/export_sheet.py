@@ -2,11 +2,11 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from capbench_site import commands
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
+from capbench_site.running import commands
 from evaluation.runs.selectors import find_run
-from review.audits.selectors import newest_audit
-from review.audits.sheet import blind_sheet
+from review.reviewing.audits.selectors import newest_audit
+from review.reviewing.audits.sheet import blind_sheet
 
 
 class Command(commands.Command):

@@ -2,13 +2,13 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from capbench_site import commands
+from capbench_site.running import commands
 from evaluation.scores.rescoring import score_again
-from review.bundles.loading import load_bundle
-from review.bundles.release import release
-from review.decisions.models import Decision
-from review.runs.summary import summarise
-from review.runs.wording import describe
+from review.custody.bundles.loading import load_bundle
+from review.custody.bundles.release import release
+from review.ledger.decisions.models import Decision
+from review.reporting.runs.summary import summarise
+from review.reporting.runs.wording import describe
 
 
 class Command(commands.Command):

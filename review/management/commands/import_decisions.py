@@ -2,15 +2,15 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from capbench_site import commands
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
+from capbench_site.running import commands
 from datasets.reading import add_read_arguments, read_decisions, read_options
 from datasets.tasks.files import report_notes, report_skipped
 from evaluation.runs.models import Run
 from evaluation.runs.selectors import find_run
-from review.audits.sheet_import import import_sheet, is_blind_sheet
-from review.audits.status import describe_import, status_of
-from review.decisions.importing import DecisionImport, import_decisions
+from review.ledger.decisions.importing import DecisionImport, import_decisions
+from review.reviewing.audits.sheet_import import import_sheet, is_blind_sheet
+from review.reviewing.audits.status import describe_import, status_of
 
 
 class Command(commands.Command):

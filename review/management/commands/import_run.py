@@ -3,14 +3,19 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from capbench_site import commands
+from capbench_site.running import commands
 from datasets.reading import add_read_arguments, read_options, read_rows
 from evaluation.gates import floor_of
 from evaluation.runs.destinations import find_destination
 from evaluation.runs.importing import import_run
 from evaluation.scores.run_arguments import add_run_scoring_arguments, config_from
-from review.bundles.floors import add_floor_arguments, describe_gated, gated_summary, status_of
-from review.bundles.selectors import bundled_config, bundled_versions
+from review.custody.bundles.floors import (
+    add_floor_arguments,
+    describe_gated,
+    gated_summary,
+    status_of,
+)
+from review.custody.bundles.selectors import bundled_config, bundled_versions
 
 
 class Command(commands.Command):

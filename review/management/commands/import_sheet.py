@@ -2,10 +2,10 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from capbench_site import commands
+from capbench_site.running import commands
 from evaluation.runs.selectors import find_run
-from review.audits.sheet_import import import_sheet
-from review.audits.status import describe_import, status_of
+from review.reviewing.audits.sheet_import import import_sheet
+from review.reviewing.audits.status import describe_import, status_of
 
 
 class Command(commands.Command):

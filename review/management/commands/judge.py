@@ -1,16 +1,17 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from capbench_site import commands
+from capbench_site.running import commands
 from evaluation.runs.selectors import find_run
-from review.judge.arguments import add_asking_arguments, asking_of
-from review.judge.cases import Docket, plan, waiting
-from review.judge.judging import Session, judge_results
-from review.judge.kinship import self_judging_warning
-from review.judge.models import Policy
-from review.judge.policies import set_policy
-from review.judge.policy import judge_counts, policy_of
-from review.judge.prompts import find_prompt
+from review.ledger.policies.judges import policy_of
+from review.ledger.policies.models import Policy
+from review.reviewing.judge.arguments import add_asking_arguments, asking_of
+from review.reviewing.judge.cases import Docket, plan, waiting
+from review.reviewing.judge.counts import judge_counts
+from review.reviewing.judge.judging import Session, judge_results
+from review.reviewing.judge.kinship import self_judging_warning
+from review.reviewing.judge.policies import set_policy
+from review.reviewing.judge.prompts import find_prompt
 
 
 class Command(commands.Command):

@@ -3,9 +3,9 @@ from pathlib import Path
 from typing import Any
 
 from datasets.tasks.selectors import find_dataset
-from review.judge.arguments import add_asking_arguments, text_in
-from review.judge.errand_command import ErrandCommand
-from review.judge.task_review import TaskReview, criteria_of, set_criteria
+from review.reviewing.judge.arguments import add_asking_arguments, text_in
+from review.reviewing.judge.errand_command import ErrandCommand
+from review.reviewing.judge.task_review import TaskReview, criteria_of, set_criteria
 
 
 class Command(ErrandCommand):

@@ -1,14 +1,14 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from capbench_site import commands
-from capbench_site.bulk import batches
-from capbench_site.errors import UserError
+from capbench_site.core.bulk import batches
+from capbench_site.core.errors import UserError
+from capbench_site.running import commands
 from datasets.tasks.selectors import find_dataset
-from review.proposals import describing, gathering
-from review.proposals.effects import Effect, effects_of
-from review.proposals.models import STATES, Evidence, Proposal
-from review.proposals.selectors import Choice, all_proposals
+from review.curation.proposals import describing, gathering
+from review.curation.proposals.effects import Effect, effects_of
+from review.curation.proposals.models import STATES, Evidence, Proposal
+from review.curation.proposals.selectors import Choice, all_proposals
 
 
 class Command(commands.Command):

@@ -1,9 +1,9 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from capbench_site import commands
+from capbench_site.running import commands
 from datasets.tasks.selectors import find_dataset
-from review.refitting.adopting import adopt
+from review.curation.refitting.adopting import adopt
 
 FIGURES = ("agreement", "calibration_error", "brier", "doubtful")
 FINDINGS = {
@@ -23,7 +23,7 @@ class Command(commands.Command):
         group.add_argument("--shipped", action="store_true", help="go back to the shipped weights")
 
     def run(self, **options: Any) -> dict[str, Any]:
-        from review.refitting.fitting import refit
+        from review.curation.refitting.fitting import refit
 
         dataset = find_dataset(options["dataset"])
         if options["shipped"]:

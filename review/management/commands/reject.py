@@ -1,10 +1,10 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from capbench_site import commands
+from capbench_site.running import commands
 from datasets.tasks.selectors import find_dataset
-from review.proposals.lookup import find_proposals
-from review.proposals.settling import reject
+from review.curation.proposals.lookup import find_proposals
+from review.curation.proposals.settling import reject
 
 
 class Command(commands.Command):

@@ -2,15 +2,15 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from capbench_site import commands
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
+from capbench_site.running import commands
 from evaluation.runs.models import Run
 from evaluation.runs.selectors import find_run
-from review.reports import signing
-from review.reports.contents import FILES, SUMS
-from review.reports.folders import write_report
-from review.reports.models import SignOff
-from review.runs.summary import summarise
+from review.reporting.reports import signing
+from review.reporting.reports.contents import FILES, SUMS
+from review.reporting.reports.folders import write_report
+from review.reporting.reports.models import SignOff
+from review.reporting.runs.summary import summarise
 
 
 class Command(commands.Command):

@@ -1,12 +1,17 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from capbench_site import commands
+from capbench_site.running import commands
 from evaluation.gates import floor_of
 from evaluation.runs.selectors import find_run
 from evaluation.scores.rescoring import score_run
 from evaluation.scores.run_arguments import add_run_scoring_arguments, config_from
-from review.bundles.floors import add_floor_arguments, describe_gated, gated_summary, status_of
+from review.custody.bundles.floors import (
+    add_floor_arguments,
+    describe_gated,
+    gated_summary,
+    status_of,
+)
 
 
 class Command(commands.Command):

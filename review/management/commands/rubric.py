@@ -2,9 +2,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from capbench_site import commands
-from review.judge.arguments import text_in
-from review.judge.prompts import find_prompt, set_rubric
+from capbench_site.running import commands
+from review.reviewing.judge.arguments import text_in
+from review.reviewing.judge.prompts import find_prompt, set_rubric
 
 
 class Command(commands.Command):

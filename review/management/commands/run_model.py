@@ -4,8 +4,8 @@ from contextlib import ExitStack, closing, redirect_stdout
 from pathlib import Path
 from typing import Any
 
-from capbench_site import commands
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
+from capbench_site.running import commands
 from datasets.reading import Purpose, read_rows
 from datasets.sampling.arguments import add_sampling_arguments, sampling_from
 from datasets.tasks.selectors import find_dataset
@@ -26,8 +26,13 @@ from evaluation.runs.models import Run
 from evaluation.scores.arguments import scoring_settings
 from evaluation.scores.run_arguments import add_run_scoring_arguments, config_from
 from evaluation.scores.scorers import check_encoder
-from review.bundles.floors import add_floor_arguments, describe_gated, gated_summary, status_of
-from review.bundles.selectors import bundled_config
+from review.custody.bundles.floors import (
+    add_floor_arguments,
+    describe_gated,
+    gated_summary,
+    status_of,
+)
+from review.custody.bundles.selectors import bundled_config
 
 
 class Command(commands.Command):

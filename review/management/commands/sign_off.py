@@ -1,9 +1,9 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from capbench_site import commands
+from capbench_site.running import commands
 from evaluation.runs.selectors import find_run
-from review.reports import signing
+from review.reporting.reports import signing
 
 
 class Command(commands.Command):

@@ -1,7 +1,7 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from capbench_site import commands
+from capbench_site.running import commands
 from datasets.tasks.selectors import find_dataset
 from evaluation.runs.models import Run
 
@@ -16,7 +16,7 @@ class Command(commands.Command):
         parser.add_argument("--all", action="store_true", help=f"print more than {SHOWN}")
 
     def run(self, **options: Any) -> dict[str, Any]:
-        from review.suspects.ranking import suspects_of
+        from review.curation.suspects.ranking import suspects_of
 
         dataset, self.all = find_dataset(options["dataset"]), options["all"]
         runs = Run.ready.filter(dataset=dataset).count()

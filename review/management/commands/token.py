@@ -1,11 +1,11 @@
 from argparse import ArgumentParser
 from typing import Any
 
-from capbench_site import commands
 from capbench_site.accounts.models import User
-from capbench_site.canonical import timestamp
-from capbench_site.errors import UserError
-from capbench_site.names import unknown
+from capbench_site.core.canonical import timestamp
+from capbench_site.core.errors import UserError
+from capbench_site.core.names import unknown
+from capbench_site.running import commands
 from review.api import tokens
 from review.api.models import Token
 

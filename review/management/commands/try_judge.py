@@ -2,13 +2,13 @@ from argparse import ArgumentParser
 from dataclasses import replace
 from typing import Any
 
-from capbench_site import commands
+from capbench_site.running import commands
 from datasets.tasks.selectors import find_dataset
-from review.judge.arguments import add_asking_arguments, asking_of
-from review.judge.cases import Docket, plan
-from review.judge.judging import judge_of, judge_results
-from review.judge.prompts import find_prompt
-from review.judge.trials import SIZE, side_by_side, trial_results
+from review.reviewing.judge.arguments import add_asking_arguments, asking_of
+from review.reviewing.judge.cases import Docket, plan
+from review.reviewing.judge.judging import judge_of, judge_results
+from review.reviewing.judge.prompts import find_prompt
+from review.reviewing.judge.trials import SIZE, side_by_side, trial_results
 
 
 class Command(commands.Command):

@@ -3,9 +3,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from capbench_site import commands
-from capbench_site.errors import UserError
-from review.trail.wording import describe_report, describe_trail
+from capbench_site.core.errors import UserError
+from capbench_site.running import commands
+from review.custody.trail.wording import describe_report, describe_trail
 
 
 class Command(commands.Command):
@@ -26,7 +26,7 @@ class Command(commands.Command):
         if folder is None:
             found = self._trail(heads)
         else:
-            from review.reports.checking import verify_report
+            from review.reporting.reports.checking import verify_report
 
             found = verify_report(folder, self.progress)
             if found["ok"] and (options["trail"] or heads):
@@ -43,8 +43,8 @@ class Command(commands.Command):
 
         if not apps.ready:
             django.setup()
-        from capbench_site.database import prepare_database
-        from review.trail.verifying import Anchor, verify_trail
+        from capbench_site.running.database import prepare_database
+        from review.custody.trail.verifying import Anchor, verify_trail
 
         prepare_database()
         anchors = [Anchor(*head) for head in heads]

@@ -8,7 +8,7 @@ from django.test import Client
 from capbench_site.accounts.invitations import invite, new_link
 from capbench_site.accounts.membership import set_active, set_role
 from capbench_site.accounts.models import User
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
 from capbench_site.trail.models import TrailEntry
 from tests.making import PASSWORD, person
 

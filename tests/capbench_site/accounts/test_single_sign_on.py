@@ -2,7 +2,7 @@ import pytest
 from django.test import Client
 
 from capbench_site.accounts.models import User
-from capbench_site.exposure import Exposure
+from capbench_site.config.exposure import Exposure
 from tests.making import PASSWORD, command
 
 PROXY = "192.0.2.10"

@@ -11,18 +11,18 @@ from django.core.management import CommandError, call_command
 from django.db import connection
 from django.db.migrations.recorder import MigrationRecorder
 
-from capbench_site.backups.archive import MANIFEST, Backup
-from capbench_site.backups.restoring import restore_backup
-from capbench_site.backups.saving import save_backup
-from capbench_site.backups.tables import LEFT_OUT
-from capbench_site.canonical import digest
-from capbench_site.errors import UserError
+from capbench_site.core.canonical import digest
+from capbench_site.core.errors import UserError
+from capbench_site.core.progress import Progress
 from capbench_site.files import store
 from capbench_site.jobs.models import Job
-from capbench_site.progress import Progress
-from review.decisions.models import Decision
-from review.search.finding import search
-from review.verdicts.models import Verdict
+from capbench_site.running.backups.archive import MANIFEST, Backup
+from capbench_site.running.backups.restoring import restore_backup
+from capbench_site.running.backups.saving import save_backup
+from capbench_site.running.backups.tables import LEFT_OUT
+from review.ledger.decisions.models import Decision
+from review.ledger.search.finding import search
+from review.ledger.verdicts.models import Verdict
 from tests.homes import postgres_pass, sqlite_pass
 from tests.making import choice_row, command, decide, make_run
 
@@ -152,7 +152,7 @@ def test_damage_anywhere_is_refused_or_harmless(run, path, tmp_path):
 
 @postgres_pass
 def test_a_value_that_postgresql_cannot_hold_is_named(run, path, monkeypatch):
-    from capbench_site.backups import saving
+    from capbench_site.running.backups import saving
 
     def as_from_sqlite(table, read_lines=saving.read_lines):
         return (line.replace(b"Zanzibar", b"\\u0000") for line in read_lines(table))

@@ -2,8 +2,8 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from capbench_site.core.progress import Progress
 from capbench_site.jobs.models import Job
-from capbench_site.progress import Progress
 from datasets.browsing import indexing, views
 from datasets.versions.drafts import draft_of
 from tests.making import change, choice_row, make_dataset, row, run_jobs

@@ -2,7 +2,7 @@ import argparse
 
 import pytest
 
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
 from datasets.reading import Purpose, ReadOptions, add_read_arguments, preview, read_options
 
 

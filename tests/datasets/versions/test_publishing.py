@@ -1,8 +1,8 @@
 import pytest
 
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
+from capbench_site.core.progress import Progress
 from capbench_site.jobs import running
-from capbench_site.progress import Progress
 from capbench_site.trail.models import TrailEntry
 from datasets.tasks.selectors import state_of, tasks_in
 from datasets.versions import publishing

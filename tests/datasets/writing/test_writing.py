@@ -12,7 +12,7 @@ import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
 from datasets.reading import Purpose, read_decisions, read_rows, rows_from_records
 from datasets.writing import CONTENT_TYPES, parquet, stream_rows, workbooks, write_rows
 

@@ -1,6 +1,6 @@
 import pytest
 
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
 from datasets.reading import InputRow
 from datasets.tasks.rows import state_from
 from evaluation.asking.candidates import Candidate

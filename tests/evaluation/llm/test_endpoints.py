@@ -1,7 +1,7 @@
 import pytest
 from django.urls import reverse
 
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
 from evaluation.llm.client import Client
 from evaluation.llm.endpoints import add_endpoint, default_endpoint
 from evaluation.llm.models import Endpoint

@@ -2,7 +2,7 @@ import threading
 
 import pytest
 
-from capbench_site.progress import Cancelled, Progress
+from capbench_site.core.progress import Cancelled, Progress
 from evaluation.llm.runner import ask_all
 
 

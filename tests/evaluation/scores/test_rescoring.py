@@ -1,8 +1,8 @@
 import pytest
 from django.core.management import CommandError
 
+from capbench_site.core.progress import SILENT, Cancelled, Progress
 from capbench_site.jobs import running
-from capbench_site.progress import SILENT, Cancelled, Progress
 from evaluation.scores import rescoring
 from evaluation.scores.models import Score, Scoring
 from evaluation.scores.scorers import new_config

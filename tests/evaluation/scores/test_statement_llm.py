@@ -1,6 +1,6 @@
 import pytest
 
-from capbench_site.errors import UserError
+from capbench_site.core.errors import UserError
 from evaluation.runs.models import Run
 from evaluation.scores.rescoring import score_run
 from evaluation.scores.scorers import changed_config

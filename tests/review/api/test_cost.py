@@ -2,7 +2,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
 from tests.making import decide, person
-from tests.review.audits.making import audit_of, quiz
+from tests.review.reviewing.audits.making import audit_of, quiz
 
 
 def test_no_list_asks_more_queries_for_more_rows(api):

@@ -12,11 +12,11 @@ from capbench_site.files.models import StoredFile
 from capbench_site.jobs.models import Job
 from evaluation.runs.models import Run
 from review.api.models import Reply
-from review.decisions.models import Decision
-from review.erasing.ordering import erase_run
+from review.custody.erasing.ordering import erase_run
+from review.ledger.decisions.models import Decision
 from tests.making import row, run_jobs
 from tests.review.api.calling import Api, refusal
-from tests.review.queue.making import result, wrong_run
+from tests.review.reviewing.queue.making import result, wrong_run
 
 
 def ruling(**fields):

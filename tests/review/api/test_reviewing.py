@@ -2,11 +2,11 @@ import json
 
 import pytest
 
-from review.decisions.deciding import Entry, record_decisions
+from review.ledger.decisions.deciding import Entry, record_decisions
 from tests.making import decide, make_run, person, row
 from tests.review.api.calling import Api, refusal, task_ids
-from tests.review.audits.making import quiz, truth
-from tests.review.queue.making import ask_for, make_blind, result, wrong_run
+from tests.review.reviewing.audits.making import quiz, truth
+from tests.review.reviewing.queue.making import ask_for, make_blind, result, wrong_run
 
 
 def take(api, **scope):

@@ -7,7 +7,7 @@ from django.urls import reverse
 from capbench_site.trail.models import TrailEntry
 from tests.making import command, decide, make_run, person, row
 from tests.review.api.calling import Api, refusal, task_ids
-from tests.review.audits.making import quiz
+from tests.review.reviewing.audits.making import quiz
 
 
 def test_an_imported_run_reads_as_the_commands_give_it(api, reviewer, tmp_path):

@@ -10,7 +10,7 @@ from django.core.management import call_command
 from capbench_site.jobs import running
 from capbench_site.jobs.models import Job
 from tests.making import change, choice_row, decide, make_run, row
-from tests.review.audits.making import audit_of
+from tests.review.reviewing.audits.making import audit_of
 
 # FUZZ_SECONDS=600 makes the long run: every phase, and a new seed.
 SECONDS = int(os.environ.get("FUZZ_SECONDS", 0))

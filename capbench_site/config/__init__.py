@@ -1,0 +1,1 @@
+"""Reading the operator's settings from the environment."""

@@ -1,0 +1,1 @@
+"""Small parts with no page of their own: errors, locks, batches, hashes and progress."""

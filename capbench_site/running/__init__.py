@@ -1,0 +1,1 @@
+"""Running the product: the command line, the server, its health and backups."""

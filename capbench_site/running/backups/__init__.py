@@ -1,0 +1,1 @@
+"""Saving a whole home to one file, and restoring it."""

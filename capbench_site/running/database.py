@@ -1,0 +1,34 @@
+"""Any command sets up an empty home, and brings an older one up to date."""
+
+from collections.abc import Iterable
+
+from django.db import connection
+from django.db.migrations.executor import MigrationExecutor
+from django.db.migrations.loader import MigrationLoader
+
+from capbench_site.core.errors import UserError
+from capbench_site.core.locks import held
+from capbench_site.core.planner import teach_planner
+from capbench_site.signing.sharing import share_secret_key
+
+
+def prepare_database() -> None:
+    with held("migrate"):
+        executor = MigrationExecutor(connection)
+        refuse_unknown(executor.loader, executor.loader.applied_migrations, "This database")
+        targets = executor.loader.graph.leaf_nodes()
+        if executor.migration_plan(targets):
+            executor.migrate(targets)
+            teach_planner()
+        share_secret_key()
+
+
+def refuse_unknown(loader: MigrationLoader, applied: Iterable[tuple[str, str]], what: str) -> None:
+    """Old code on a new schema would fail half way through a change, or miss a part of it."""
+    known = set(loader.disk_migrations)
+    known.update(old for migration in loader.disk_migrations.values() for old in migration.replaces)
+    if unknown := sorted(key for key in applied if key not in known):
+        raise UserError(
+            f"{what} comes from a newer CapBench (it has the migration {'.'.join(unknown[0])}). "
+            "Upgrade this one."
+        )

@@ -1,0 +1,1 @@
+"""What all pages share: paging, downloads, error pages, proxies and the content policy."""

@@ -1,0 +1,1 @@
+"""Feeding what review found back into the golden set and the scorer."""

@@ -1,0 +1,1 @@
+"""Having an LLM draft tasks and facts."""

@@ -1,0 +1,34 @@
+from typing import Any
+
+from django.urls import reverse
+
+from capbench_site.accounts.models import User
+from capbench_site.core.progress import Progress
+from capbench_site.jobs.registry import job
+from datasets.tasks.models import Dataset
+
+
+@job("errand")
+def errand(
+    *,
+    dataset_pk: int,
+    name: str,
+    options: dict[str, Any],
+    asking: dict[str, Any],
+    keys: list[str],
+    by: User | None,
+    progress: Progress,
+) -> dict[str, str]:
+    from review.curation.drafting.kinds import errand_of
+    from review.reviewing.judge.errands import run_errand
+    from review.reviewing.judge.questions import Asking
+
+    outcome = run_errand(
+        errand=errand_of(name, options),
+        dataset=Dataset.objects.get(pk=dataset_pk),
+        asking=Asking(**asking),
+        keys=keys,
+        by=by,
+        progress=progress,
+    )
+    return {"url": reverse("dataset-drafting", args=[dataset_pk]), "message": str(outcome)}

@@ -1,0 +1,1 @@
+"""Suggested changes to tasks, waiting for a curator."""

@@ -1,0 +1,108 @@
+"""What decisions say about the golden set."""
+
+import re
+from collections.abc import Sequence
+from typing import Any
+
+from django.db.models import Q
+
+from capbench_site.core.bulk import batches
+from datasets.tasks.models import Dataset, Task
+from datasets.tasks.selectors import states_of
+from datasets.tasks.state import TaskState, plain_spacing
+from evaluation.scoring.cleaning import without_reasoning
+from review.curation.proposals.models import STATES, Evidence, Proposal
+from review.curation.proposals.proposing import Suggestion, store
+from review.curation.proposals.values import exclusion
+from review.ledger.decisions.models import Decision, Reason, Ruling
+from review.ledger.verdicts.models import Verdict
+
+Kind = Proposal.Kind
+
+SHORT_WORDS, SHORT_CHARACTERS = 8, 80
+_LEAD_IN = re.compile(r"^(?:the )?(?:correct |final )?answer(?: is:?|:) ", re.I)
+_FULL_STOP = re.compile(r"(?<=[^\s.]{2})\.$")  # not that of "D.C."
+_FIELDS = ("pk", "passed", "doubtful", "profile", "score__option", "result__response")
+
+
+def short_answer(response: str | None) -> str:
+    """The answer as a reference would give it. Empty where it is too long to be one."""
+    text = plain_spacing(without_reasoning(response or "").replace("**", ""))
+    text = _FULL_STOP.sub("", _LEAD_IN.sub("", text))
+    short = len(text) <= SHORT_CHARACTERS and len(text.split()) <= SHORT_WORDS
+    return text if short and "<OR>" not in text and "<AND>" not in text else ""
+
+
+def follow(decisions: Sequence[Decision]) -> None:
+    """Within the decisions' own transaction, in a few queries for each 2,000."""
+    for some in batches(decisions):
+        # A judge's doubts about a task are proposed with its better key, where it is recorded.
+        heard = [d for d in some if d.by_id or d.decision == Ruling.CORRECT]
+        if telling := _telling(heard):
+            dataset = Dataset.objects.get(runs=some[0].run_id)
+            tasks = Task.objects.filter(pk__in={decision.task_id for decision, _ in telling})
+            states = states_of(tasks, dataset.version)
+            found = (_suggestion(d, verdict, states[d.task_id]) for d, verdict in telling)
+            store(dataset, [suggestion for suggestion in found if suggestion])
+        _withdraw([decision.supersedes_id for decision in some if decision.supersedes_id])
+
+
+def _telling(decisions: Sequence[Decision]) -> list[tuple[Decision, Any]]:
+    """Those that blame the task or tell the metric something new, each with its verdict."""
+
+    def ruled(ruling: str) -> Q:
+        return Q(pk__in=[d.result_id for d in decisions if d.decision == ruling])
+
+    verdicts = Verdict.objects.filter(
+        ruled(Ruling.BAD_TASK)
+        | (ruled(Ruling.CORRECT) & (Q(passed=False) | Q(passed=True, doubtful=True)))
+        | (ruled(Ruling.INCORRECT) & Q(passed=True))
+    )
+    found = {verdict.pk: verdict for verdict in verdicts.values_list(*_FIELDS, named=True)}
+    return [(d, found[d.result_id]) for d in decisions if d.result_id in found]
+
+
+def _suggestion(decision: Decision, verdict: Any, task: TaskState) -> Suggestion | None:
+    said = "; ".join(filter(None, [*(Reason(r).label for r in decision.reasons), decision.note]))
+    bad_task = decision.decision == Ruling.BAD_TASK
+    if bad_task:
+        kind, value = Kind.SET_FLAG, exclusion(said or "A reviewer found the task faulty.")
+    else:
+        text = verdict.score__option if task.choices else short_answer(verdict.result__response)
+        # Where the option read is the key, the decision is about the reading and not the key.
+        if not text or (task.choices and verdict.passed):
+            return None
+        if decision.judge and verdict.passed:  # a judge that sides with the metric teaches nothing
+            return None
+        kind, value = _kind(decision, verdict.profile, task), {"text": text}
+    return Suggestion(
+        decision.task_id,
+        kind,
+        value,
+        Evidence.Source.JUDGE if decision.judge else Evidence.Source.REVIEWER,
+        by_pk=decision.by_id,
+        result_pk=decision.result_id,
+        decision_pk=decision.pk,
+        reason=said,
+        model=decision.judge,
+        insistent=bad_task,
+    )
+
+
+def _kind(decision: Decision, profile: str, task: TaskState) -> Kind:
+    if decision.decision == Ruling.INCORRECT:
+        return Kind.KNOWN_WRONG
+    if Reason.WRONG_KEY in decision.reasons:
+        return Kind.CORRECT_KEY
+    one_fact = task.facts and "<AND>" not in task.facts
+    return (
+        Kind.ADD_FACT_VARIANT if one_fact and profile == "factual_knowledge" else Kind.ACCEPT_ANSWER
+    )
+
+
+def _withdraw(decision_pks: list[int]) -> None:
+    """An open proposal goes with its last evidence."""
+    withdrawn = Evidence.objects.filter(decision__in=decision_pks)
+    if proposal_pks := set(withdrawn.values_list("proposal", flat=True)):
+        withdrawn.delete()
+        Proposal.objects.filter(STATES["open"], pk__in=proposal_pks, evidence=None).delete()

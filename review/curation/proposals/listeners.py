@@ -1,0 +1,25 @@
+from collections.abc import Sequence
+from typing import Any
+
+from django.dispatch import receiver
+
+from capbench_site.jobs import running
+from datasets.versions.models import Version
+from datasets.versions.signals import version_published
+from review.curation.proposals.models import STATES, Proposal
+from review.ledger.decisions.models import Decision
+from review.ledger.decisions.signals import decisions_made
+
+
+@receiver(decisions_made)
+def propose_what_was_found(*, decisions: Sequence[Decision], **_: Any) -> None:
+    from review.curation.proposals.from_decisions import follow
+
+    follow(decisions)
+
+
+@receiver(version_published)
+def close_what_it_settles(*, version: Version, **_: Any) -> None:
+    waiting = Proposal.objects.filter(STATES["open"], dataset=version.dataset_id)
+    if version.revised and waiting.exists():
+        running.start("close_proposals", by=version.by, version_pk=version.pk)

@@ -1,0 +1,58 @@
+"""Reading proposals."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Count, Prefetch, QuerySet
+
+from capbench_site.core.errors import UserError
+from review.curation.proposals.models import STATES, Evidence, Proposal
+
+
+def all_proposals() -> QuerySet[Proposal]:
+    """For curators alone: evidence gives blind decisions away."""
+    voices = Evidence.objects.select_related("by", "decision", "result__run").order_by("pk")
+    proposals = Proposal.objects.select_related("dataset", "task", "change__version", "curator")
+    return proposals.prefetch_related(Prefetch("evidence", voices)).order_by("pk")
+
+
+@dataclass(frozen=True)
+class Choice:
+    """Which proposals a page or a command is about."""
+
+    state: str = "open"
+    dataset_pk: int | None = None
+    kind: str = ""
+    source: str = ""
+
+    def __post_init__(self) -> None:
+        allowed: dict[str, Any] = {
+            "state": list(STATES),
+            "kind": ["", *Proposal.Kind.values],
+            "source": ["", *Evidence.Source.values],
+        }
+        for name, known in allowed.items():
+            if (given := getattr(self, name)) not in known:
+                raise UserError(f"{given!r} is no {name}; use {', '.join(filter(None, known))}.")
+
+    def in_any_state(self, proposals: QuerySet[Proposal]) -> QuerySet[Proposal]:
+        if self.dataset_pk:
+            proposals = proposals.filter(dataset=self.dataset_pk)
+        if self.kind:
+            proposals = proposals.filter(kind=self.kind)
+        if self.source:
+            voices = Evidence.objects.filter(source=self.source)
+            proposals = proposals.filter(pk__in=voices.values("proposal"))
+        return proposals
+
+    def narrow(self, proposals: QuerySet[Proposal]) -> QuerySet[Proposal]:
+        """Open ones with the most evidence come first; closed ones, the latest first."""
+        chosen = self.in_any_state(proposals).filter(STATES[self.state])
+        if self.state != "open":
+            return chosen.order_by("-closed_at", "-pk")
+        return chosen.alias(voices=Count("evidence")).order_by("-voices", "pk")
+
+    def counts(self) -> dict[str, int]:
+        counted = {f"n_{name}": Count("pk", filter=rule) for name, rule in STATES.items()}
+        found = self.in_any_state(Proposal.objects.all()).aggregate(**counted)
+        return {name: found[f"n_{name}"] for name in STATES}

@@ -1,0 +1,132 @@
+from dataclasses import replace
+from urllib.parse import urlencode
+
+from django.http import HttpResponse, JsonResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.template.loader import render_to_string
+from django.views.decorators.http import require_POST, require_safe
+
+from capbench_site.accounts.access import Request, requires
+from capbench_site.accounts.models import Role
+from capbench_site.core.errors import UserError
+from capbench_site.jobs import running
+from capbench_site.web.paging import page_of
+from datasets.browsing.lookup import dataset_or_404
+from datasets.tasks.models import Dataset
+from datasets.versions.drafts import draft_of
+from review.curation.proposals import settling
+from review.curation.proposals.models import Evidence, Proposal
+from review.curation.proposals.selectors import all_proposals
+
+PAGE = 50
+FILTERS = ("dataset", "kind", "source")
+
+
+@requires(Role.CURATOR)
+@require_safe
+def inbox(request: Request) -> HttpResponse:
+    from review.curation.proposals import board
+
+    choice = board.choice_of(request)
+    linked = all_proposals().filter(pk=board.number(request.GET.get("proposal")) or 0).first()
+    if linked and "state" not in request.GET:
+        choice = replace(choice, state=linked.state)
+    context = board.standing(choice)
+    page = page_of(request, choice.narrow(all_proposals()), size=PAGE, total=context["total"])
+    listed = page.rows
+    if linked and linked.state == choice.state:
+        listed = [linked, *(proposal for proposal in listed if proposal != linked)][:PAGE]
+    context |= {
+        "page": page,
+        "rows": [board.row_of(proposal) for proposal in listed],
+        "datasets": Dataset.published.order_by("name"),
+        "kinds": Proposal.Kind.choices,
+        "sources": Evidence.Source.choices,
+    }
+    return render(request, "review/proposals/inbox.html", context)
+
+
+def _named(numbers: list[str]) -> list[Proposal]:
+    from review.curation.proposals.board import number
+
+    if len(numbers) > PAGE:
+        raise UserError(f"Choose at most {PAGE} proposals at a time.")
+    return list(all_proposals().filter(pk__in=filter(None, map(number, numbers))))
+
+
+@requires(Role.CURATOR)
+@require_safe
+def cards(request: Request) -> HttpResponse:
+    from review.curation.proposals.board import cards_of
+
+    found = cards_of(_named(request.GET.getlist("id")))
+    return render(request, "review/proposals/_cards.html", {"cards": found})
+
+
+@requires(Role.CURATOR)
+@require_POST
+def settle(request: Request) -> HttpResponse:
+    from review.curation.proposals import board, bulk
+
+    choice, proposals = board.choice_of(request), _named(request.POST.getlist("id"))
+    action, held = request.POST.get("action", ""), []
+    actions = {"approve": settling.approve, "reject": settling.reject, "reopen": settling.reopen}
+    if action == "approve_safe":
+        done = bulk.approve_safe(proposals=proposals, by=request.user)
+        moved, held = done.approved, done.held
+    elif action in actions:
+        moved = actions[action](proposals=proposals, by=request.user)
+    else:
+        raise UserError(f"{action!r} is no action; use {', '.join(actions)}.")
+    standing = board.standing(choice)
+    return JsonResponse(
+        {
+            "moved": [proposal.pk for proposal in moved],
+            "held": [proposal.pk for proposal in held],
+            "total": standing["total"],
+            "standing": render_to_string("review/proposals/_standing.html", standing, request),
+        }
+    )
+
+
+@requires(Role.CURATOR)
+@require_POST
+def amend(request: Request, pk: int) -> HttpResponse:
+    from review.curation.proposals.board import cards_of
+    from review.curation.proposals.forms import amendment_from
+
+    proposal = get_object_or_404(Proposal, pk=pk)
+    kind, value = amendment_from(proposal, request.POST)
+    settling.amend(proposal=proposal, kind=kind, value=value, by=request.user)
+    return render(request, "review/proposals/_cards.html", {"cards": cards_of(_named([str(pk)]))})
+
+
+@requires(Role.CURATOR)
+@require_POST
+def gather(request: Request, pk: int) -> HttpResponse:
+    dataset, source = dataset_or_404(pk), request.POST.get("source")
+    if source not in ("lint", "suspects"):
+        raise UserError("Proposals are gathered from lint or from suspects.")
+    title = f"Gathering proposals for {dataset.name} from {source}"
+    job = running.start(
+        "gather_proposals", title=title, by=request.user, dataset_pk=dataset.pk, source=source
+    )
+    return redirect("job", job.pk)
+
+
+@requires(Role.CURATOR)
+@require_POST
+def publish(request: Request, pk: int) -> HttpResponse:
+    dataset = dataset_or_404(pk)
+    if not draft_of(dataset).exists():
+        raise UserError(f"The draft of {dataset.name} is empty.")
+    job = running.start(
+        "publish_proposals",
+        title=f"Publishing {dataset.name}, version {dataset.version + 1}",
+        by=request.user,
+        dataset_pk=dataset.pk,
+        after=dataset.version,
+        filters=urlencode({name: request.GET[name] for name in FILTERS if request.GET.get(name)}),
+        note=request.POST.get("note", "").replace("\x00", "").strip()[:1000],
+    )
+    return redirect("job", job.pk)

@@ -1,0 +1,1 @@
+"""Fitting the scorer to a team's own decisions."""

@@ -1,0 +1,1 @@
+"""Tasks whose key is probably wrong."""

@@ -1,0 +1,1 @@
+"""Keeping stored data honest and portable: erasing, checking the trail, bundles."""

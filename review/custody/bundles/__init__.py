@@ -1,0 +1,1 @@
+"""Carrying a dataset and what was learned about it to another home."""

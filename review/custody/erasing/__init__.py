@@ -1,0 +1,1 @@
+"""Erasing a run or a dataset for good."""

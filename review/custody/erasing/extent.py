@@ -1,0 +1,35 @@
+"""What an erasure would take, for the person who must confirm it."""
+
+from django.db.models import Q
+
+from datasets.tasks.models import Dataset
+from evaluation.runs.models import Result, Run
+from review.custody.erasing.proposals import published_from
+from review.ledger.decisions.models import Decision
+from review.ledger.verdicts.models import Source, Verdict
+from review.reporting.reports.models import SignOff
+from review.reviewing.audits.models import Audit
+
+
+def extent_of(subject: Run | Dataset) -> dict[str, int]:
+    if isinstance(subject, Dataset):
+        own = Q(run__dataset=subject)
+        counts = {"tasks": subject.tasks.count(), "runs": subject.runs.count()}
+        audits = subject.audits.all()
+    else:
+        own, counts, audits = Q(run=subject), {}, Audit.objects.filter(parts__run=subject)
+    return {
+        **counts,
+        "answers": Result.objects.filter(own).count(),
+        "decisions": Decision.objects.filter(own).count(),
+        "audits": audits.count(),
+        "signed_reports": SignOff.objects.filter(own).count(),
+    }
+
+
+def reach_of(run: Run) -> dict[str, int]:
+    """What a run has left in its dataset and in other runs."""
+    return {
+        "reused_verdicts": Verdict.objects.filter(origin__run=run, source=Source.REUSED).count(),
+        "published_changes": published_from(run).count(),
+    }

@@ -1,0 +1,1 @@
+"""Showing the trail, and checking a home against it."""

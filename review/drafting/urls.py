@@ -1,9 +1,0 @@
-from django.urls import path
-
-from review.drafting import views
-
-urlpatterns = [
-    path("datasets/start/", views.start, name="dataset-start"),
-    path("datasets/<int:pk>/drafting/", views.tab, name="dataset-drafting"),
-    path("datasets/<int:pk>/drafting/<slug:name>/", views.ask, name="dataset-drafting-ask"),
-]

@@ -1,5 +1,0 @@
-from django.urls import path
-
-from review.exports import views
-
-urlpatterns = [path("runs/<int:pk>/export.<slug:format>", views.export_run, name="run-export")]

@@ -1,5 +1,0 @@
-from django.urls import path
-
-from review.flywheel import views
-
-urlpatterns = [path("datasets/<int:pk>/flywheel/", views.flywheel, name="dataset-flywheel")]

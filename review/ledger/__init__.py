@@ -1,0 +1,1 @@
+"""The record of rulings, and the verdicts that follow from it."""

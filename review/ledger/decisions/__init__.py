@@ -1,0 +1,1 @@
+"""Rulings by people and judges, which are only ever added."""

@@ -1,0 +1,1 @@
+"""How many reviews a run needs, and when a judge's ruling stands."""

@@ -1,0 +1,1 @@
+"""Finding results by their words."""

@@ -1,0 +1,46 @@
+from typing import Any
+
+from django.db.models import Max
+from django.dispatch import receiver
+
+from capbench_site.core.bulk import BATCH, batches, insert_rows, short_write
+from capbench_site.core.progress import Progress
+from evaluation.runs.models import Result
+from evaluation.scores.models import Scoring
+from evaluation.scores.signals import run_scored
+from review.ledger.search.models import SearchWords
+from review.ledger.search.words import run_mark, words_of
+
+TEXTS = ("task__task_id", "task__input_text", "task__expected_output", "response")
+
+
+@receiver(run_scored)
+def index_the_results(*, scoring: Scoring, progress: Progress, **_: Any) -> None:
+    run = scoring.run
+    if scoring.bases:  # no new results, but a failed call may have been answered
+        _index_again(scoring)
+        return
+    done = SearchWords.objects.filter(result__run=run)
+    after = done.aggregate(last=Max("result__position", default=-1))["last"]
+    progress.stage(f"Indexing {run.name}", run.result_count or 0, after + 1)
+    results = run.results.order_by("position").values_list("position", "pk", *TEXTS)
+    while batch := list(results.filter(position__gt=after)[:BATCH]):
+        after = batch[-1][0]
+        rows = [(pk, _words(run.pk, texts)) for _, pk, *texts in batch]
+        with short_write():
+            insert_rows(SearchWords, ("result", "words"), rows)
+        progress.advance(len(batch))
+
+
+def _index_again(scoring: Scoring) -> None:
+    for keys in batches(list(scoring.scores.values_list("result_id", flat=True))):
+        results = Result.objects.filter(pk__in=keys).values_list("pk", "search__words", *TEXTS)
+        fresh = ((pk, old, _words(scoring.run_id, texts)) for pk, old, *texts in results)
+        if rows := [(pk, new) for pk, old, new in fresh if new != old]:
+            with short_write():
+                SearchWords.objects.filter(pk__in=[pk for pk, _ in rows]).delete()
+                insert_rows(SearchWords, ("result", "words"), rows)
+
+
+def _words(run_pk: int, texts: list[str | None]) -> str:
+    return " ".join([run_mark(run_pk), *words_of(" ".join(filter(None, texts)))])

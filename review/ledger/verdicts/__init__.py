@@ -1,0 +1,1 @@
+"""What stands for each result, and the running counts of it."""

@@ -1,0 +1,1 @@
+"""Showing what is known: figures, tables, comparisons and reports."""

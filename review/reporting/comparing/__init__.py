@@ -1,0 +1,1 @@
+"""Setting runs side by side: paired comparisons, the leaderboard and the trend."""

@@ -1,0 +1,97 @@
+"""One Markdown memo for all candidates."""
+
+from collections.abc import Iterator
+from typing import Any
+
+from review.ledger.exports.markdown import table, text
+from review.reporting.comparing.leaderboard import leaderboard
+from review.reporting.comparing.lineup import Lineup
+from review.reporting.comparing.pairing import changes, comparison
+from review.reporting.comparing.wording import FIGURES, interval, p_value, points, usage_lines
+
+LISTED = 25  # regressions, and fixes
+_METHOD = (
+    "A difference is the candidate minus the baseline, in points, on the tasks that are scored in "
+    "both. Intervals are 95%: Tango's for the adjudicated rate and the pass rate, with McNemar's "
+    "exact test; the audit's own for audited accuracy. The first two say whether the difference "
+    "would hold on other tasks of the same kind, if the verdicts are right. The audited one says "
+    "what people would find on these tasks. P-values of slices and ranks are adjusted by Holm's "
+    "method, audited ranks by Bonferroni's."
+)
+
+
+def memo(lineup: Lineup) -> str:
+    found = [comparison(lineup, index) for index in range(1, len(lineup.runs))]
+    blocks = [f"# Comparison with {text(lineup.runs[0].name)}", _overview(found)]
+    if len(found) > 1:
+        blocks += _ranking(leaderboard(lineup))
+    for index, each in enumerate(found, 1):
+        blocks += _candidate(each)
+        blocks += _changes(lineup, index, each)
+    return "\n\n".join([*blocks, "## Method", _METHOD]) + "\n"
+
+
+def _overview(found: list[dict[str, Any]]) -> str:
+    header = ("Candidate", "Figure", "Difference", "95% interval", "Beyond noise")
+    rows = [
+        (
+            name,
+            FIGURES[h["figure"]],
+            points(h["difference"]),
+            interval(h),
+            "yes" if h["beyond_noise"] else "no",
+        )
+        for name, h in ((each["candidate"], each["headline"]) for each in found)
+    ]
+    return table(header, rows)
+
+
+def _ranking(board: dict[str, Any]) -> Iterator[str]:
+    yield "## Leaderboard"
+    yield f"By {FIGURES[board['figure']]}, on {board['tasks']:,} tasks. An equals sign marks a tie."
+    yield "Ranks allow for every pair being tested, so two runs that differ above may still tie."
+    rows = [
+        (
+            f"{'=' * r['tied']}{r['rank']}",
+            r["run"],
+            f"{r['estimate']:.1%}",
+            f"{r['low']:.1%} to {r['high']:.1%}",
+        )
+        for r in board["runs"]
+    ]
+    yield table(("Rank", "Run", "Accuracy", "95% interval"), rows)
+
+
+def _candidate(found: dict[str, Any]) -> Iterator[str]:
+    yield f"## {text(found['candidate'])}"
+    yield text(found["conclusion"])
+    yield from (f"**Warning.** {text(warning)}" for warning in found["warnings"])
+    if audited := found["audited"]:
+        yield (
+            f"Audited difference: {points(audited['estimate'])} points ({interval(audited)}), "
+            f"from {audited['judged']:,} tasks of their audit."
+        )
+    header = ("Tasks", "Baseline", "Candidate", "Difference", "95% interval")
+    overall = [("Adjudicated rate", found), ("Pass rate", found["metric"])]
+    rows = [(name, *_cells(f), p_value(f["p_value"])) for name, f in overall if f["tasks"]]
+    yield table(("Figure", *header, "Exact p"), rows)
+    if usage := usage_lines(found):
+        yield table(("Usage", "Baseline", "Candidate"), usage)
+    if found["slices"]:
+        rows = [
+            (f"{s['by']}: {s['name'] or '(none)'}", *_cells(s), p_value(s["adjusted_p"]))
+            for s in found["slices"]
+        ]
+        yield table(("Slice", *header, "Adjusted p"), rows)
+
+
+def _cells(f: dict[str, Any]) -> tuple[str, ...]:
+    rates = (f"{f['baseline_rate']:.1%}", f"{f['candidate_rate']:.1%}")
+    return (f"{f['tasks']:,}", *rates, points(f["difference"]), interval(f))
+
+
+def _changes(lineup: Lineup, candidate: int, found: dict[str, Any]) -> Iterator[str]:
+    for name, columns in zip(("regressions", "fixes"), changes(lineup, candidate), strict=True):
+        listed = [text(task_id) for task_id in lineup.task_ids(columns[:LISTED])]
+        more = [f"and {found[name] - len(listed):,} more"] if found[name] > len(listed) else []
+        yield f"**{name.title()} ({found[name]:,}):** {', '.join(listed + more) or 'none'}."

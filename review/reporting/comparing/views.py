@@ -1,0 +1,152 @@
+from collections.abc import Callable
+from functools import wraps
+from itertools import groupby
+from typing import Any
+
+from django.http import HttpResponse, HttpResponseBase
+from django.shortcuts import render
+from django.views.decorators.http import require_safe
+
+from capbench_site.accounts.access import Request, requires
+from capbench_site.accounts.models import Role
+from capbench_site.core.errors import UserError
+from capbench_site.web.downloads import download
+from capbench_site.web.paging import page_of
+from datasets.browsing.lookup import dataset_or_404
+from evaluation.runs.models import Run
+from review.charts.ranges import Axis
+from review.reporting.comparing import display, history, matrix, wording
+from review.reporting.comparing.choosing import address_of, chosen_runs
+from review.reporting.comparing.leaderboard import leaderboard
+from review.reporting.comparing.lineup import Lineup, line_up
+from review.reporting.comparing.memo import memo
+from review.reporting.comparing.pairing import changes, comparison
+from review.reviewing.audits.headline import shared_audit
+
+MOST_OFFERED = 500
+
+
+@requires(Role.VIEWER)
+@require_safe
+def choose_page(request: Request) -> HttpResponse:
+    return _choose_page(request, chosen_runs(request.GET))
+
+
+def _choose_page(request: Request, chosen: list[Run], problem: str = "") -> HttpResponse:
+    latest = Run.ready.select_related("dataset").order_by("-pk")[:MOST_OFFERED]
+    runs = sorted({*latest, *chosen}, key=lambda run: (-run.dataset_id, run.pk))
+    groups = [(dataset, list(some)) for dataset, some in groupby(runs, lambda run: run.dataset)]
+    context = {"groups": groups, "chosen": chosen, "problem": problem, "enough": len(runs) > 1}
+    return render(request, "review/comparing/choose.html", context)
+
+
+def of_chosen_runs(view: Callable[[Request, Lineup], HttpResponseBase]) -> Any:
+    """Hands the view the runs in the address, or asks for them."""
+
+    @wraps(view)
+    def lined_up(request: Request) -> HttpResponseBase:
+        runs = chosen_runs(request.GET)
+        try:
+            lineup = line_up(runs, hide_blind=not request.user.is_curator)
+        except UserError as error:
+            return _choose_page(request, runs, str(error) if runs else "")
+        return view(request, lineup)
+
+    return requires(Role.VIEWER)(require_safe(lined_up))
+
+
+def _page(request: Request, lineup: Lineup, name: str, **context: Any) -> HttpResponse:
+    runs, candidate = list(lineup.runs), lineup.runs[_candidate(request, lineup)]
+    context |= {
+        "runs": runs,
+        "baseline": runs[0],
+        "candidate": candidate,
+        "address": f"{address_of(runs)}&candidate={candidate.pk}",
+        "hidden": int((~lineup.visible).sum()),
+    }
+    return render(request, f"review/comparing/{name}.html", context)
+
+
+def _candidate(request: Request, lineup: Lineup) -> int:
+    keys = [str(run.pk) for run in lineup.runs]
+    return keys.index(asked) if (asked := request.GET.get("candidate")) in keys[1:] else 1
+
+
+@of_chosen_runs
+def compare_page(request: Request, lineup: Lineup) -> HttpResponse:
+    chosen = _candidate(request, lineup)
+    everyone = [comparison(lineup, n, sliced=n == chosen) for n in range(1, len(lineup.runs))]
+    found = everyone[chosen - 1]
+    headlines = [
+        {**each, **each["headline"], "run": run, "p_value": None}
+        for each, run in zip(everyone, lineup.runs[1:], strict=True)
+    ]
+    facets = groupby(found["slices"], lambda line: line["by"])
+    return _page(
+        request,
+        lineup,
+        "compare",
+        found=found,
+        audit_drawn=bool(shared_audit([lineup.runs[0], lineup.runs[chosen]])),
+        headline=display.in_words(found["headline"]),
+        figures=display.plotted(display.figures_of(found)),
+        candidates=display.plotted(headlines),
+        facets=[(facet, display.plotted(list(lines))) for facet, lines in facets],
+        usage=wording.usage_lines(found),
+    )
+
+
+@of_chosen_runs
+def changes_page(request: Request, lineup: Lineup) -> HttpResponse:
+    chosen = _candidate(request, lineup)
+    sides = changes(lineup, chosen)
+    pages = [page_of(request, columns, size=15, total=len(columns)) for columns in sides]
+    lists = [
+        (title, len(columns), matrix.lines_of(lineup, page.rows, [0, chosen]))
+        for title, columns, page in zip(("Regressions", "Fixes"), sides, pages, strict=True)
+    ]
+    longer = pages[len(sides[1]) > len(sides[0])]
+    return _page(request, lineup, "changes", lists=lists, page=longer)
+
+
+@of_chosen_runs
+def matrix_page(request: Request, lineup: Lineup) -> HttpResponse:
+    found = matrix.selections(lineup)
+    show = request.GET["show"] if request.GET.get("show") in found else "all"
+    page = page_of(request, found[show], total=len(found[show]))
+    menu = [(name, label, len(found[name])) for name, label in matrix.SELECTIONS.items()]
+    rows = matrix.matrix_rows(lineup, page.rows)
+    return _page(request, lineup, "matrix", page=page, rows=rows, menu=menu, show=show)
+
+
+@of_chosen_runs
+def leaderboard_page(request: Request, lineup: Lineup) -> HttpResponse:
+    board, named = leaderboard(lineup), {run.name: run for run in lineup.runs}
+    axis = Axis.around(*(line[end] for line in board["runs"] for end in ("low", "high")))
+    lines = [{**r, "run": named[r["run"]], "range": axis.range_of(r)} for r in board["runs"]]
+    plot = {"ticks": axis.ticks, "lines": lines}
+    figure = wording.FIGURES[board["figure"]]
+    return _page(request, lineup, "leaderboard", board=board, plot=plot, figure=figure)
+
+
+@of_chosen_runs
+def download_memo(request: Request, lineup: Lineup) -> HttpResponseBase:
+    kind = "text/markdown; charset=utf-8"
+    return download([memo(lineup).encode()], name="comparison.md", content_type=kind)
+
+
+@requires(Role.VIEWER)
+@require_safe
+def dataset_runs(request: Request, pk: int) -> HttpResponse:
+    dataset = dataset_or_404(pk)
+    runs = Run.ready.filter(dataset=dataset).select_related("scoring__version").order_by("-pk")
+    page = page_of(request, runs, size=30)
+    lines = history.lines_of(page.rows)
+    context = {
+        "dataset": dataset,
+        "page": page,
+        "lines": lines,
+        "chart": history.chart_of(lines),
+        "address": address_of(page.rows[::-1]),
+    }
+    return render(request, "review/comparing/dataset_runs.html", context)

@@ -1,0 +1,164 @@
+"""A run's charts. Each bar links to the rows that it counts."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, field, replace
+from typing import Any
+from urllib.parse import urlencode
+
+from capbench_site.templatetags.pages import percent, words
+from datasets.catalogue.benchmarks import BENCHMARKS
+from evaluation.scoring import FLAGS
+from review import charts
+from review.ledger.verdicts.counts import Counts
+from review.ledger.verdicts.models import Tally
+from review.ledger.verdicts.selectors import Filters
+from review.reporting.dashboard.headline import interval
+from review.reporting.runs.figures import leading_audit
+from review.reporting.runs.slices import counts_by, slice_figures
+from review.reporting.runs.spreads import BANDS, MEASURES
+
+MOST_BARS = 200
+FACETS = {"source": "source_dataset", "category": "category", "subcategory": "subcategory"}
+DECIDERS = {"human": "People", "reused": "People, reused", "judge": "A judge", "metric": "Metric"}
+NAMES = {
+    "token_f1": "Token F1",
+    "rouge_l": "ROUGE-L",
+    "bleu": "BLEU",
+    "bertscore": "BERTScore",
+    "statement_f1": "Statement F1",
+}
+
+
+@dataclass(frozen=True)
+class Panel:
+    title: str
+    chart: str
+    note: str = ""
+    folded: str = ""  # a second chart, of the bars that did not fit
+    folded_count: int = 0
+    links: Sequence[tuple[str, str]] = ()
+
+
+@dataclass(frozen=True)
+class Rows:
+    """Makes links into the results table. In a file there is no table, and no link."""
+
+    table: str = ""
+    filters: Mapping[str, str] = field(default_factory=dict)
+
+    def url(self, **filters: Any) -> str:
+        query = urlencode({**self.filters, **filters})
+        return self.table and f"{self.table}?{query}".rstrip("?")
+
+    def within(self, **filters: str) -> "Rows":
+        return replace(self, filters={**self.filters, **filters})
+
+
+def rates(summary: Mapping[str, Any], rows: Rows, audit_url: str) -> str:
+    """The same run by each way of counting, the least trustworthy first."""
+    audited = leading_audit(summary)
+
+    def plain(label: str, name: str, note: str, url: str) -> charts.Bar:
+        rate, tone = summary[name], "quiet" if audited or name == "pass_rate" else ""
+        return charts.Bar(label, rate, percent(rate), note, url=url, tone=tone)
+
+    def ranged(label: str, found: Mapping[str, Any], url: str, tone: str = "") -> charts.Bar:
+        rate, ends = found["estimate"], (found["low"], found["high"])
+        return charts.Bar(label, rate, percent(rate), interval(found), *ends, url=url, tone=tone)
+
+    correct = rows.url(verdict="correct")
+    bars = [
+        plain("Pass rate", "pass_rate", "metric alone", rows.url(passed="yes")),
+        plain("Adjudicated", "adjudicated_rate", "with decisions", correct),
+    ]
+    if summary["reweighted"]:
+        bars.append(ranged("Reweighted", summary["reweighted"], correct, "quiet"))
+    if audited:
+        bars.append(ranged("Audited", audited, audit_url))
+    return charts.bars(bars, title="Rates")
+
+
+def accuracy(tallies: Sequence[Tally], by: str, rows: Rows, title: str, *, shown: int) -> Panel:
+    """The weakest first. Past `shown` bars, the rest are folded away."""
+    groups = [(key[0], n) for key, n in counts_by(tallies, FACETS[by]).items() if n.graded]
+    largest = sorted(groups, key=lambda group: -group[1].graded)[:MOST_BARS]
+    weakest = sorted(largest, key=lambda group: group[1].adjudicated_rate or 0)
+    bars = [_accuracy_bar(name or Filters.BLANK, counts, by, rows) for name, counts in weakest]
+    cut = shown if len(bars) > shown + 2 else len(bars)
+    note = "By the verdicts that stand, weakest first, with 95% intervals."
+    if len(groups) > MOST_BARS:
+        note += f" These are the {MOST_BARS} largest of {len(groups):,}."
+    folded = charts.bars(bars[cut:], title=f"{title}, continued") if bars[cut:] else ""
+    return Panel(title, charts.bars(bars[:cut], title=title), note, folded, len(bars) - cut)
+
+
+def _accuracy_bar(name: str, counts: Counts, by: str, rows: Rows) -> charts.Bar:
+    found, rate = slice_figures(counts), counts.adjudicated_rate
+    note = f"{interval(found)}, of {counts.graded:,}"
+    url, label = rows.url(**{by: name}), title_of(name) if by == "source" else words(name)
+    return charts.Bar(label, rate, percent(rate), note, found["low"], found["high"], url)
+
+
+def title_of(source: str) -> str:
+    return BENCHMARKS[source].title if source in BENCHMARKS else source
+
+
+def has_several(tallies: Sequence[Tally], by: str) -> bool:
+    graded = (tally for tally in tallies if tally.value in ("correct", "incorrect"))
+    return len({getattr(tally, FACETS[by]) for tally in graded}) > 1
+
+
+def verdicts(tallies: Sequence[Tally], rows: Rows) -> Panel:
+    groups, whole = counts_by(tallies, "source"), Counts.of(tallies)
+    bars = [
+        (label, _verdict_parts(groups[source,], rows.within(verdict_source=source)))
+        for source, label in DECIDERS.items()
+        if (source,) in groups and groups[source,].graded
+    ]
+    if whole.graded < whole.results:
+        left = (("unscored", whole.unscored, "warn"), ("excluded", whole.excluded, "quiet"))
+        parts = [charts.Part(name, n, tone, rows.url(verdict=name)) for name, n, tone in left]
+        bars.append(("Not counted", parts))
+    title = "Verdicts by source"
+    return Panel(title, charts.stacked(bars, title=title), "Whose word stands for each result.")
+
+
+def _verdict_parts(counts: Counts, rows: Rows) -> list[charts.Part]:
+    return [
+        charts.Part("correct", counts.correct, "good", rows.url(verdict="correct")),
+        charts.Part("incorrect", counts.incorrect, "bad", rows.url(verdict="incorrect")),
+    ]
+
+
+def flags(counts: Counts, rows: Rows) -> Panel:
+    bars = [
+        charts.Bar(
+            words(name).capitalize(),
+            count,
+            f"{count:,}",
+            url=rows.url(flag=name),
+            tone="warn",
+            hint=FLAGS[name].description if name in FLAGS else "",
+        )
+        for name, count in sorted(counts.flags.items(), key=lambda item: (-item[1], item[0]))
+    ]
+    if not bars:
+        return Panel("Flags", "", "No result carries a flag.")
+    note = f"Reasons to look, on {counts.flagged:,} of {counts.included:,} results."
+    return Panel("Flags", charts.bars(bars, title="Flags", top=None), note)
+
+
+def distributions(bands: Mapping[str, Sequence[int]], rows: Rows) -> list[Panel]:
+    """The score's, then each metric's."""
+    return [_distribution(name, bands[name], rows) for name in MEASURES if any(bands.get(name, ()))]
+
+
+def _distribution(name: str, counts: Sequence[int], rows: Rows) -> Panel:
+    rows = rows if name == "score" else rows.within(metric=name)
+    ends = [(f"{band / BANDS:g}", f"{(band + 1) / BANDS:g}") for band in range(BANDS)]
+    bins = [
+        charts.Bin(f"{low} to {high}", max(count, 0), rows.url(low=low, high=high))
+        for (low, high), count in zip(ends, counts, strict=True)
+    ]
+    title = NAMES.get(name) or words(name).capitalize()
+    return Panel(title, charts.histogram(bins, title=title))

@@ -1,0 +1,1 @@
+"""What review has given back to a dataset, version by version."""

@@ -1,0 +1,5 @@
+from django.urls import path
+
+from review.reporting.flywheel import views
+
+urlpatterns = [path("datasets/<int:pk>/flywheel/", views.flywheel, name="dataset-flywheel")]

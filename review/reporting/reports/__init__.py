@@ -1,0 +1,1 @@
+"""Writing, signing and checking a run's report."""

@@ -1,0 +1,121 @@
+"""What a report rests on: the version, the configuration, the audits and the trail."""
+
+from collections.abc import Collection, Iterator, Mapping
+from typing import Any
+
+from capbench_site.core.canonical import digest, timestamp
+from capbench_site.trail.models import TrailEntry
+from datasets.catalogue.benchmarks import BENCHMARKS
+from evaluation.runs.models import Run
+from review.reporting.dashboard.overview import Overview
+from review.reporting.reports.contents import FORMAT
+from review.reporting.runs.slices import counts_by
+
+
+def facts_of(overview: Overview, sign_off: Mapping[str, Any] | None = None) -> dict[str, Any]:
+    run, scoring = overview.run, overview.run.scoring
+    assert scoring
+    entry = TrailEntry.objects.latest("number") if sign_off else _last_change(run)
+    return {
+        "format": FORMAT,
+        "run": {
+            "name": run.name,
+            "model": run.model,
+            "fingerprint": run.fingerprint,
+            "created_at": timestamp(run.created_at),
+            "origin": run.origin,
+        },
+        "dataset": {
+            "name": run.dataset.name,
+            "version": scoring.version.number,
+            "fingerprint": scoring.version.fingerprint,
+            "tasks": scoring.version.task_count,
+            "scope": _scope(run, scoring.version.task_count),
+            "mix": overview.spread.mix,
+        },
+        "scoring": {"config": scoring.config, "fingerprint": digest(scoring.config)},
+        "audits": overview.audits,
+        "trail": entry and {"number": entry.number, "hash": entry.hash, "at": timestamp(entry.at)},
+        "sign_off": sign_off,
+    }
+
+
+def _last_change(run: Run) -> TrailEntry | None:
+    """Not the head: writing a report adds an entry, and the next report must be the same."""
+    runs = Run.objects.filter(dataset=run.dataset_id).values_list("pk", flat=True)
+    subjects = [f"dataset:{run.dataset_id}", *(f"run:{pk}" for pk in runs)]
+    entries = TrailEntry.objects.filter(subject__in=subjects).exclude(action__endswith="exported")
+    return entries.order_by("-number").first()
+
+
+def _scope(run: Run, tasks: int) -> str:
+    plan = run.origin.get("plan") or {}
+    if run.result_count == tasks:
+        return f"all {tasks:,} tasks"
+    part = f"{run.result_count:,} of {tasks:,} tasks"
+    return f"{part}, a {plan['strategy']} sample, seed {plan['seed']}" if plan.get("size") else part
+
+
+def manifest_lines(
+    overview: Overview, facts: Mapping[str, Any], splits: Mapping[str, Collection[str]]
+) -> Iterator[dict[str, Any]]:
+    """One for each source and profile. `splits`: what each source's tasks name as theirs."""
+    run, dataset, config = overview.run, facts["dataset"], facts["scoring"]["config"]
+    for (source, profile), n in counts_by(overview.tallies, "source_dataset", "profile").items():
+        benchmark = BENCHMARKS.get(source)
+        yield {
+            "run": run.name,
+            "model": run.model,
+            "dataset": dataset["name"],
+            "version": dataset["version"],
+            "scope": dataset["scope"],
+            "source": source,
+            "split": ", ".join(sorted(splits.get(source, ()))),
+            "profile": profile,
+            "results": n.results,
+            "excluded": n.excluded,
+            "similarity": config.get("similarity"),
+            "fingerprint": dataset["fingerprint"],
+            "sample_fingerprint": run.origin.get("plan", {}).get("fingerprint"),
+            "run_fingerprint": run.fingerprint,
+            "scoring_fingerprint": facts["scoring"]["fingerprint"],
+            "credit": benchmark.credit if benchmark else "",
+        }
+
+
+def split_of(metadata: Mapping[str, Any]) -> str:
+    """A task's own word for it, or the catalogue's where the task came through the catalogue."""
+    if named := metadata.get("split") or metadata.get("source_split"):
+        return str(named)[:60]
+    benchmark = BENCHMARKS.get(str(metadata.get("source_dataset")))
+    return benchmark.split if benchmark and "source_cache_path" in metadata else ""
+
+
+def described(facts: Mapping[str, Any]) -> list[tuple[str, str]]:
+    """For people: the report page, the executive summary and the memo all list these."""
+    run, dataset, trail = facts["run"], facts["dataset"], facts["trail"]
+    config = facts["scoring"]["config"]
+    scoring = [config["profile"], f"similarity by {config['similarity']} {config['model']}".strip()]
+    scoring += [f"pass mark {config['threshold']:g}"] if config["threshold"] is not None else []
+    scoring += ["p_correct refitted on this team's decisions"] if config["weights"] else []
+    lines = {
+        "Model": run["model"],
+        "Dataset": f"{dataset['name']}, version {dataset['version']}",
+        "Scope": dataset["scope"],
+        "Scoring": ", ".join(scoring),
+        "Dataset fingerprint": dataset["fingerprint"],
+        "Run fingerprint": run["fingerprint"],
+        "Trail entry": trail and f"{trail['number']}:{trail['hash']}",
+    }
+    return [(name, text) for name, text in lines.items() if text]
+
+
+def standing(facts: Mapping[str, Any]) -> str:
+    if signed := facts["sign_off"]:
+        who = f"by {signed['by']}" if signed["by"] else "from the command line"
+        return f"Signed off {who} on {minute(signed['at'])}."
+    return "Not signed off." + (f" As of {minute(facts['trail']['at'])}." if facts["trail"] else "")
+
+
+def minute(stamp: str) -> str:
+    return f"{stamp[:10]} at {stamp[11:16]} UTC"

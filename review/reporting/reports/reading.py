@@ -1,0 +1,90 @@
+"""Reading a report's files back, a row at a time. No Django."""
+
+import csv
+import json
+import zipfile
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from math import isclose
+from pathlib import Path
+from typing import Any
+
+from capbench_site.core.errors import UserError
+from datasets.reading.faults import BadFile
+from datasets.reading.formats.json_scanner import Scanner
+from datasets.reading.guards import unguard
+
+Folder = Path | zipfile.Path
+
+TOLERANCE = 1e-9
+MISSHAPEN = (KeyError, TypeError, ValueError, AttributeError, IndexError, ArithmeticError)
+_WORDING = ("sentence", "label", "reliability_reasons")
+
+
+@contextmanager
+def _opened(folder: Folder, name: str) -> Iterator[Any]:
+    try:
+        with (folder / name).open(encoding="utf-8-sig", newline="") as file:
+            yield file
+    except (BadFile, ValueError, csv.Error, RecursionError) as error:
+        raise UserError(f"{name} cannot be read: {str(error).rstrip('.')}.") from None
+
+
+def read_text(folder: Folder, name: str) -> str:
+    with _opened(folder, name) as file:
+        return str(file.read())
+
+
+def read_json(folder: Folder, name: str) -> Any:
+    with _opened(folder, name) as file:
+        return json.load(file)
+
+
+def read_lines(folder: Folder, name: str) -> Iterator[Any]:
+    with _opened(folder, name) as file:
+        if name.endswith(".csv"):
+            csv.field_size_limit(2**31 - 1)
+            yield from csv.DictReader(file)
+        elif name.endswith(".jsonl"):
+            yield from map(json.loads, file)
+        else:
+            scanner = Scanner(file)
+            for _ in scanner.items():
+                yield scanner.value()
+            if scanner.peek():
+                raise ValueError("something follows the list")
+
+
+def cell_holds(cell: str | None, value: Any) -> bool:
+    """Whether a CSV cell says this value."""
+    if cell is None:
+        return False
+    if value is None or isinstance(value, str):
+        return cell == value or unguard(cell) == (value or "").replace("\0", "")
+    try:
+        said = json.loads(cell)
+    except ValueError:
+        return False
+    return bool(said == value) or (isinstance(value, float) and same(said, value))
+
+
+def same(said: Any, found: Any) -> bool:
+    if isinstance(said, int | float) and isinstance(found, int | float):
+        return isclose(said, found, rel_tol=0, abs_tol=TOLERANCE)
+    return bool(said == found)
+
+
+def differences(said: Any, found: Any, path: str = "") -> Iterator[tuple[str, Any, Any]]:
+    """Where two JSON values differ.
+
+    A signed report outlives its release, so wording, and figures added since, are passed over.
+    """
+    if isinstance(said, Mapping) and isinstance(found, Mapping):
+        for name in {**said, **found} if path.endswith("flags") else said:
+            if name not in _WORDING:
+                yield from differences(said.get(name), found.get(name), f"{path}.{name}")
+    elif isinstance(said, list) and isinstance(found, list) and len(said) == len(found):
+        for at, (one, other) in enumerate(zip(said, found, strict=True)):
+            yield from differences(one, other, f"{path}[{at}]")
+    elif not same(said, found):
+        yield path.lstrip("."), said, found

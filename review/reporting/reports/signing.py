@@ -1,0 +1,117 @@
+"""Signing a run off. The report's own bytes are kept, so no later work or release can move them."""
+
+import uuid
+from collections.abc import Mapping
+from typing import Any
+
+from django.db import transaction
+from django.utils import timezone
+
+from capbench_site.accounts.models import User
+from capbench_site.core.canonical import digest, timestamp
+from capbench_site.core.errors import UserError
+from capbench_site.core.locks import held
+from capbench_site.core.progress import SILENT, Progress
+from capbench_site.files import store
+from capbench_site.files.models import StoredFile
+from capbench_site.trail import chain
+from evaluation.runs.models import Run
+from review.reporting.reports.models import SignOff
+from review.reporting.reports.packing import pack
+
+LONGEST_NOTE = 2000
+MOVED = "The figures have changed since you read them, so nothing was signed. Read them again."
+_FIGURES = (
+    *("version", "profile", "results", "excluded", "unscored", "critical", "mean_score"),
+    *("pass_rate", "adjudicated_rate", "capability", "reliability", "posture"),
+)
+_AUDITED = ("audit", "estimate", "low", "high", "finished")
+
+
+def figures_digest(summary: Mapping[str, Any]) -> str:
+    """Of what a signer vouches for. Floats go as text, which a JSON column cannot respell."""
+    audited = summary["audited"] or {}
+    values = [*(summary[name] for name in _FIGURES), *(audited.get(name) for name in _AUDITED)]
+    return digest([f"{v:.9f}" if isinstance(v, int | float) else v for v in values])
+
+
+def last_sign_off(run: Run) -> SignOff | None:
+    return run.sign_offs.select_related("by").order_by("-pk").first()
+
+
+def is_current(signed: SignOff, summary: Mapping[str, Any]) -> bool:
+    return figures_digest(signed.summary) == figures_digest(summary)
+
+
+def clean_note(note: str) -> str:
+    note = note.replace("\x00", "").replace("\r\n", "\n").strip()
+    if len(note) > LONGEST_NOTE:
+        raise UserError(f"The note is longer than {LONGEST_NOTE:,} characters.")
+    return note.encode(errors="replace").decode()
+
+
+def sign_off(
+    *,
+    run: Run,
+    by: User | None,
+    note: str = "",
+    token: uuid.UUID | None = None,
+    seen: str = "",
+    progress: Progress = SILENT,
+) -> SignOff:
+    """The same token again returns the first. `seen`: the digest of the figures that were read."""
+    if by and not by.is_administrator:
+        raise UserError("Only an administrator can sign a run off.")
+    signed = SignOff(run=run, by=by, note=clean_note(note), token=token or uuid.uuid4())
+    with held(f"run:{run.pk}"):
+        if earlier := SignOff.objects.filter(token=signed.token).first():
+            if earlier.run_id != run.pk:
+                raise UserError("That token belongs to another sign-off.")
+            return earlier
+        signed.at = timezone.now()
+        signature = {"by": by and by.username, "at": timestamp(signed.at), "note": signed.note}
+        signed.file, written = pack(run, by, progress, signature)
+        if seen and seen != figures_digest(written.summary):
+            store.discard(signed.file)
+            raise UserError(MOVED)
+        head = written.facts["trail"]
+        signed.summary, signed.checksums = written.summary, written.checksums
+        signed.head_number, signed.head_hash = head["number"], head["hash"]
+        return _save(signed)
+
+
+@transaction.atomic
+def _save(signed: SignOff) -> SignOff:
+    StoredFile.objects.filter(pk=signed.file_id).update(temporary=False)
+    signed.save()
+    chain.record(
+        signed.by,
+        "run.signed_off",
+        signed.run,
+        sign_off=signed.pk,
+        checksums=signed.checksums,
+        file=signed.file.sha256,
+        digest=digest_of(signed),
+    )
+    return signed
+
+
+def digest_of(signed: SignOff) -> str:
+    """What the audit trail vouches for. Stored trails depend on this exact list."""
+    return digest(
+        [
+            [signed.run_id, signed.by_id, timestamp(signed.at), signed.note, signed.checksums],
+            [signed.head_number, signed.head_hash, figures_digest(signed.summary)],
+        ]
+    )
+
+
+def as_json(signed: SignOff) -> dict[str, Any]:
+    return {
+        "id": signed.pk,
+        "by": signed.by.username if signed.by else None,
+        "at": timestamp(signed.at),
+        "note": signed.note,
+        "checksums": signed.checksums,
+        "head": f"{signed.head_number}:{signed.head_hash}",
+    }

@@ -1,0 +1,1 @@
+"""The table of a run's results, and each result's page."""

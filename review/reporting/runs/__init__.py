@@ -1,0 +1,1 @@
+"""The list of runs, and each run's summary and ratings."""

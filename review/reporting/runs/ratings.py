@@ -1,0 +1,64 @@
+"""How able the model is, how far the measurement can be trusted, and what follows from the two."""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass
+from typing import Any
+
+from review.ledger.verdicts.counts import Counts
+
+CAPABILITIES = (("Strong", 0.85, 0.80), ("Moderate-Strong", 0.70, 0.65), ("Mixed", 0.50, 0.50))
+TIGHT_AUDIT = 0.03  # half its interval
+
+
+@dataclass(frozen=True)
+class Concern:
+    points: int
+    reason: str
+
+
+def capability(counts: Counts, audited: Mapping[str, Any] | None) -> str | None:
+    """None where nothing was graded: unscored is not weak."""
+    accuracy, mean = counts.adjudicated_rate, counts.adjudicated_mean_score
+    if audited:
+        accuracy = mean = audited["estimate"]
+    if accuracy is None or mean is None:
+        return None
+    met = (
+        name for name, least, least_mean in CAPABILITIES if accuracy >= least and mean >= least_mean
+    )
+    return next(met, "Weak")
+
+
+def concerns(
+    counts: Counts, judge: Mapping[str, int], audited: Mapping[str, Any] | None
+) -> Iterator[Concern]:
+    n = max(counts.included, 1)
+    if counts.included < 50:
+        yield Concern(1, f"Only {counts.included} results count; 50 is the least that says much.")
+    if (share := counts.flags["reference_shape_warning"] / n) > 0.05:
+        yield Concern(2, f"On {share:.0%} of results the reference does not fit the profile.")
+    if not (
+        audited and audited["finished"] and audited["high"] - audited["low"] <= 2 * TIGHT_AUDIT
+    ):
+        if (share := counts.undecided_doubtful / n) > 0.40:
+            yield Concern(1, f"{share:.0%} of results are doubtful, and nobody has decided them.")
+        if (share := counts.undecided_flags["metric_disagreement"] / n) > 0.25:
+            yield Concern(1, f"On {share:.0%} of results the metrics disagree, undecided.")
+        if rescued := judge["rescued"]:
+            points = 2 if rescued / n >= 0.05 else 1
+            yield Concern(points, f"A judge found {rescued:,} right that the metric failed.")
+    if judge["failures"] or counts.unscored:
+        parts = {"Unscored results": counts.unscored, "Judge failures": judge["failures"]}
+        yield Concern(1, " ".join(f"{what}: {count:,}." for what, count in parts.items() if count))
+
+
+def reliability(points: int) -> str:
+    return "High" if points == 0 else "Medium" if points < 3 else "Low"
+
+
+def posture(capability: str | None, reliability: str) -> str:
+    if reliability == "Low" or capability is None:
+        return "Interpret With Caution"
+    if reliability == "Medium" or capability in ("Mixed", "Weak"):
+        return "Targeted Review Recommended"
+    return "Directionally Reliable"

@@ -1,0 +1,33 @@
+"""The figures that every page, command and report gives for a run."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from evaluation.runs.models import Run
+from review.ledger.verdicts.counts import Counts
+from review.ledger.verdicts.models import Tally
+from review.ledger.verdicts.selectors import tallies_of
+from review.reporting.runs.cautions import cautions
+from review.reporting.runs.figures import figures_from
+from review.reporting.runs.reweighting import reweighted
+from review.reporting.runs.slices import counts_by
+from review.reporting.runs.spreads import spread_of
+from review.reviewing.audits.headline import audited_figures
+from review.reviewing.judge.counts import judge_counts
+
+
+def summarise(run: Run, tallies: Sequence[Tally] | None = None) -> dict[str, Any]:
+    """Pass the run's `tallies` where they are at hand."""
+    assert run.scoring, "only a scored run has figures"
+    tallies = tallies_of(run) if tallies is None else tallies
+    audited, spread = audited_figures(run), spread_of(run.scoring)
+    groups = counts_by(tallies, "source_dataset", "category") if spread.mix else {}
+    return {
+        "run": run.name,
+        "dataset": run.dataset.name,
+        "version": run.scoring.version.number,
+        "profile": run.scoring.profile,
+        **figures_from(Counts.of(tallies), judge_counts(run), audited),
+        "reweighted": reweighted(groups, spread.mix),
+        "warnings": cautions(run, spread, audited),
+    }

@@ -1,0 +1,1 @@
+"""A task's page, with every run's answer to it."""

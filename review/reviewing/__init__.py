@@ -1,0 +1,1 @@
+"""Getting rulings: from the queue, teams, audits, a judge, or a file."""

@@ -1,0 +1,1 @@
+"""Blind random samples, and the estimate that they give."""

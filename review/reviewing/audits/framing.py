@@ -1,0 +1,84 @@
+"""Reading what an audit can draw from."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from capbench_site.core.errors import UserError
+from evaluation.runs.models import Run
+from review.ledger.decisions.models import FINAL, Decision, Ruling
+from review.ledger.verdicts.models import BY_PEOPLE, Value, Verdict
+from review.reviewing.audits.design import SURE, Frame
+
+MOST_RUNS = 50
+_PAGE = 20_000
+_UNCALIBRATED = ("long_reference_qa", "answer_correctness")
+_JUDGE_ODDS = 10  # how far a judge's ruling moves the odds of a correct answer
+_ROW = np.dtype([("task", "i8"), ("known", "?"), ("guess", "u1")])
+
+
+def read_frame(runs: Sequence[Run]) -> tuple[np.ndarray, Frame]:
+    """The tasks' primary keys, and the frame. Excluded tasks and unscored results are not in it."""
+    _check(runs)
+    graded = [_graded(run) for run in runs]
+    tasks = np.unique(np.concatenate([rows["task"] for rows in graded]))
+    shape = (len(runs), len(tasks))
+    frame = Frame(np.zeros(shape, bool), np.zeros(shape, bool), np.zeros(shape, np.uint8))
+    for index, rows in enumerate(graded):
+        places = np.searchsorted(tasks, rows["task"])
+        frame.present[index, places] = True
+        frame.known[index, places] = rows["known"]
+        frame.guesses[index, places] = rows["guess"]
+    if not frame.present.all(axis=0).any():
+        raise UserError("These runs have no scored task in common. Audit each by itself.")
+    return tasks, frame
+
+
+def _check(runs: Sequence[Run]) -> None:
+    if not 1 <= len(runs) <= MOST_RUNS:
+        raise UserError(f"An audit covers from 1 to {MOST_RUNS} runs.")
+    for run in runs[1:]:
+        if run.dataset_id != runs[0].dataset_id:
+            raise UserError(
+                f"{runs[0].name} is on {runs[0].dataset.name}, and {run.name} on "
+                f"{run.dataset.name}. One audit covers runs of one dataset."
+            )
+
+
+def _graded(run: Run) -> np.ndarray:
+    rulings = run.decisions.filter(kind=Decision.Kind.JUDGE, decision__in=FINAL).order_by("pk")
+    judged = dict(rulings.values_list("task_id", "decision"))
+    columns = ("position", "task_id", "value", "source", "p_correct", "profile")
+    verdicts = Verdict.objects.filter(run=run).order_by("position").values_list(*columns)
+    pages, after = [np.zeros(0, _ROW)], -1
+    while page := list(verdicts.filter(position__gt=after)[:_PAGE]):
+        after = page[-1][0]
+        rows = [
+            (task, True, SURE * (value == Value.CORRECT))
+            if source in BY_PEOPLE
+            else (task, False, round(SURE * _guess(chance, profile, judged.get(task))))
+            for _, task, value, source, chance, profile in page
+            if value in FINAL
+        ]
+        pages.append(np.array(rows, _ROW))
+    graded = np.concatenate(pages)
+    if not len(graded):
+        raise UserError(f"{run.name} has no scored result to audit.")
+    return graded
+
+
+def _guess(p_correct: float | None, profile: str, judge: str | None) -> float:
+    """A poor guess makes the interval wider, never wrong."""
+    chance = 0.5 if p_correct is None else p_correct
+    if profile in _UNCALIBRATED:
+        chance = 0.25 + chance / 2
+    if judge is None:
+        return chance
+    if judge == Ruling.CORRECT:
+        return _raised(chance)
+    return 1 - _raised(1 - chance)
+
+
+def _raised(chance: float) -> float:
+    weight = _JUDGE_ODDS * max(chance, 0.1)
+    return weight / (weight + 1 - chance)

@@ -1,0 +1,1 @@
+"""Asking an LLM to rule, and checking it against people."""

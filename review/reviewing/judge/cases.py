@@ -1,0 +1,119 @@
+"""Which results go before a judge, and what it has already said of them."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, field
+
+from django.db.models import Exists, OuterRef, QuerySet
+
+from capbench_site.core.bulk import batches
+from datasets.tasks.selectors import states_of
+from datasets.tasks.state import TaskState
+from evaluation.runs.models import Result, Run
+from review.ledger.verdicts.models import BY_PEOPLE, Queue, Source, Value, Verdict
+from review.reviewing.judge.models import Judgement, Prompt
+from review.reviewing.judge.prompts import ruling_messages
+from review.reviewing.judge.questions import Asking, Estimate, Question
+
+RULING_TOKENS = 120
+PAGE = 200
+
+
+@dataclass(frozen=True)
+class Case:
+    result: Result
+    task: TaskState
+    version: int
+
+
+@dataclass(frozen=True)
+class Docket:
+    """One judge's work. A trial puts results that people have decided before it."""
+
+    asking: Asking
+    prompt: Prompt
+    trial: bool = False
+
+    @property
+    def own(self) -> QuerySet[Judgement]:
+        return Judgement.objects.filter(
+            judge__model=self.asking.model,
+            judge__prompt=self.prompt,
+            trial=self.trial,
+            current=True,
+        )
+
+    def final(self, rows: QuerySet[Judgement]) -> QuerySet[Judgement]:
+        """The replies that are not asked for again."""
+        return rows.filter(failure="") if self.asking.retry_failures else rows.filter(answered=True)
+
+
+@dataclass
+class Plan:
+    estimate: Estimate
+    result_pks: list[int] = field(default_factory=list)
+
+
+def undecided() -> QuerySet[Verdict]:
+    untouched = Verdict.objects.filter(reviews=0, result__status=Result.Status.OK)
+    untouched = untouched.exclude(source__in=BY_PEOPLE).exclude(queue=Queue.ESCALATED)
+    return untouched.exclude(value=Value.EXCLUDED).exclude(result__response=None)
+
+
+def decided() -> QuerySet[Verdict]:
+    by_people = Verdict.objects.filter(source=Source.HUMAN, result__status=Result.Status.OK)
+    return by_people.exclude(result__response=None)
+
+
+def waiting(docket: Docket, run: Run, *, everything: bool) -> list[int]:
+    """By priority. Failures come last, so that they cannot use up every later limit."""
+    verdicts = undecided().filter(run=run)
+    own = docket.own.filter(result=OuterRef("pk"), version=OuterRef("version"))
+    verdicts = (verdicts if everything else verdicts.exclude(flags="")).filter(
+        ~Exists(docket.final(own))
+    )
+    in_order = verdicts.annotate(tried=Exists(own)).order_by("tried", "-priority", "position")
+    return list(in_order.values_list("pk", flat=True))
+
+
+def plan(docket: Docket, result_pks: Iterable[int]) -> Plan:
+    made, asked = Plan(Estimate(docket.asking)), set()
+    for page in pages(docket, result_pks):
+        for question, known in page:
+            if not made.estimate.admits(question, free=bool(known) or question.key in asked):
+                return made
+            asked.add(question.key)
+            made.result_pks.append(question.about.result.pk)
+    return made
+
+
+def pages(
+    docket: Docket, result_pks: Iterable[int]
+) -> Iterator[list[tuple[Question[Case], Judgement | None]]]:
+    """The questions still open, each with a reply to the same question, if any run has one."""
+    for keys in batches(result_pks, PAGE):
+        questions = [_question(docket, case) for case in _cases(keys, docket.trial)]
+        own = set(docket.final(docket.own.filter(result__in=keys)).values_list("result_id", "key"))
+        questions = [q for q in questions if (q.about.result.pk, q.key) not in own]
+        replies = docket.final(Judgement.objects.filter(key__in=[q.key for q in questions]))
+        known = {reply.key: reply for reply in replies.order_by("pk")}
+        yield [(question, known.get(question.key)) for question in questions]
+
+
+def _question(docket: Docket, case: Case) -> Question[Case]:
+    messages = ruling_messages(docket.prompt, case.task, case.result.response or "")
+    return Question(case, docket.asking.model, messages, RULING_TOKENS)
+
+
+def _cases(result_pks: Sequence[int], trial: bool) -> list[Case]:
+    verdicts = (decided() if trial else undecided()).filter(pk__in=result_pks)
+    by_version = defaultdict(list)
+    for verdict in verdicts.select_related("result__task", "result__run", "origin"):
+        # A trial shows what the person saw: their decision may since have become a reference.
+        version = verdict.origin.version if trial and verdict.origin else verdict.version
+        by_version[version].append(verdict.result)
+    cases: dict[int, Case] = {}
+    for version, results in by_version.items():
+        states = states_of((result.task for result in results), version)
+        cases |= {result.pk: Case(result, states[result.task_id], version) for result in results}
+    return [cases[pk] for pk in result_pks if pk in cases]

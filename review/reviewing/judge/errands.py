@@ -1,0 +1,166 @@
+"""Sending a model through a dataset or a document. All that it finds waits in the inbox."""
+
+from collections.abc import Collection, Iterator
+from dataclasses import dataclass, field
+from typing import Any, ClassVar, Protocol
+
+from capbench_site.accounts.models import User
+from capbench_site.core.bulk import batches, short_write
+from capbench_site.core.locks import held
+from capbench_site.core.progress import SILENT, Progress
+from capbench_site.trail import chain
+from datasets.tasks.models import Dataset
+from evaluation.llm.replies import Reply
+from evaluation.scoring.replies import Unreadable, only_object
+from review.curation.proposals.proposing import Suggestion, propose_many
+from review.ledger.verdicts.keeping import lock_dataset
+from review.reviewing.judge.models import DatasetReply
+from review.reviewing.judge.questions import (
+    Asking,
+    Estimate,
+    Question,
+    Spending,
+    ask_questions,
+    stored_fields,
+)
+
+
+@dataclass
+class Harvest:
+    suggestions: list[Suggestion] = field(default_factory=list)
+    dropped: list[dict[str, str]] = field(default_factory=list)
+
+    def drop(self, text: str, why: str) -> None:
+        self.dropped.append({"text": text[:300], "why": why})
+
+
+class Errand(Protocol):
+    name: ClassVar[str]
+    schema: ClassVar[dict[str, Any]]  # its one property is a list
+
+    def questions(self, dataset: Dataset, model: str) -> Iterator[Question[Any]]:
+        """`str(question.about)` names the task or the place."""
+
+    def harvest(self, question: Question[Any], items: list[Any]) -> Harvest: ...
+
+
+@dataclass
+class Outcome(Spending):
+    proposed: int = 0
+    dropped: int = 0
+    failures: int = 0
+
+    def __str__(self) -> str:
+        limit = " It stopped at the token limit." if self.stopped_at_limit else ""
+        return (
+            f"New proposals in the inbox: {self.proposed:,}. Dropped by the checks: "
+            f"{self.dropped:,}. Failures: {self.failures:,}. Requests: {self.requests:,}, "
+            f"of {self.tokens:,} tokens.{limit}"
+        )
+
+
+def plan_errand(errand: Errand, dataset: Dataset, asking: Asking) -> tuple[Estimate, list[str]]:
+    """The cost, and the keys of the questions to ask. Those that failed before come last."""
+    estimate = Estimate(asking)
+    keys: list[str] = []
+    for again in (False, True):
+        for question, tried in _unanswered(errand, dataset, asking):
+            if tried == again:
+                if not estimate.admits(question, free=False):
+                    return estimate, keys
+                keys.append(question.key)
+    return estimate, keys
+
+
+def _unanswered(
+    errand: Errand, dataset: Dataset, asking: Asking
+) -> Iterator[tuple[Question[Any], bool]]:
+    seen = set()
+    for questions in batches(errand.questions(dataset, asking.model), 200):
+        stored = DatasetReply.objects.filter(dataset=dataset, key__in=[q.key for q in questions])
+        final = {
+            key: not failure if asking.retry_failures else answered
+            for key, answered, failure in stored.values_list("key", "answered", "failure")
+        }
+        for question in questions:
+            if not final.get(question.key) and question.key not in seen:
+                seen.add(question.key)
+                yield question, question.key in final
+
+
+def run_errand(
+    *,
+    errand: Errand,
+    dataset: Dataset,
+    asking: Asking,
+    keys: Collection[str],
+    by: User | None,
+    progress: Progress = SILENT,
+) -> Outcome:
+    outcome, wanted = Outcome(), set(keys)
+
+    def questions() -> Iterator[Question[Any]]:
+        for question, _ in _unanswered(errand, dataset, asking):
+            if question.key in wanted:
+                wanted.remove(question.key)
+                yield question
+            if not wanted:
+                return
+
+    def save(question: Question[Any], reply: Reply) -> None:
+        stored = _store(errand, dataset, question, reply, by)
+        outcome.proposed += stored.proposed
+        outcome.dropped += len(stored.dropped)
+        outcome.failures += bool(stored.failure)
+
+    if keys:
+        with held(f"errand:{dataset.pk}:{errand.name}"):
+            progress.stage(f"Asking {asking.model}", len(keys))
+            ask_questions(
+                questions(),
+                asking=asking,
+                schema=errand.schema,
+                save=save,
+                spending=outcome,
+                progress=progress,
+            )
+    return outcome
+
+
+def _store(
+    errand: Errand, dataset: Dataset, question: Question[Any], reply: Reply, by: User | None
+) -> DatasetReply:
+    stored = DatasetReply(dataset=dataset, errand=errand.name, **stored_fields(question, reply))
+    stored.model, stored.subject = question.model, str(question.about)
+    try:
+        harvest = errand.harvest(question, _items(errand, reply))
+    except Unreadable as error:
+        harvest, stored.failure = Harvest(), str(error)
+    with short_write():
+        lock_dataset(dataset.pk)
+        stored.proposed = propose_many(dataset=dataset, suggestions=harvest.suggestions, by=by)
+        stored.dropped = harvest.dropped
+        DatasetReply.objects.filter(dataset=dataset, key=stored.key).delete()
+        stored.save()
+        chain.record(by, "model.consulted", dataset, errand=errand.name, question=stored.key)
+    return stored
+
+
+def _items(errand: Errand, reply: Reply) -> list[Any]:
+    if reply.status in ("failed", "filtered"):
+        raise Unreadable(reply.error or "The call failed.")
+    (name,) = errand.schema["properties"]
+    items = only_object(reply.text, reply.finish_reason, name)[name]
+    if not isinstance(items, list):
+        raise Unreadable(f"The reply's “{name}” is not a list.")
+    return items
+
+
+def text_field(item: Any, name: str) -> str:
+    return as_text(item.get(name)) if isinstance(item, dict) else ""
+
+
+def as_text(value: Any) -> str:
+    if isinstance(value, float):
+        return f"{value:.15g}"
+    return " ".join(value.split())[:5000] if isinstance(value, str) else ""

@@ -1,0 +1,125 @@
+"""Putting results before a judge. Each reply is stored as it comes, so the work can resume."""
+
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any
+
+from django.db.models import Sum
+
+from capbench_site.accounts.models import User
+from capbench_site.core.locks import held
+from capbench_site.core.progress import SILENT, Progress
+from evaluation.llm.replies import Reply
+from evaluation.scoring.replies import Unreadable
+from review.reviewing.judge.cases import Case, Docket, pages
+from review.reviewing.judge.models import Judge, Judgement
+from review.reviewing.judge.prompts import SCHEMA
+from review.reviewing.judge.questions import Question, Spending, ask_questions, stored_fields
+from review.reviewing.judge.recording import record
+from review.reviewing.judge.replies import read_ruling
+
+
+@dataclass
+class Session(Spending):
+    rulings: int = 0
+    reused: int = 0
+    failures: int = 0
+
+    def __str__(self) -> str:
+        limit = " It stopped at the token limit." if self.stopped_at_limit else ""
+        return (
+            f"Rulings: {self.rulings:,}. Failures: {self.failures:,}. Replies reused: "
+            f"{self.reused:,}. Requests: {self.requests:,}, of {self.tokens:,} tokens.{limit}"
+        )
+
+
+def judge_of(docket: Docket) -> Judge:
+    asking = docket.asking
+    return Judge.objects.update_or_create(
+        model=asking.model, prompt=docket.prompt, defaults={"endpoint": asking.endpoint}
+    )[0]
+
+
+def judge_results(
+    *,
+    docket: Docket,
+    result_pks: Sequence[int],
+    by: User | None,
+    progress: Progress = SILENT,
+    since: str | None = None,
+) -> Session:
+    """`since`: when a job began. What it spent before a crash counts against its token limit."""
+    if not result_pks:
+        return Session()
+    docket.asking.check_endpoint()
+    progress.stage(f"Waiting for other work by {docket.asking.model}")
+    # By model and not by run, or two runs at once could ask the same question.
+    with held(f"judge:{docket.asking.model}"):
+        sitting = _Sitting(docket, by, progress)
+        if since:
+            paid = docket.own.filter(result__in=result_pks, at__gte=since, reused=False)
+            total = Sum("prompt_tokens", default=0) + Sum("completion_tokens", default=0)
+            sitting.session.tokens = paid.aggregate(total=total)["total"]
+        progress.stage(f"Asking {docket.asking.model}", len(result_pks))
+        sitting.hear(result_pks)
+        return sitting.session
+
+
+class _Sitting:
+    def __init__(self, docket: Docket, by: User | None, progress: Progress) -> None:
+        self.session = Session()
+        self._docket, self._by, self._progress = docket, by, progress
+        self._judge: Judge | None = None
+        self._under_way: dict[str, list[Question[Case]]] = {}
+
+    def hear(self, result_pks: Sequence[int]) -> None:
+        ask_questions(
+            self._new_questions(result_pks),
+            asking=self._docket.asking,
+            schema=SCHEMA,
+            save=self._save,
+            spending=self.session,
+            progress=self._progress,
+        )
+
+    def _new_questions(self, result_pks: Sequence[int]) -> Iterator[Question[Case]]:
+        for page in pages(self._docket, result_pks):
+            self._record([(q, _copy(known)) for q, known in page if known])
+            new = []
+            for question in (question for question, known in page if not known):
+                twins = self._under_way.setdefault(question.key, [])
+                twins.append(question)
+                new += [question] if len(twins) == 1 else []
+            yield from new
+
+    def _save(self, question: Question[Case], reply: Reply) -> None:
+        fields = stored_fields(question, reply) | _read(reply, question.about)
+        twins = self._under_way.pop(question.key)
+        self._record([(twin, fields | {"reused": twin is not question}) for twin in twins])
+
+    def _record(self, replies: list[tuple[Question[Case], dict[str, Any]]]) -> None:
+        if not replies:
+            return
+        self._judge = self._judge or judge_of(self._docket)
+        cases = [(question.about, fields) for question, fields in replies]
+        made = record(judge=self._judge, cases=cases, trial=self._docket.trial, by=self._by)
+        self.session.failures += sum(bool(one.failure) for one in made)
+        self.session.rulings += sum(not one.failure for one in made)
+        self.session.reused += (reused := sum(one.reused for one in made))
+        self._progress.done += reused
+
+
+def _read(reply: Reply, case: Case) -> dict[str, Any]:
+    if reply.status in ("failed", "filtered"):
+        return {"failure": reply.error or "The call failed."}
+    try:
+        reading = read_ruling(reply.text, reply.finish_reason, case.result.response or "")
+    except Unreadable as error:
+        return {"failure": str(error)}
+    return {"failure": "", **vars(reading)}
+
+
+def _copy(known: Judgement) -> dict[str, Any]:
+    reply = ("key", "text", "status", "finish_reason", "prompt_tokens", "completion_tokens")
+    reading = ("answered", "failure", "decision", "reason", "confidence", "better_key")
+    return {name: getattr(known, name) for name in (*reply, *reading)} | {"reused": True}

@@ -1,0 +1,22 @@
+from typing import Any
+
+from django.dispatch import receiver
+
+from evaluation.scores.models import Scoring
+from evaluation.scores.signals import run_scored
+from review.ledger.decisions.models import Decision
+from review.ledger.decisions.signals import decisions_made
+from review.ledger.verdicts import listeners  # noqa: F401 (verdicts must follow a scoring before we look)
+from review.reviewing.judge.policies import recheck
+
+
+@receiver(decisions_made)
+def recheck_after_people(*, decisions: list[Decision], **_: Any) -> None:
+    if decisions[0].kind != Decision.Kind.JUDGE:
+        recheck(decisions[0].run.dataset_id)
+
+
+@receiver(run_scored)
+def recheck_after_scoring(*, scoring: Scoring, **_: Any) -> None:
+    """A new version can exclude a checked task, or make a person's decision lapse."""
+    recheck(scoring.run.dataset_id)

@@ -1,0 +1,176 @@
+"""Asking a model many questions, within a limit of tokens, and none of them twice."""
+
+from collections.abc import Callable, Iterable, Iterator, Mapping
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Generic, TypeVar
+
+from capbench_site.core.canonical import digest
+from capbench_site.core.errors import UserError
+from capbench_site.core.names import clean_name
+from capbench_site.core.progress import Progress
+from evaluation.llm.client import Client
+from evaluation.llm.endpoints import find_endpoint
+from evaluation.llm.keys import key_of
+from evaluation.llm.replies import Message, Reply
+from evaluation.llm.runner import CONCURRENCY, ask_all, check_concurrency
+from evaluation.llm.structured import Structured, was_answered
+
+T = TypeVar("T")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Asking:
+    """Whom to ask, and how much. Plain values, so that a job can carry them."""
+
+    model: str
+    endpoint: str = ""
+    limit: int | None = None
+    token_limit: int | None = None
+    max_tokens: int = 4096  # of one reply, reasoning included
+    concurrency: int = CONCURRENCY
+    retry_failures: bool = False  # ask again where a reply could not be read
+    price_in: float | None = None  # of a million tokens
+    price_out: float | None = None
+
+    def __post_init__(self) -> None:
+        object.__setattr__(self, "model", clean_name(self.model, "model"))
+        check_concurrency(self.concurrency)
+        for name in ("limit", "token_limit", "max_tokens", "price_in", "price_out"):
+            if (value := getattr(self, name)) is not None and not 0 <= value < 2**53:
+                raise UserError(f"The {name.replace('_', ' ')} must be a number, 0 or more.")
+
+    def check_endpoint(self) -> None:
+        key_of(find_endpoint(self.endpoint))
+
+
+@dataclass(frozen=True)
+class Question(Generic[T]):
+    about: T
+    model: str
+    messages: list[Message]
+    reply_tokens: int  # what a usual reply takes
+
+    @cached_property
+    def key(self) -> str:
+        return digest([self.model, self.messages])
+
+    @cached_property
+    def prompt_tokens(self) -> int:
+        """A guess that needs no tokenizer: English runs at about four bytes a token."""
+        return sum(len(message["content"].encode()) * 2 // 7 for message in self.messages)
+
+    @property
+    def tokens(self) -> int:
+        return self.prompt_tokens + self.reply_tokens
+
+
+@dataclass
+class Estimate:
+    asking: Asking
+    cases: int = 0
+    requests: int = 0  # the other cases have a reply already
+    prompt_tokens: int = 0
+    completion_tokens: int = 0
+
+    @property
+    def tokens(self) -> int:
+        return self.prompt_tokens + self.completion_tokens
+
+    @property
+    def reused(self) -> int:
+        return self.cases - self.requests
+
+    @property
+    def price(self) -> float | None:
+        rates = self.asking.price_in, self.asking.price_out
+        if rates == (None, None):
+            return None
+        return (
+            (rates[0] or 0) * self.prompt_tokens + (rates[1] or 0) * self.completion_tokens
+        ) / 1e6
+
+    def admits(self, question: Question[Any], *, free: bool) -> bool:
+        """Counts the question in, unless that would pass a limit."""
+        limit, token_limit = self.asking.limit, self.asking.token_limit
+        if limit is not None and self.cases >= limit:
+            return False
+        if not free:
+            if token_limit is not None and self.tokens + question.tokens > token_limit:
+                return False
+            self.requests += 1
+            self.prompt_tokens += question.prompt_tokens
+            self.completion_tokens += question.reply_tokens
+        self.cases += 1
+        return True
+
+    def as_json(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in ("cases", "requests", "tokens", "price")}
+
+    def __str__(self) -> str:
+        price = "" if self.price is None else f", costing about {self.price:,.2f}"
+        return (
+            f"Cases: {self.cases:,}. Requests to {self.asking.model}: {self.requests:,}, "
+            f"of about {self.tokens:,} tokens in all{price}."
+        )
+
+
+def tokens_of(question: Question[Any], reply: Reply) -> int:
+    """Where the server reports no usage, the guess stands in, so that a limit still holds."""
+    if not was_answered(reply):
+        return 0
+    prompt, completion = reply.prompt_tokens, reply.completion_tokens
+    return (prompt or question.prompt_tokens) + (completion or len(reply.text or "") // 3)
+
+
+def stored_fields(question: Question[Any], reply: Reply, *, reused: bool = False) -> dict[str, Any]:
+    names = ("text", "status", "finish_reason", "prompt_tokens", "completion_tokens")
+    fields = {name: getattr(reply, name) for name in names}
+    return {**fields, "key": question.key, "answered": was_answered(reply), "reused": reused}
+
+
+@dataclass
+class Spending:
+    requests: int = 0
+    tokens: int = 0
+    stopped_at_limit: bool = False
+
+
+def ask_questions(
+    questions: Iterable[Question[T]],
+    *,
+    asking: Asking,
+    schema: Mapping[str, Any],
+    save: Callable[[Question[T], Reply], object],
+    spending: Spending,
+    progress: Progress,
+) -> None:
+    """One request for each, until the tokens spent and those under way would pass the limit."""
+    under_way: dict[str, int] = {}
+
+    def within_limit() -> Iterator[Question[T]]:
+        for question in questions:
+            expected = spending.tokens + sum(under_way.values()) + question.tokens
+            if asking.token_limit is not None and expected > asking.token_limit:
+                spending.stopped_at_limit = True
+                return
+            under_way[question.key] = question.tokens
+            yield question
+
+    def arrived(question: Question[T], reply: Reply) -> None:
+        under_way.pop(question.key, None)
+        spending.requests += 1
+        spending.tokens += tokens_of(question, reply)
+        save(question, reply)
+
+    parameters = {"temperature": 0, "max_tokens": asking.max_tokens}
+    with Client(find_endpoint(asking.endpoint), asking.model, parameters) as client:
+        structured = Structured(client, "reply", schema)
+        ask_all(
+            within_limit(),
+            ask=lambda question: structured.ask(question.messages),
+            save=arrived,
+            stop=client.stop,
+            concurrency=asking.concurrency,
+            progress=progress,
+        )

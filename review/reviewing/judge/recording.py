@@ -1,0 +1,109 @@
+"""A judge's replies, its decisions, their blind checks and its proposals commit together."""
+
+import hashlib
+import hmac
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
+from typing import Any
+
+from django.conf import settings
+
+from capbench_site.accounts.models import User
+from capbench_site.core.bulk import short_write
+from capbench_site.trail import chain
+from evaluation.runs.models import Run
+from review.curation.proposals.proposing import Suggestion, propose_many
+from review.ledger.decisions.deciding import Entry, record_decisions
+from review.ledger.decisions.models import Decision, Ruling
+from review.ledger.policies.judges import policy_of
+from review.ledger.verdicts.blind import hold_blind
+from review.ledger.verdicts.keeping import lock_dataset
+from review.reviewing.judge.cases import Case, undecided
+from review.reviewing.judge.findings import exclusion, key_correction
+from review.reviewing.judge.models import Judge, Judgement
+
+Heard = list[tuple[Case, Judgement]]
+
+
+def record(
+    *, judge: Judge, cases: Sequence[tuple[Case, dict[str, Any]]], trial: bool, by: User | None
+) -> list[Judgement]:
+    by_run: dict[Run, Heard] = defaultdict(list)
+    for case, fields in cases:
+        result = case.result
+        place = {"result": result, "run": result.run, "version": case.version}
+        judgement = Judgement(judge=judge, trial=trial, counted=not trial, **place, **fields)
+        by_run[result.run].append((case, judgement))
+    for run, heard in by_run.items():
+        with short_write():
+            lock_dataset(run.dataset_id)
+            _record(run, judge, heard, trial, by)
+    return [judgement for heard in by_run.values() for _, judgement in heard]
+
+
+def _record(run: Run, judge: Judge, heard: Heard, trial: bool, by: User | None) -> None:
+    judgements = [judgement for _, judgement in heard]
+    rulings = [] if trial else [one for one in judgements if one.decision]
+    earlier = Judgement.objects.filter(result__in=[one.result_id for one in judgements])
+    earlier.filter(judge=judge, trial=trial).update(current=False)
+    if not trial:
+        earlier.filter(decision="").update(counted=False)
+        earlier.filter(result__in=[one.result_id for one in rulings]).update(counted=False)
+    _draw(run, judge, rulings)
+    Judgement.objects.bulk_create(judgements)
+    if rulings:
+        entries = [_entry(one) for one in rulings]
+        kind = Decision.Kind.JUDGE
+        record_decisions(run=run, entries=entries, kind=kind, by=None, judge=str(judge), actor=by)
+        suggestions = [found for pair in heard for found in _suggestions(*pair)]
+        propose_many(dataset=run.dataset, suggestions=suggestions, by=by)
+    if others := len(judgements) - len(rulings):
+        action = "judge.tried" if trial else "judge.failed"
+        chain.record(by, action, run, judge=str(judge), count=others)
+
+
+def _draw(run: Run, judge: Judge, rulings: list[Judgement]) -> None:
+    """Before anyone can have seen the ruling, and whatever it says."""
+    share = policy_of(run).check_share
+    drawn = {one.result_id: one for one in rulings if _lot(one.key) < share}
+    # Someone may have decided a result while its question was under way.
+    still_open = set(undecided().filter(pk__in=drawn).values_list("pk", flat=True))
+    held = [one for pk, one in drawn.items() if pk in still_open]
+    for one in held:
+        one.sampled = True
+    if held:
+        results = [one.result for one in held]
+        hold_blind(dataset_pk=run.dataset_id, results=results, holder=f"judge:{judge.pk}")
+
+
+def _lot(key: str) -> float:
+    """Nobody can foresee it, and a ruling that many runs reuse has still only one lot."""
+    mixed = hmac.digest(settings.SECRET_KEY.encode(), key.encode(), hashlib.sha256)
+    return int.from_bytes(mixed[:6]) / 2**48
+
+
+def _entry(one: Judgement) -> Entry:
+    note = one.reason + (f"\nThe key should be: {one.better_key}" if one.better_key else "")
+    return Entry(
+        one.result_id,
+        one.decision,
+        note=note.strip(),
+        confidence=one.confidence,
+        version=one.version,
+    )
+
+
+def _suggestions(case: Case, one: Judgement) -> Iterator[Suggestion]:
+    reason = one.reason or "The judge gave no reason."
+    change = key_correction(case.task, one.better_key)
+    if not change and one.decision == Ruling.BAD_TASK:
+        change = exclusion(reason)
+    if change:
+        yield Suggestion(
+            case.result.task_id,
+            *change,
+            source="judge",
+            result_pk=one.result_id,
+            reason=reason,
+            model=str(one.judge),
+        )

@@ -1,0 +1,154 @@
+"""The pages of judges, their rubric and their trials."""
+
+from dataclasses import asdict, replace
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import Count, Q
+from django.http import Http404, HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
+from django.utils import timezone
+from django.views.decorators.http import require_POST, require_safe
+
+from capbench_site.accounts.access import Request, requires
+from capbench_site.accounts.models import Role
+from capbench_site.jobs import running
+from capbench_site.web.paging import page_of
+from datasets.tasks.models import Dataset
+from review.reviewing.judge import checks
+from review.reviewing.judge.cases import Docket, plan
+from review.reviewing.judge.confirming import confirmation, confirmed
+from review.reviewing.judge.forms import RubricForm, TrialForm
+from review.reviewing.judge.models import Judge, Judgement, Prompt
+from review.reviewing.judge.prompts import find_prompt, set_rubric
+from review.reviewing.judge.showing import shown, with_keys
+from review.reviewing.judge.trials import side_by_side, trial_results
+
+BAR = {"least_checks": checks.LEAST_CHECKS, "least_agreement": checks.LEAST_AGREEMENT}
+
+
+@requires(Role.VIEWER)
+@require_safe
+def judge_list(request: Request) -> HttpResponse:
+    return _judge_list(request)
+
+
+def _judge_list(request: Request, **bound_forms: Any) -> HttpResponse:
+    current = Q(judgements__current=True)
+    judges = Judge.objects.select_related("prompt").annotate(
+        asked=Count("judgements", filter=current & Q(judgements__trial=False)),
+        tried=Count("judgements", filter=current & Q(judgements__trial=True)),
+    )
+    newest = find_prompt()
+    context: dict[str, Any] = {
+        "lines": [(judge, checks.check_of(judge)) for judge in judges.order_by("-pk")],
+        "newest": newest,
+        "prompts": Prompt.objects.select_related("by").order_by("-number"),
+    }
+    if request.user.is_curator:
+        context["form"] = TrialForm(initial={"against": Judge.objects.order_by("pk").last()})
+        context["rubric_form"] = RubricForm(initial={"rubric": newest.rubric})
+    return render(request, "review/judge/list.html", context | bound_forms | BAR)
+
+
+@requires(Role.VIEWER)
+@require_safe
+def judge_page(request: Request, pk: int) -> HttpResponse:
+    judge = get_object_or_404(Judge.objects.select_related("prompt"), pk=pk)
+    check, own = checks.check_of(judge), judge.judgements.filter(current=True)
+    datasets = Dataset.objects.filter(pk__in=own.filter(trial=False).values("run__dataset"))
+    page = page_of(
+        request, check.agreement.differing, size=25, total=len(check.agreement.differing)
+    )
+    context = {
+        "judge": judge,
+        "check": check,
+        "datasets": [(one, checks.check_of(judge, one.pk)) for one in datasets.order_by("name")],
+        "counts": own.aggregate(
+            rulings=Count("pk", filter=Q(trial=False, failure="")),
+            failures=Count("pk", filter=Q(trial=False, decision="")),
+            tried=Count("pk", filter=Q(trial=True)),
+        ),
+        "page": page,
+        "rows": with_keys(shown(own.filter(pk__in=page.rows)).order_by("pk")),
+    }
+    return render(request, "review/judge/judge.html", context | BAR)
+
+
+@requires(Role.CURATOR)
+@require_POST
+def rubric(request: Request) -> HttpResponse:
+    form = RubricForm(request.POST)
+    if not form.is_valid():
+        return _judge_list(request, rubric_form=form)
+    prompt = set_rubric(rubric=form.cleaned_data["rubric"], by=request.user)
+    messages.success(request, f"The rubric is prompt {prompt.number}, which new judging uses.")
+    return redirect("judges")
+
+
+@requires(Role.CURATOR)
+@require_POST
+def try_judge(request: Request) -> HttpResponse:
+    form = TrialForm(request.POST)
+    if not form.is_valid():
+        return _judge_list(request, form=form)
+    asking, prompt = form.asking(), form.chosen_prompt()
+    dataset, old = form.cleaned_data["dataset"], form.cleaned_data["against"]
+    dockets = [Docket(asking, prompt, trial=True)]
+    if old and (old.model, old.prompt) != (asking.model, prompt):
+        as_before = replace(asking, model=old.model, endpoint=old.endpoint)
+        dockets.append(Docket(as_before, old.prompt, trial=True))
+    result_pks = trial_results(dataset, asking.limit)
+    plans, title = [plan(docket, result_pks) for docket in dockets], f"Trying {asking.model}"
+    estimates = [planned.estimate for planned in plans]
+    if not confirmed(request) and any(estimate.cases for estimate in estimates):
+        return confirmation(request, form, title=title, estimates=estimates, back=reverse("judges"))
+    job = running.start(
+        "judge",
+        title=title,
+        by=request.user,
+        dockets=[
+            {
+                "asking": asdict(one.asking),
+                "prompt": one.prompt.number,
+                "results": planned.result_pks,
+            }
+            for one, planned in zip(dockets, plans, strict=True)
+        ],
+        run_pk=None,
+        dataset_pk=dataset.pk if dataset else None,
+        since=timezone.now().isoformat(),
+    )
+    return redirect("job", job.pk)
+
+
+@requires(Role.VIEWER)
+@require_safe
+def trials(request: Request) -> HttpResponse:
+    tried = Judgement.objects.filter(trial=True).values("judge")
+    on_offer = list(Judge.objects.filter(pk__in=tried).select_related("prompt").order_by("-pk"))
+    judges = [get_object_or_404(Judge, pk=pk) for pk in _numbers(request, "judge")[:2]]
+    judges = judges or on_offer[:2]
+    datasets = [get_object_or_404(Dataset, pk=pk) for pk in _numbers(request, "dataset")[:1]]
+    context: dict[str, Any] = {
+        "on_offer": on_offer,
+        "chosen": [*judges, None, None][:2],
+        "datasets": Dataset.published.order_by("name"),
+        "dataset": datasets[0] if datasets else None,
+    }
+    if judges:
+        table = side_by_side(judges, context["dataset"])
+        page = page_of(request, table.differing, size=25, total=len(table.differing))
+        listed = Judgement.objects.filter(pk__in=[pk for row in page.rows for pk in row])
+        found = {one.pk: (one, key) for one, key in with_keys(shown(listed))}
+        rows = [[found[pk] for pk in row] for row in page.rows if found.keys() >= set(row)]
+        context |= {"table": table, "page": page, "rows": rows}
+    return render(request, "review/judge/trials.html", context)
+
+
+def _numbers(request: Request, name: str) -> list[int]:
+    given = list(dict.fromkeys(filter(None, request.GET.getlist(name))))
+    if not all(text.isdecimal() and len(text) < 16 for text in given):
+        raise Http404
+    return [int(text) for text in given]

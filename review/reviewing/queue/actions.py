@@ -1,0 +1,71 @@
+"""What a person does with a case. Each may be sent twice, and none needs a lease."""
+
+import uuid
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import Q
+from django.utils import timezone
+
+from capbench_site.accounts.models import User
+from capbench_site.core.errors import UserError
+from review.ledger.decisions import deciding
+from review.ledger.decisions.models import Decision, Ruling
+from review.ledger.verdicts.keeping import lock_dataset
+from review.ledger.verdicts.models import Verdict
+from review.reviewing.queue import leases
+from review.reviewing.queue.models import Skip
+from review.reviewing.queue.serving import take
+
+PUT_OFF = timedelta(hours=12)
+PUT_OFF_BLIND = timedelta(minutes=2)  # an audit counts only the finished start of its order
+
+
+def case_or_refuse(result_pk: int) -> Verdict:
+    cases = Verdict.objects.filter(run__scoring__isnull=False).select_related("result__run")
+    case = cases.filter(pk=result_pk).first()
+    if case is None:
+        raise UserError(f"There is no result {result_pk}. Its run may have been erased.")
+    return case
+
+
+def submit(*, entry: deciding.Entry, by: User, resolve: bool = False) -> Decision:
+    """Record a decision and free its lease."""
+    if entry.decision == Ruling.UNDONE:
+        raise UserError("To undo, name the decision.")
+    case = case_or_refuse(entry.result_pk)
+    with transaction.atomic():
+        lock_dataset(case.result.run.dataset_id)
+        leases.let_go(case, by=by)
+        return deciding.decide(result=case.result, entry=entry, by=by, resolve=resolve)
+
+
+@transaction.atomic
+def take_back(*, token: uuid.UUID, by: User, screen: str = "") -> Decision:
+    """Undo a decision, and hold its case again before anyone else is given it."""
+    decision = Decision.objects.filter(token=token, by=by).select_related("run").first()
+    if decision is None:
+        raise UserError("You have made no such decision.")
+    take(result_pk=decision.result_id, by=by, screen=screen)
+    return deciding.undo(decision=decision, by=by)
+
+
+def skip(*, result_pk: int, by: User) -> None:
+    case, now = case_or_refuse(result_pk), timezone.now()
+    until = now + (PUT_OFF_BLIND if case.blind else PUT_OFF)
+    same = Q(task=case.task_id, answer_key=case.answer_key)
+    with transaction.atomic():
+        lock_dataset(case.result.run.dataset_id)
+        Skip.objects.filter(same | Q(until__lt=now), by=by).delete()
+        Skip.objects.create(task_id=case.task_id, answer_key=case.answer_key, by=by, until=until)
+        leases.let_go(case, by=by)
+
+
+def unskip(*, result_pk: int, by: User, screen: str = "") -> None:
+    case = case_or_refuse(result_pk)
+    Skip.objects.filter(task=case.task_id, answer_key=case.answer_key, by=by).delete()
+    take(result_pk=result_pk, by=by, screen=screen)
+
+
+def bring_back_skipped(*, by: User) -> None:
+    Skip.objects.filter(by=by).delete()

@@ -1,0 +1,104 @@
+"""The part of the queue that someone works on."""
+
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+
+from capbench_site.accounts.models import User
+from capbench_site.core.errors import UserError
+from evaluation.runs.models import Run
+from review.ledger.verdicts.models import BlindCase, Facets, Queue, Tally, Verdict
+from review.ledger.verdicts.selectors import Filters
+
+F = TypeVar("F", bound=Facets)
+
+RARE = 2000
+OF_THE_TASK = ("source", "category", "subcategory")
+OF_THE_SCORE = ("flag", "verdict", "verdict_source", "passed", "doubtful", "profile")
+
+
+@dataclass(frozen=True)
+class Scope:
+    run: int | None = None
+    dataset: int | None = None
+    filters: Filters = field(default_factory=Filters)
+    resolving: bool = False  # the curators' queue
+    mine: bool = False  # only cases that were assigned to the person
+
+    @classmethod
+    def of(cls, query: Any) -> "Scope":
+        """From an address: run, dataset, queue=escalated, mine=yes, flag, source, category…"""
+        return cls(
+            run=_key(query, "run"),
+            dataset=_key(query, "dataset"),
+            filters=Filters.of({name: query.get(name) for name in OF_THE_TASK + OF_THE_SCORE}),
+            resolving=query.get("queue") == Queue.ESCALATED,
+            mine=query.get("mine") == "yes",
+        )
+
+    def check(self, by: User) -> None:
+        if not by.is_reviewer:
+            raise UserError("Only a reviewer can take cases.")
+        if self.resolving and not by.is_curator:
+            raise UserError("Only a curator can resolve cases.")
+
+    @property
+    def queue(self) -> str:
+        return Queue.ESCALATED if self.resolving else Queue.OPEN
+
+    @property
+    def tells_the_score(self) -> bool:
+        """To be served under such a filter would give a blind case away, so none is."""
+        return any(getattr(self.filters, name) for name in OF_THE_SCORE)
+
+    def runs(self) -> QuerySet[Run]:
+        """Those that cases may come from."""
+        runs = Run.ready.all()
+        if self.run:
+            runs = runs.filter(dataset__in=Run.objects.filter(pk=self.run).values("dataset"))
+        return runs.filter(dataset=self.dataset) if self.dataset else runs
+
+    def narrow(self, rows: QuerySet[F]) -> QuerySet[F]:
+        """Verdicts or tallies."""
+        rows = self._in_any_run(rows.filter(run=self.run) if self.run else rows)
+        return rows.filter(blind=False) if self.tells_the_score else rows
+
+    def may_hold_blind(self) -> bool:
+        """Far cheaper than to build the queries that would find none."""
+        return Verdict.objects.filter(queue=self.queue, rank__lt=0).exists()
+
+    def blind_cases(self) -> QuerySet[Verdict]:
+        """One run's blind cases bring the other runs' on those tasks, so none tells its model."""
+        if self.tells_the_score:
+            return Verdict.objects.none()
+        cases = self._in_any_run(Verdict.objects.filter(queue=self.queue, rank__lt=0))
+        if self.run:
+            held = BlindCase.objects.filter(task=OuterRef("task"), result__run=self.run)
+            cases = cases.filter(Exists(held))
+        return cases
+
+    def other_cases(self) -> QuerySet[Verdict]:
+        """The few cases of a rare filter are fetched and sorted, not sought along the queue."""
+        cases = Verdict.objects.filter(rank__gte=0)
+        if self.filters:
+            tallies = self.narrow(Tally.objects.filter(queue=self.queue))
+            sizes = dict(tallies.values_list("key", "count"))
+            if sum(sizes.values()) <= RARE:
+                return cases.filter(tally_key__in=sizes)
+        return self.narrow(cases.filter(queue=self.queue))
+
+    def _in_any_run(self, rows: QuerySet[F]) -> QuerySet[F]:
+        # Said as "not in", or the database would go run by run and then sort the whole queue.
+        wanted = Q(scoring__isnull=False)
+        if self.dataset:
+            wanted &= Q(dataset=self.dataset)
+        rows = rows.exclude(run__in=Run.objects.exclude(wanted).values("pk"))
+        return self.filters.narrow(rows) if self.filters else rows
+
+
+def _key(query: Any, name: str) -> int | None:
+    text = str(query.get(name) or "")
+    if text and not (text.isascii() and text.isdigit() and len(text) < 19):
+        raise UserError(f"{name} must be the number of a {name}.")
+    return int(text) if text else None

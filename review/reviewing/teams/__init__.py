@@ -1,0 +1,1 @@
+"""Sharing work among reviewers, and how well they agree."""

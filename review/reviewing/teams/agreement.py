@@ -1,0 +1,89 @@
+"""How well a run's reviewers agree, on the cases that several of them decided."""
+
+from collections import Counter, defaultdict
+from collections.abc import Hashable, Iterable, Iterator, Sequence
+from dataclasses import dataclass
+from itertools import combinations, groupby
+from operator import itemgetter
+
+from evaluation.runs.models import Run
+from review.ledger.decisions.models import Decision, Ruling
+from review.statistics.agreement import cohens_kappa
+
+FEW_CASES = 30
+
+
+@dataclass(frozen=True)
+class Pair:
+    one: str
+    other: str
+    cases: int
+    agreed: float
+    kappa: float | None
+
+
+@dataclass(frozen=True)
+class Agreement:
+    cases: int
+    unanimous: float | None
+    alpha: float | None
+    pairs: list[Pair]
+
+    @property
+    def reading(self) -> str:
+        """By Krippendorff's customary marks."""
+        if self.alpha is None:
+            return "Undefined while every decision is the same."
+        if self.cases < FEW_CASES:
+            return "Too few cases to rely on."
+        if self.alpha >= 0.8:
+            return "Reliable."
+        if self.alpha >= 0.667:
+            return "Enough for tentative conclusions."
+        return "Low: read the disagreements together, and sharpen the guidelines."
+
+
+def krippendorffs_alpha(units: Iterable[Sequence[Hashable]]) -> float | None:
+    """For nominal labels; a unit holds those that one case was given. None where undefined."""
+    totals: Counter[Hashable] = Counter()
+    observed = 0.0
+    for labels in units:
+        if len(labels) > 1:
+            totals.update(labels)
+            observed += _unlike_pairs(Counter(labels)) / (len(labels) - 1)
+    expected = _unlike_pairs(totals)
+    return 1 - (totals.total() - 1) * observed / expected if expected else None
+
+
+def _unlike_pairs(counts: Counter[Hashable]) -> int:
+    return counts.total() ** 2 - sum(count * count for count in counts.values())
+
+
+def agreement_in(run: Run) -> Agreement:
+    units: list[list[str]] = []
+    together: dict[tuple[str, str], list[tuple[str, str]]] = defaultdict(list)
+    for said in _shared_cases(run):
+        units.append(list(said.values()))
+        for one, other in combinations(sorted(said), 2):
+            together[one, other].append((said[one], said[other]))
+    pairs = [
+        Pair(*names, len(both), sum(a == b for a, b in both) / len(both), cohens_kappa(both))
+        for names, both in sorted(together.items())
+    ]
+    unanimous = sum(len(set(unit)) == 1 for unit in units) / len(units) if units else None
+    return Agreement(len(units), unanimous, krippendorffs_alpha(units), pairs)
+
+
+def _shared_cases(run: Run) -> Iterator[dict[str, str]]:
+    """Each reviewer's last word, by name. `unsure` is no label, and so no disagreement."""
+    reviews = run.decisions.filter(
+        kind=Decision.Kind.REVIEW, successor=None, result__verdict__reviews__gt=1
+    ).exclude(decision=Ruling.UNDONE)
+    rows = reviews.order_by("result_id", "-version", "-pk").values_list(
+        "result_id", "result__verdict__reviews", "by__username", "decision"
+    )
+    for (_, live), group in groupby(rows, itemgetter(0, 1)):
+        current = list(group)[:live]  # the rest have lapsed
+        said = {name: ruling for *_, name, ruling in current if ruling != Ruling.UNSURE}
+        if len(said) > 1:
+            yield said

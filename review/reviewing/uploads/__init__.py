@@ -1,0 +1,1 @@
+"""Uploading runs, and decisions made elsewhere."""

@@ -1,5 +1,0 @@
-from django.urls import path
-
-from review.tasks import views
-
-urlpatterns = [path("tasks/<int:pk>/", views.task_page, name="task")]

@@ -1,8 +1,0 @@
-from django.urls import path
-
-from review.trail import views
-
-urlpatterns = [
-    path("trail/", views.trail_page, name="trail"),
-    path("trail/verify/", views.verify, name="trail-verify"),
-]

@@ -1,8 +1,0 @@
-"""The job that imports an upload is `datasets.uploads`'s; these kinds tell it how."""
-
-from datasets.uploads.kinds import register
-from review.uploads.decisions import DecisionUpload
-from review.uploads.runs import RunUpload
-
-register(RunUpload())
-register(DecisionUpload())

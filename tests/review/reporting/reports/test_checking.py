@@ -1,0 +1,118 @@
+import json
+import shutil
+import subprocess
+import sys
+
+from tests.review.reporting.reports.making import redo_checksums, report, varied_run, verify
+from tests.shared import ROOT
+
+
+def in_json(name, edit):
+    def forge(folder):
+        content = json.loads((folder / name).read_bytes())
+        edit(content)
+        (folder / name).write_text(json.dumps(content, indent=1))
+
+    return forge
+
+
+def in_text(name, old, new):
+    def forge(folder):
+        content = (folder / name).read_bytes()
+        assert old.encode() in content
+        (folder / name).write_bytes(content.replace(old.encode(), new.encode(), 1))
+
+    return forge
+
+
+def in_row(edit, **like):
+    def edit_one(rows):
+        edit(next(row for row in rows if like.items() <= row.items()))
+
+    return in_json("results.json", edit_one)
+
+
+def overrule(row):
+    row["verdict"] = row["decisions"][-1]["decision"] = "correct"
+
+
+def flatter(row):
+    row.update(verdict="correct", passed=True, score=1.0)
+
+
+def ease(design):
+    design["least_accuracy"] = 0.1
+
+
+FAILED = {"verdict": "incorrect", "verdict_source": "metric"}
+FORGERIES = [
+    (in_row(flatter, **FAILED), "summary.json says pass_rate"),
+    (in_row(lambda row: row.update(verdict="correct"), **FAILED), "neither its score nor"),
+    (in_row(lambda row: row.update(verdict="excluded"), **FAILED), "says excluded is 1"),
+    (in_row(lambda row: row.update(score=0.3), **FAILED), "says mean_score"),
+    (
+        in_row(lambda row: row.update(response="Austen"), **FAILED),
+        "results.csv differs in response",
+    ),
+    (in_row(overrule, verdict="incorrect", verdict_source="human", critical=False), "audited.est"),
+    (in_row(lambda row: row.pop("verdict")), "row 1, is no result"),
+    (in_json("report.json", dict.clear), "not shaped as a report's"),
+    (in_json("summary.json", lambda s: s.pop("pass_rate")), "pass_rate is none"),
+    (in_json("results.json", list.pop), "audit.json: "),
+    (
+        in_json("summary.json", lambda s: s.update(adjudicated_rate=0.99)),
+        "adjudicated_rate is 0.99",
+    ),
+    (in_json("summary.json", lambda s: s["audited"].update(low=0.9)), "audited.low is 0.9"),
+    (in_json("summary.json", lambda s: s.update(capability="Great")), "capability is Great"),
+    (in_json("summary.json", lambda s: s.update(audited=None)), "audited is none"),
+    (in_json("audit.json", ease), "criteria[0].limit"),
+    (in_json("report.json", lambda facts: facts.update(format=99)), "format 99"),
+    (in_text("results.csv", "Charles Dickens", "Jane Austen"), "results.csv differs"),
+    (in_text("checkpoint.jsonl", "Charles Dickens", "Jane Austen"), "checkpoint.jsonl differs"),
+    (in_text("decisions.csv", "incorrect", "correct"), "decisions.csv differs in decision"),
+    (in_text("dataset_summary.csv", ",60,", ",61,"), "dataset_summary.csv, line 2"),
+    (in_text("summary.html", 'id="headline">', 'id="headline">9'), "summary.html does not lead"),
+    (in_text("memo.md", "accuracy: ", "accuracy: 9"), "memo.md does not lead"),
+    (in_text("results.json", "\n]", ""), "results.json cannot be read"),
+    (lambda folder: (folder / "decisions.csv").unlink(), "decisions.csv is missing"),
+]
+
+
+def test_a_forged_report_fails_even_with_new_checksums(reviewer, tmp_path):
+    report(varied_run(reviewer, least_accuracy=0.95), tmp_path / "true")
+    for number, (forge, problem) in enumerate(FORGERIES):
+        folder = shutil.copytree(tmp_path / "true", tmp_path / str(number))
+        forge(folder)
+        assert "does not match its checksum" in verify(folder) or "missing" in problem
+        redo_checksums(folder)
+        assert problem in verify(folder), number
+
+    # Nothing in the folder can tell this one from the truth. The home that wrote it can.
+    in_text("memo.md", "## Method", "## Praise")(tmp_path / "true")
+    in_json("results.json", lambda rows: None)(tmp_path / "true")
+    redo_checksums(tmp_path / "true")
+    assert verify(tmp_path / "true") == ""
+    assert "no report with these checksums" in verify(tmp_path / "true", "--trail")
+
+
+def test_a_report_is_checked_with_no_database(reviewer, home):
+    out = home.path / "report"
+    report(varied_run(reviewer), out)
+    (out / "my notes.txt").write_text("Read on Monday.")
+    found = home.run("verify", out)
+    assert (found["ok"], found["results"], found["unlisted"]) == (True, 60, ["my notes.txt"])
+    assert not (home.path / "home").exists()
+    imports = "import sys, review.reporting.reports.checking; sys.exit('django' in sys.modules)"
+    assert subprocess.run([sys.executable, "-c", imports], cwd=ROOT, check=False).returncode == 0
+
+
+def test_what_is_no_report_is_refused_in_plain_words(tmp_path):
+    assert "There is no folder" in verify(tmp_path / "nowhere")
+    assert "has no SHA256SUMS" in verify(tmp_path)
+    (tmp_path / "SHA256SUMS").write_text(f"{'0' * 64}  ../outside\n")
+    assert "line 1: not a checksum" in verify(tmp_path)
+    assert "neither a report's folder nor a sound zip" in verify(tmp_path / "SHA256SUMS")
+    (tmp_path / "SHA256SUMS").write_text("")
+    assert "summary.json is missing" in verify(tmp_path)
+    assert "NUMBER:HASH" in verify("--head", "12")
