@@ -77,7 +77,7 @@ def ranked(dataset_name: str, task_ids: list[str]) -> np.ndarray:
 
 def load(folder: Path, name: str) -> float:
     from datasets.reading import Purpose, read_rows
-    from datasets.tasks.importing import import_tasks
+    from datasets.versions.importing import import_tasks
 
     began = time.perf_counter()
     reading = read_rows(folder / "tasks.jsonl", purpose=Purpose.TASKS)

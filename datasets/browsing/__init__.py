@@ -1,1 +1,1 @@
-"""Pages that list, search and edit a dataset's tasks."""
+"""Pages that list, search and edit a dataset's tasks, and publish its versions."""

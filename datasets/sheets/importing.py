@@ -12,11 +12,11 @@ from datasets.reading import InputError, Problem, Purpose, ReadOptions, rows_fro
 from datasets.sheets.reading import Sheet, read_sheet
 from datasets.sheets.revising import SheetChanges, changes_of, new_state
 from datasets.tasks.files import read_files
-from datasets.tasks.importing import TaskImport, import_tasks
 from datasets.tasks.models import Dataset
 from datasets.tasks.selectors import version_of
 from datasets.versions.drafts import discard_changes, draft_changes, draft_of
 from datasets.versions.exporting import exact_row
+from datasets.versions.importing import TaskImport, import_tasks
 from datasets.versions.publishing import sole_writer
 
 

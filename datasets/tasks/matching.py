@@ -7,10 +7,9 @@ from dataclasses import dataclass
 
 from capbench_site.core.bulk import batches
 from datasets.reading import InputRow, Problem, Reading
-from datasets.tasks.models import Dataset, Task
+from datasets.tasks.models import Dataset, Task, Version
 from datasets.tasks.selectors import states_of, tasks_in
 from datasets.tasks.state import TaskState, question_key, same_answers, same_question
-from datasets.versions.models import Version
 
 
 @dataclass(frozen=True, slots=True)

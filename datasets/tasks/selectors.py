@@ -8,9 +8,8 @@ from django.db.models import QuerySet
 from capbench_site.core.bulk import batches, pages_of
 from capbench_site.core.errors import UserError
 from capbench_site.core.names import unknown
-from datasets.tasks.models import Dataset, Task
+from datasets.tasks.models import Dataset, Revision, Task, Version
 from datasets.tasks.state import TaskState
-from datasets.versions.models import Revision, Version
 
 
 def find_dataset(name: str) -> Dataset:

@@ -1,1 +1,1 @@
-"""Drafting changes to tasks, publishing them as a version, and rolling back."""
+"""Importing tasks, drafting changes to them, publishing a version, and rolling back."""

@@ -1,40 +1,9 @@
 from django.conf import settings
 from django.db import models
 
-from datasets.tasks.models import Dataset, Task
+from datasets.tasks.models import Dataset, Revision, Task, Version
 
-
-class Version(models.Model):
-    """A published state of a dataset. The row is written last, and never changes."""
-
-    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="versions")
-    number = models.PositiveIntegerField()
-    fingerprint = models.CharField(max_length=64)
-    task_count = models.PositiveIntegerField()
-    added = models.PositiveIntegerField()
-    revised = models.PositiveIntegerField()
-    note = models.TextField(default="")
-    origin = models.JSONField(default=dict)  # the files that it came from, or a manifest
-    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
-    published_at = models.DateTimeField(auto_now_add=True)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["dataset", "number"], name="one_version")]
-
-
-class Revision(models.Model):
-    """All editable fields of one task, from version `since` until its next revision."""
-
-    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="revisions", db_index=False)
-    task = models.ForeignKey(Task, models.CASCADE, related_name="revisions", db_index=False)
-    since = models.PositiveIntegerField()
-    fields = models.JSONField()
-    excluded = models.BooleanField()
-    digest = models.CharField(max_length=64)
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["task", "since"], name="one_revision")]
-        indexes = [models.Index(fields=["dataset", "since"], name="revision_by_version")]
+__all__ = ["Change", "Revision", "Version"]
 
 
 class Change(models.Model):

@@ -7,11 +7,11 @@ from rest_framework import serializers
 from capbench_site.accounts.models import Role
 from capbench_site.core.errors import UserError
 from capbench_site.jobs import running
+from datasets.browsing.draft_views import MOVED
 from datasets.browsing.lookup import dataset_or_404
 from datasets.reading.limits import MAX_LABEL_CHARS
 from datasets.tasks.models import Dataset
 from datasets.versions.draft_diff import draft_stamp
-from datasets.versions.draft_views import MOVED
 from datasets.versions.drafts import Edit, discard_changes, draft_changes, draft_of
 from datasets.versions.models import Change
 from review.api.change_values import DESCRIPTION, check_value
