@@ -9,7 +9,7 @@ from capbench_site.core.errors import UserError
 from .rows import ReadOptions
 
 
-def add_read_arguments(parser: ArgumentParser) -> None:
+def add_read_arguments(parser: ArgumentParser, *, answers: bool = False) -> None:
     group = parser.add_argument_group("reading the file")
     group.add_argument(
         "--map",
@@ -28,6 +28,12 @@ def add_read_arguments(parser: ArgumentParser) -> None:
     group.add_argument(
         "--skip-bad-rows", action="store_true", help="leave out bad rows and take the rest"
     )
+    if answers:
+        group.add_argument(
+            "--logs",
+            action="store_true",
+            help="rows may lack a reference, and new questions join the dataset",
+        )
 
 
 def read_options(parsed: Mapping[str, Any]) -> ReadOptions:
@@ -47,4 +53,5 @@ def read_options(parsed: Mapping[str, Any]) -> ReadOptions:
         keys_as_text=base == "text",
         encoding=parsed.get("encoding"),
         skip_bad_rows=bool(parsed.get("skip_bad_rows")),
+        logs=bool(parsed.get("logs")),
     )

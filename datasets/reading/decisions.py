@@ -37,6 +37,10 @@ class DecisionRows:
         cells.row = row
         given = {name: record.get(c[0]) for name, c in self._plan.columns.items() if c}
         written = cells.text(given["decision"])
+        better = cells.text(given.get("better_answer"))
+        better = better if better.strip() else ""
+        if better and not written.strip():
+            raise BadRow("there is a better answer but no decision on the model's own.")
         if not written.strip():
             cells.note("Rows with no decision were passed over")
             return
@@ -55,7 +59,7 @@ class DecisionRows:
         note = cells.text(given.get("note"))
         extra = cells.plain({c: value for c, value in record.items() if c not in self._taken})
         if self._is_new(task_id, decision, row):
-            self.spool.append((row, task_id, decision, note, critical, extra))
+            self.spool.append((row, task_id, decision, note, critical, extra, better))
 
     def finish(self) -> None:
         """Nothing about a decision depends on the other rows."""

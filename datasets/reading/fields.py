@@ -80,11 +80,12 @@ FIELDS = (
     ),
     Field("note", "Note", "notes comment comments reason remark remarks"),
     Field("critical", "Critical", "is_critical critical_error"),
+    Field("better_answer", "Better answer", "corrected_answer rewritten_answer improved_answer"),
 )
 
 BY_NAME = {field.name: field for field in FIELDS}
 
-_OF_DECISIONS = ("decision", "note", "critical")
+_OF_DECISIONS = ("decision", "note", "critical", "better_answer")
 _FIELD_OF = {name: field.name for field in reversed(FIELDS) for name in field.column_names}
 _EXPORTED = {"task_id", "input_text", "expected_output", "references", "choices"}
 

@@ -26,6 +26,7 @@ class ReadOptions:
     skip_bad_rows: bool = False
     keys_as_text: bool = False  # a numeric key is an option's own text, not its position
     repeated_ids: bool = False  # allow them, where nothing is stored by id
+    logs: bool = False  # a row may lack a reference
 
 
 DEFAULT_OPTIONS = ReadOptions()
@@ -50,6 +51,10 @@ class InputRow:
     capability: str = ""
     metadata: Mapping[str, Any] = field(default_factory=dict)
     extra: Mapping[str, Any] = field(default_factory=dict)  # columns that no field claims
+    # The conversation up to and with the user's last turn, which is `input_text`.
+    messages: tuple[Mapping[str, Any], ...] = ()
+    contexts: tuple[str, ...] = ()  # the passages that were retrieved for this answer
+    steps: tuple[Mapping[str, Any], ...] = ()  # messages between the last turn and the response
     response: str | None = None  # "" is an empty answer; None is no answer at all
     status: str = "ok"  # or failed, truncated, filtered
     run: str = ""  # which run, in a file that holds several
@@ -63,6 +68,7 @@ class DecisionRow:
     note: str = ""
     critical: bool = False
     extra: Mapping[str, Any] = field(default_factory=dict)
+    better_answer: str = ""  # what the model should have said
 
 
 @dataclass(frozen=True, slots=True)

@@ -88,7 +88,7 @@ class TaskRows:
             self._evidence.add(meanings, row, expected)
         task = (
             row, task_id, id_given, question, expected, references, incorrect, choices,
-            facts, context, category, subcategory, capability, metadata, extra,
+            facts, context, category, subcategory, capability, metadata, extra, (), (), (),
         )  # fmt: skip
         for answer in answers:
             self._count_run(answer[2])

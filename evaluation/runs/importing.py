@@ -19,13 +19,14 @@ from datasets.tasks.matching import Match, match_rows
 from datasets.tasks.models import Dataset
 from evaluation.runs.destinations import Destination, find_destination
 from evaluation.runs.models import Result, Run
-from evaluation.runs.sameness import answer_key
+from evaluation.runs.sameness import answer_key, passages_key
 from evaluation.scores.rescoring import score_run
 from evaluation.scores.scorers import check_encoder
 from evaluation.scoring import ScoringConfig
 
 USAGE = ("prompt_tokens", "completion_tokens", "latency_ms")
 COLUMNS = ("run", "position", "task", "response", "status", "answer_key", *USAGE, "metadata")
+_COLUMNS = (*COLUMNS, "contexts", "passages_key", "steps")
 
 
 @dataclass(frozen=True)
@@ -72,6 +73,7 @@ def import_run(
                     model=model,
                     origin={"file": reading.name, "sha256": reading.digest},
                     fingerprint=fingerprints[part],
+                    logs=options.logs,
                     by=by,
                 )
                 _store_results(run, reading, part, progress)
@@ -155,7 +157,7 @@ def _store_results(run: Run, reading: Reading[InputRow], part: str, progress: Pr
         run.model = run.model or str(batch[0].row.extra.get("model") or part)
         rows = [(run.pk, at, *_result_values(match)) for at, match in enumerate(batch, count)]
         with short_write():
-            insert_rows(Result, COLUMNS, rows)
+            insert_rows(Result, _COLUMNS, rows)
         count += len(batch)
         progress.advance(len(batch))
     with short_write():
@@ -177,7 +179,8 @@ def _result_values(match: Match) -> tuple[Any, ...]:
         if name != "quality_flags" and (name not in task.metadata or task.metadata[name] != value)
     }
     usage = [_count(given, name) for name in USAGE]
-    return (match.task.pk, row.response, str(status), key, *usage, own)
+    passages = (row.contexts, passages_key(row.contexts), row.steps)
+    return (match.task.pk, row.response, str(status), key, *usage, own, *passages)
 
 
 def _count(values: Mapping[str, Any], name: str) -> int | None:

@@ -1,8 +1,10 @@
+import datetime
 from typing import ClassVar
 
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
+from django.utils import timezone
 
 from datasets.tasks.models import Dataset, Task
 
@@ -23,6 +25,13 @@ class Run(models.Model):
     result_count = models.PositiveIntegerField(null=True)  # null until all results are stored
     scoring = models.ForeignKey("evaluation.Scoring", models.SET_NULL, null=True, related_name="+")
     pinned = models.BooleanField(default=False)  # it stays on its version when another comes
+    logs = models.BooleanField(default=False)  # a sample of real traffic
+    system = models.CharField(max_length=200, default="", blank=True)  # what a trend follows
+    date = models.DateField(null=True, blank=True)  # of the answers, where someone gave it
+    tags = models.JSONField(default=list, blank=True)
+    archived = models.BooleanField(default=False)  # left out of lists, trends and leaderboards
+    # Runs that sample one model on the same tasks share the name that they were made under.
+    group = models.CharField(max_length=200, default="", db_index=True)
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -34,6 +43,10 @@ class Run(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("run", args=[self.pk])
+
+    @property
+    def day(self) -> datetime.date:
+        return self.date or timezone.localdate(self.created_at)
 
 
 class Result(models.Model):
@@ -53,6 +66,9 @@ class Result(models.Model):
     completion_tokens = models.PositiveIntegerField(null=True)
     latency_ms = models.PositiveIntegerField(null=True)
     metadata = models.JSONField(default=dict)
+    contexts = models.JSONField(default=list, db_default=[])  # the passages, as texts
+    passages_key = models.CharField(max_length=32, default="", db_default="")  # empty for none
+    steps = models.JSONField(default=list, db_default=[])  # tool calls made for the answer
 
     class Meta:
         constraints = [

@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+from collections.abc import Sequence
 
 from datasets.tasks.state import plain_spacing
 
@@ -20,6 +21,15 @@ def answer_key(response: str | None, *, has_choices: bool = False) -> str:
         text = text.lower()
     else:
         text = _FIRST_WORD.sub(_without_capital, text)
+    return _hashed(text)
+
+
+def passages_key(passages: Sequence[str]) -> str:
+    """Equal for the same passages in the same order, since answers cite them by number."""
+    return _hashed("\n".join(map(plain_spacing, passages))) if passages else ""
+
+
+def _hashed(text: str) -> str:
     return hashlib.blake2b(text.encode(errors="surrogatepass"), digest_size=16).hexdigest()
 
 
