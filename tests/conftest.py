@@ -1,8 +1,28 @@
+import shutil
+
 import pytest
+from django.db import connection
 from django.test import Client
 
 from tests.homes import Home
 from tests.making import person
+from tests.migrated import migrated_database, on_server
+
+
+@pytest.fixture(scope="session")
+def django_db_setup(django_test_environment, django_db_blocker):
+    """A copy of a migrated database, in place of running the migrations again."""
+    name = connection.settings_dict["TEST"]["NAME"]
+    if connection.vendor == "sqlite":
+        shutil.copy(migrated_database(), name)
+    else:
+        on_server(f"CREATE DATABASE {name} TEMPLATE {migrated_database()}")
+    connection.settings_dict["NAME"] = name
+    yield
+    with django_db_blocker.unblock():
+        connection.close()
+    if connection.vendor != "sqlite":
+        on_server(f"DROP DATABASE {name} WITH (FORCE)")
 
 
 @pytest.fixture
@@ -37,6 +57,13 @@ def signed_in(db):
 
 @pytest.fixture
 def home(tmp_path):
+    home = Home(tmp_path, migrated=True)
+    yield home
+    home.close()
+
+
+@pytest.fixture
+def empty_home(tmp_path):
     home = Home(tmp_path)
     yield home
     home.close()

@@ -2,13 +2,14 @@
 
 import json
 import os
+import shutil
 import subprocess
 import sys
 import uuid
-from urllib.parse import urlsplit
 
 import pytest
 
+from tests.migrated import migrated_database, on_server, url_of
 from tests.shared import ROOT
 
 # The suite runs once on each database. A dear test takes part in one of the two passes.
@@ -24,20 +25,25 @@ def url_of_the_test_database():
     name = connection.settings_dict["NAME"]
     if not _ON_POSTGRES:
         return f"sqlite:///{name}"
-    return urlsplit(os.environ["DATABASE_URL"])._replace(path=f"/{name}").geturl()
+    return url_of(name)
 
 
 class Home:
-    def __init__(self, path):
+    def __init__(self, path, *, migrated=False):
+        """A `migrated` home starts with empty tables, which saves its first command seconds."""
         self.path = path
         self.env = {**os.environ, "CAPBENCH_HOME": str(path / "home")}
         self.env.pop("REDIS_URL", None)  # homes must not share a queue
         self._processes = []
         self._database = None
-        if url := os.environ.get("DATABASE_URL"):
+        if _ON_POSTGRES:
             self._database = f"home_{uuid.uuid4().hex}"
-            self._on_server(f"CREATE DATABASE {self._database}")
-            self.env["DATABASE_URL"] = urlsplit(url)._replace(path=f"/{self._database}").geturl()
+            template = migrated_database() if migrated else "template1"
+            on_server(f"CREATE DATABASE {self._database} TEMPLATE {template}")
+            self.env["DATABASE_URL"] = url_of(self._database)
+        elif migrated:
+            (path / "home").mkdir(mode=0o700, parents=True)
+            shutil.copy(migrated_database(), path / "home/capbench.sqlite3")
 
     def start(self, *arguments, env=None, program=ROOT / "manage.py", **options):
         process = subprocess.Popen(
@@ -81,11 +87,4 @@ class Home:
     def close(self):
         self.stop_processes()
         if self._database:
-            self._on_server(f"DROP DATABASE {self._database} WITH (FORCE)")
-
-    @staticmethod
-    def _on_server(statement):
-        import psycopg
-
-        with psycopg.connect(os.environ["DATABASE_URL"], autocommit=True) as server:
-            server.execute(statement)
+            on_server(f"DROP DATABASE {self._database} WITH (FORCE)")

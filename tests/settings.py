@@ -10,6 +10,7 @@ _owner = os.getpid()
 atexit.register(lambda: os.getpid() == _owner and shutil.rmtree(_home, ignore_errors=True))
 os.environ["CAPBENCH_HOME"] = _home
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop in the test's thread
+os.environ["CAPBENCH_MEANING"] = "off"  # the tests of meaning turn it on
 for _name in ("OPENAI_API_KEY", "OPENAI_BASE_URL", "CAPBENCH_SIMILARITY", "CAPBENCH_ENCODER"):
     os.environ.pop(_name, None)
 

@@ -16,6 +16,7 @@ from django.utils.crypto import salted_hmac
 
 from capbench_site.accounts.models import SignInFailure
 from capbench_site.core.errors import UserError
+from capbench_site.core.wording import counted
 from capbench_site.web.proxies import address_in
 
 WINDOW = timedelta(minutes=15)
@@ -29,9 +30,7 @@ class Throttled(UserError):
     def __init__(self, wait: timedelta) -> None:
         self.seconds = max(1, math.ceil(wait.total_seconds()))
         minutes = math.ceil(self.seconds / 60)
-        super().__init__(
-            f"Too many failed sign-ins. Try again in {minutes} minute{'s' * (minutes > 1)}."
-        )
+        super().__init__(f"Too many failed sign-ins. Try again in {counted(minutes, 'minute')}.")
 
 
 class Attempt:

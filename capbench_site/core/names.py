@@ -1,6 +1,7 @@
 """Names that people give to datasets, runs and each other."""
 
 import unicodedata
+from difflib import get_close_matches
 
 from capbench_site.core.errors import UserError
 
@@ -19,8 +20,6 @@ def clean_name(name: str, kind: str) -> str:
 
 
 def unknown(kind: str, name: str, known: list[str]) -> UserError:
-    from difflib import get_close_matches
-
     near = get_close_matches(name, known, n=3) or known[:10]
     hint = f"Known: {', '.join(near)}." if near else "There are none yet."
     return UserError(f"There is no {kind} called {name!r}. {hint}")

@@ -1,13 +1,12 @@
 """Hands a command line to Django, with CapBench's own commands as the help."""
 
 import sys
-import tomllib
-from importlib import metadata
-from pathlib import Path
 
+import django
 from django.core.management import execute_from_command_line, get_commands, load_command_class
 
 from capbench_site.core.errors import UserError
+from capbench_site.core.release import release
 
 APPS = ("capbench_site", "datasets", "evaluation", "review")
 
@@ -17,24 +16,14 @@ def dispatch(argv: list[str]) -> None:
         if argv[1:] in ([], ["help"], ["--help"], ["-h"]):
             print(_overview())
         elif argv[1:] in (["--version"], ["version"]):
-            print(_version())
+            print(release())  # Django would print its own
         else:
             execute_from_command_line(argv)
     except UserError as error:  # raised while the settings load
         sys.exit(f"Error: {error}")
 
 
-def _version() -> str:
-    """Django would print its own."""
-    project = Path(__file__).resolve().parents[2] / "pyproject.toml"
-    if project.exists():
-        return str(tomllib.loads(project.read_text(encoding="utf-8"))["project"]["version"])
-    return metadata.version("capbench")
-
-
 def _overview() -> str:
-    import django
-
     django.setup()
     ours = sorted((name, app) for name, app in get_commands().items() if app in APPS)
     width = max(len(name) for name, _ in ours)

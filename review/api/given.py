@@ -1,20 +1,19 @@
 """What a request may hold. Nothing is guessed: a misspelt filter must not match everything."""
 
 import math
-import re
 from collections.abc import Mapping
 from typing import Any, ClassVar
 
 from rest_framework import serializers
 
 from capbench_site.core.errors import UserError
+from capbench_site.core.text import UNSTORABLE
 
 LARGEST_ID = 2**63 - 1
 LARGEST_NUMBER = 2**31 - 1
 DEEPEST = 32
 MOST_AT_ONCE = 1000
 
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 _JSON_TYPES: list[tuple[Any, tuple[type, ...], str]] = [
     (serializers.BooleanField, (bool,), "true or false"),
     (serializers.IntegerField | serializers.FloatField, (int, float), "a number"),
@@ -91,7 +90,7 @@ def several(child: serializers.Field, most: int = MOST_AT_ONCE, **options: Any) 
 
 
 def check_storable(value: Any, name: str, depth: int = 0) -> None:
-    if isinstance(value, str) and _UNSTORABLE.search(value):
+    if isinstance(value, str) and UNSTORABLE.search(value):
         raise UserError(f"{name} holds a NUL or half of a character.")
     if isinstance(value, int | float) and not abs(value) <= LARGEST_ID:
         raise UserError(f"{name} holds a number that is too large. Send it as a string.")

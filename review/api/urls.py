@@ -1,6 +1,9 @@
+from importlib import import_module
+from pkgutil import iter_modules
+
 from django.urls import path
 
-from review.api import views
+from review.api import resources, views
 from review.api.operations import ROOT, route
 from review.api.resources import (
     account,
@@ -79,5 +82,10 @@ urlpatterns = [
     route("jobs/<int:pk>/", "job", get=jobs.get_job),
     route("jobs/<int:pk>/cancel/", "cancel", post=jobs.cancel_job),
     route("jobs/<int:pk>/retry/", "retry", post=jobs.retry_job),
+    *(
+        one
+        for module in iter_modules(resources.__path__, "review.api.resources.")
+        for one in getattr(import_module(module.name), "ROUTES", ())
+    ),
     path(f"{ROOT}<path:rest>", views.nowhere, name="api-nowhere"),
 ]

@@ -26,7 +26,9 @@ def test_there_is_a_stored_home():
 
 
 @pytest.mark.parametrize("release", RELEASES)
-def test_a_stored_home_opens_whole(home, release):
+def test_a_stored_home_opens_whole(empty_home, release):
+    home = empty_home
+
     def stored(name):
         return gzip.decompress((HERE / release / f"{name}.gz").read_bytes())
 

@@ -12,6 +12,7 @@ from capbench_site.core.bulk import batches, pages_of
 from capbench_site.core.canonical import timestamp
 from capbench_site.core.errors import UserError
 from capbench_site.core.progress import SILENT, Progress
+from capbench_site.core.release import release
 from capbench_site.trail import chain
 from datasets.tasks.models import Task
 from datasets.tasks.selectors import excluded_among, revised_between, states_of, tasks_in
@@ -22,7 +23,6 @@ from evaluation.scores.selectors import scores_under
 from evaluation.scores.shares import PLAIN
 from evaluation.scoring import DOUBTFUL
 from review.custody.bundles.container import MOST_TASKS, packed
-from review.custody.bundles.release import release
 from review.ledger.decisions.models import Decision
 from review.ledger.verdicts.evidence import Evidence
 from review.ledger.verdicts.models import Verdict

@@ -2,10 +2,10 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+from capbench_site.core.release import release
 from capbench_site.running import commands
 from evaluation.scores.rescoring import score_again
 from review.custody.bundles.loading import load_bundle
-from review.custody.bundles.release import release
 from review.ledger.decisions.models import Decision
 from review.reporting.runs.summary import summarise
 from review.reporting.runs.wording import describe

@@ -1,7 +1,6 @@
 """Signing a run off. The report's own bytes are kept, so no later work or release can move them."""
 
 import uuid
-from collections.abc import Mapping
 from typing import Any
 
 from django.db import transaction
@@ -12,42 +11,24 @@ from capbench_site.core.canonical import digest, timestamp
 from capbench_site.core.errors import UserError
 from capbench_site.core.locks import held
 from capbench_site.core.progress import SILENT, Progress
+from capbench_site.core.text import storable
 from capbench_site.files import store
 from capbench_site.files.models import StoredFile
 from capbench_site.trail import chain
 from evaluation.runs.models import Run
 from review.reporting.reports.models import SignOff
 from review.reporting.reports.packing import pack
+from review.reporting.sign_offs.selectors import figures_digest, is_current, last_sign_off  # noqa: F401
 
 LONGEST_NOTE = 2000
 MOVED = "The figures have changed since you read them, so nothing was signed. Read them again."
-_FIGURES = (
-    *("version", "profile", "results", "excluded", "unscored", "critical", "mean_score"),
-    *("pass_rate", "adjudicated_rate", "capability", "reliability", "posture"),
-)
-_AUDITED = ("audit", "estimate", "low", "high", "finished")
-
-
-def figures_digest(summary: Mapping[str, Any]) -> str:
-    """Of what a signer vouches for. Floats go as text, which a JSON column cannot respell."""
-    audited = summary["audited"] or {}
-    values = [*(summary[name] for name in _FIGURES), *(audited.get(name) for name in _AUDITED)]
-    return digest([f"{v:.9f}" if isinstance(v, int | float) else v for v in values])
-
-
-def last_sign_off(run: Run) -> SignOff | None:
-    return run.sign_offs.select_related("by").order_by("-pk").first()
-
-
-def is_current(signed: SignOff, summary: Mapping[str, Any]) -> bool:
-    return figures_digest(signed.summary) == figures_digest(summary)
 
 
 def clean_note(note: str) -> str:
-    note = note.replace("\x00", "").replace("\r\n", "\n").strip()
+    note = storable(note).replace("\r\n", "\n").strip()
     if len(note) > LONGEST_NOTE:
         raise UserError(f"The note is longer than {LONGEST_NOTE:,} characters.")
-    return note.encode(errors="replace").decode()
+    return note
 
 
 def sign_off(

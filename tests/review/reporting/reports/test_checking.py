@@ -96,7 +96,8 @@ def test_a_forged_report_fails_even_with_new_checksums(reviewer, tmp_path):
     assert "no report with these checksums" in verify(tmp_path / "true", "--trail")
 
 
-def test_a_report_is_checked_with_no_database(reviewer, home):
+def test_a_report_is_checked_with_no_database(reviewer, empty_home):
+    home = empty_home
     out = home.path / "report"
     report(varied_run(reviewer), out)
     (out / "my notes.txt").write_text("Read on Monday.")

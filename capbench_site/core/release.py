@@ -1,4 +1,4 @@
-"""Which release scored a baseline: another one may score the same answer differently."""
+"""Which release this is."""
 
 import tomllib
 from functools import cache
@@ -8,7 +8,7 @@ from pathlib import Path
 
 @cache
 def release() -> str:
-    checkout = Path(__file__).parents[3] / "pyproject.toml"
+    checkout = Path(__file__).resolve().parents[2] / "pyproject.toml"
     if checkout.exists():
         return str(tomllib.loads(checkout.read_text(encoding="utf-8"))["project"]["version"])
     return metadata.version("capbench")

@@ -1,0 +1,1 @@
+"""Which reports were signed, and whether their figures still hold."""
