@@ -13,8 +13,8 @@ from review.api.resources.results import ByScore, as_in_an_address
 from review.api.shapes import figure, texts
 from review.ledger.decisions.models import Ruling
 from review.ledger.verdicts.models import Queue, Value
+from review.reviewing.cases.showing import show_case
 from review.reviewing.queue import actions, leases
-from review.reviewing.queue.cases import show_case
 from review.reviewing.queue.forms import MOST_HELD
 from review.reviewing.queue.progress import MOST_COUNTED, QueueProgress, progress_of
 from review.reviewing.queue.scope import Scope

@@ -6,12 +6,13 @@ from capbench_site.accounts.models import User
 from datasets.tasks.selectors import state_of
 from evaluation.scores.models import Score, Scoring
 from evaluation.scores.scorers import case_of
-from evaluation.scoring import FLAGS, METRICS, PROFILES
+from evaluation.scoring import METRICS, PROFILES
 from evaluation.scoring.evidence import evidence, reference_spans
 from review.ledger.decisions.models import Decision
 from review.ledger.decisions.visibility import decisions_for
 from review.ledger.verdicts.evidence import Evidence
 from review.ledger.verdicts.models import Verdict
+from review.reviewing.cases.showing import flag_reasons
 
 
 def explain(verdict: Verdict, user: User) -> dict[str, Any]:
@@ -33,14 +34,6 @@ def explain(verdict: Verdict, user: User) -> dict[str, Any]:
         "decisions": _history(verdict, user),
         "earlier": earlier.select_related("scoring__version").order_by("-pk"),
     }
-
-
-def flag_reasons(score: Score) -> list[tuple[str, str]]:
-    said = score.explanation.get("flags", {})
-    return [
-        (name, said.get(name) or (FLAGS[name].description if name in FLAGS else ""))
-        for name in score.flags
-    ]
 
 
 def _ordered(score: Score) -> list[str]:

@@ -58,8 +58,12 @@ def menus(tallies: Iterable[Tally], filters: Filters) -> list[dict[str, Any]]:
         "verdict": ("Verdict", Value.choices),
         "verdict_source": ("Decided by", Source.choices),
         "flag": (
-            "Flag",
-            [("any", "Any flag"), ("none", "No flag"), *((f, f.replace("_", " ")) for f in flags)],
+            "Reason to look",
+            [
+                ("any", "Any reason"),
+                ("none", "No reason"),
+                *((f, f.replace("_", " ")) for f in flags),
+            ],
         ),
         "queue": ("Queue", Queue.choices),
         "source": ("Source", found("source_dataset")),

@@ -1,1 +1,1 @@
-"""The review screen, and which case comes next."""
+"""The review screen, and which case comes next for whom."""

@@ -23,6 +23,7 @@ class Sent(forms.Form):
 class Step(Sent):
     """Comes with every action, so that one request both acts and loads ahead."""
 
+    by = forms.IntegerField(required=False)
     screen = forms.SlugField(required=False, max_length=40)
     holding = forms.RegexField(r"^[0-9]{1,18}(,[0-9]{1,18})*$", required=False)
     want = forms.IntegerField(required=False, min_value=0, max_value=5)

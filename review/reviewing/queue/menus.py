@@ -47,4 +47,4 @@ def _menu(name: str, value: str, counts: Counter[str]) -> Menu:
     choices = [
         (t, f"{t.replace('_', ' ') if name == 'flag' else t} ({counts[t]:,})") for t in texts
     ]
-    return Menu(name, name.capitalize(), value, choices)
+    return Menu(name, "Reason to look" if name == "flag" else name.capitalize(), value, choices)

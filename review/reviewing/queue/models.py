@@ -2,6 +2,7 @@ from django.conf import settings
 from django.db import models
 
 from datasets.tasks.models import Task
+from evaluation.runs.models import Run
 
 
 class Lease(models.Model):
@@ -29,3 +30,13 @@ class Skip(models.Model):
         constraints = [
             models.UniqueConstraint(fields=["task", "answer_key", "by"], name="skipped_once")
         ]
+
+
+class Assignment(models.Model):
+    """Some of a run's cases, split evenly among people. Where two overlap, the newer holds."""
+
+    run = models.ForeignKey(Run, models.CASCADE, related_name="assignments")
+    people = models.ManyToManyField(settings.AUTH_USER_MODEL, related_name="assignments")
+    flag = models.CharField(max_length=60, default="")
+    source = models.TextField(default="")
+    category = models.TextField(default="")

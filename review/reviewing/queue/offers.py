@@ -11,10 +11,10 @@ from datasets.versions.models import Revision
 from review.ledger.decisions.models import Decision, Ruling
 from review.ledger.verdicts.evidence import Evidence
 from review.ledger.verdicts.models import Verdict
+from review.reviewing.queue.assignments import Assignments
 from review.reviewing.queue.leases import SAME_ANSWER, not_held_by_others
 from review.reviewing.queue.models import Skip
 from review.reviewing.queue.scope import Scope
-from review.reviewing.teams.assignments import Assignments
 
 
 class Offers:

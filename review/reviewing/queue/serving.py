@@ -82,11 +82,11 @@ def _claim(
         # One person gets all blind answers to a task, and so reads the question once.
         together = list(cases.filter(task=case.task_id).order_by()) if case.rank < 0 else []
         leases.hold([case, *together], by=by, screen=screen)
-        return _gathering_on(case)
+        return _result_to_review(case)
     return None
 
 
-def _gathering_on(case: Verdict) -> Verdict:
+def _result_to_review(case: Verdict) -> Verdict:
     """Reviews of one answer must gather on one result, or none would ever have enough.
 
     It is the one that is begun, or else that of the run which asks for the most.

@@ -11,8 +11,8 @@ from capbench_site.accounts.access import Request, requires
 from capbench_site.accounts.models import Role
 from capbench_site.core.errors import UserError
 from review.curation.proposals import proposing
+from review.reviewing.cases.showing import show_case
 from review.reviewing.queue import actions, forms, leases
-from review.reviewing.queue.cases import show_case
 from review.reviewing.queue.progress import progress_of, skipped_by
 from review.reviewing.queue.serving import next_case, take, take_again
 from review.reviewing.queue.turns import one_at_a_time
@@ -29,7 +29,7 @@ def step(action: Action) -> Callable[[Request], HttpResponse]:
     def view(request: Request) -> HttpResponse:
         user, scope, sent = request.user, scope_of(request), forms.Step(request.POST).read()
         # A decision that waited in the browser must not go under the next name to sign in there.
-        if request.POST.get("by", str(user.pk)) != str(user.pk):
+        if sent["by"] not in (None, user.pk):
             return HttpResponse("Someone else is signed in.", status=401, content_type="text/plain")
         screen, holding, want = sent["screen"], sent["holding"], sent["want"] or 0
         first = action(request, screen)

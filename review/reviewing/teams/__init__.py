@@ -1,1 +1,1 @@
-"""Sharing work among reviewers, and how well they agree."""
+"""A run's Team tab: who does what, how fast, and how well they agree."""

@@ -10,12 +10,12 @@ from evaluation.runs.models import Run
 from review.ledger.policies.reviews import policy_of
 from review.ledger.verdicts.models import Queue, Tally
 from review.ledger.verdicts.selectors import count
+from review.reviewing.queue import assignments
+from review.reviewing.queue.models import Assignment
 from review.reviewing.queue.progress import progress_of
 from review.reviewing.queue.scope import Scope
-from review.reviewing.teams import assignments
 from review.reviewing.teams.agreement import agreement_in
 from review.reviewing.teams.forms import AssignForm, PolicyForm
-from review.reviewing.teams.models import Assignment
 from review.reviewing.teams.policy import set_policy
 from review.reviewing.teams.workloads import work_on
 

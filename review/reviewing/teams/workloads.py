@@ -11,7 +11,7 @@ from evaluation.runs.models import Run
 from review.ledger.decisions.models import Decision, Ruling
 from review.ledger.verdicts.models import Queue, Tally, Verdict
 from review.ledger.verdicts.selectors import count
-from review.reviewing.teams.assignments import Assignments
+from review.reviewing.queue.assignments import Assignments
 
 PACE_OVER = 200  # a person's last timed decisions
 MOST_COUNTED = 20_000  # a longer queue is estimated from its head

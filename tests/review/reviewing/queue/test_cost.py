@@ -4,9 +4,9 @@ from django.test.utils import CaptureQueriesContext
 
 from benchmarks.http_reviewer import Case, HttpReviewer
 from benchmarks.reviewers import handed_out_twice, measure
+from review.reviewing.queue.assignments import assign
 from review.reviewing.queue.offers import Offers
 from review.reviewing.queue.scope import Scope
-from review.reviewing.teams.assignments import assign
 from tests.review.reviewing.queue.making import (
     make_blind,
     result,

@@ -4,10 +4,10 @@ import pytest
 
 from capbench_site.accounts.membership import set_active
 from capbench_site.core.errors import UserError
+from review.reviewing.queue.assignments import assign
 from review.reviewing.queue.progress import progress_of
 from review.reviewing.queue.scope import Scope
 from review.reviewing.teams import workloads
-from review.reviewing.teams.assignments import assign
 from review.reviewing.teams.workloads import work_on
 from tests.making import decide, person
 from tests.review.reviewing.queue.making import ask_for, ids, take, work_through, wrong_run

@@ -14,7 +14,7 @@ from capbench_site.core.errors import UserError
 from capbench_site.trail import chain
 from evaluation.runs.models import Run
 from review.ledger.verdicts.selectors import Filters
-from review.reviewing.teams.models import Assignment
+from review.reviewing.queue.models import Assignment
 
 NOTHING = Q(pk__in=[])
 

@@ -9,13 +9,14 @@ from capbench_site.accounts.models import User
 from datasets.tasks.selectors import state_of
 from datasets.tasks.state import TaskState
 from evaluation.runs.models import Result
+from evaluation.scores.models import Score
 from evaluation.scores.scorers import case_of
+from evaluation.scoring import FLAGS
 from evaluation.scoring.cleaning import answer_bounds
 from evaluation.scoring.evidence import evidence, reference_spans
 from review.ledger.decisions.models import Decision, Ruling
 from review.ledger.verdicts.models import Queue, Verdict
-from review.reporting.results.explanation import flag_reasons
-from review.reviewing.queue.marks import Spans, conflicts_in, with_marks
+from review.reviewing.cases.highlights import Spans, conflicts_in, with_marks
 
 SHOWN_REFERENCES = 6
 MARKED_REFERENCES = 60  # some tasks have hundreds of aliases
@@ -96,6 +97,14 @@ def show_case(result_pk: int, *, to: User, resolve: bool | None = None) -> Shown
         decisions=[decision for decision in people if resolve or decision.by_id == to.pk],
         aids=aids,
     )
+
+
+def flag_reasons(score: Score) -> list[tuple[str, str]]:
+    said = score.explanation.get("flags", {})
+    return [
+        (name, said.get(name) or (FLAGS[name].description if name in FLAGS else ""))
+        for name in score.flags
+    ]
 
 
 def _standing(decisions: list[Decision]) -> list[Decision]:
