@@ -15,9 +15,9 @@ from review.api.operations import Call, operation
 from review.api.paging import Paged, narrowed, page, page_of
 from review.api.resources.jobs import STARTS_A_JOB
 from review.api.shapes import AsIs, figure, person, texts
-from review.reporting.comparing.lineup import MOST_RUNS
 from review.reviewing.audits.criteria import MET, MISSED, OPEN, Criteria
 from review.reviewing.audits.drawing import LARGEST, Cost, Order, cost_of
+from review.reviewing.audits.framing import MOST_RUNS
 from review.reviewing.audits.listing import task_ids_of
 from review.reviewing.audits.models import Audit, AuditedRun
 from review.reviewing.audits.standing import standing_of

@@ -35,7 +35,7 @@ def in_words(line: Mapping[str, Any]) -> dict[str, str]:
 
 
 def figures_of(found: Mapping[str, Any]) -> list[dict[str, Any]]:
-    lines = [{**found, "name": "Adjudicated"}, {**found["metric"], "name": "Pass rate"}]
+    lines = [{**found, "name": "After review"}, {**found["metric"], "name": "Automatic pass rate"}]
     if audited := found["audited"]:
         own = {"name": "Audited", "difference": audited["estimate"], "tasks": audited["frame"]}
         lines.insert(0, {**audited, **own})

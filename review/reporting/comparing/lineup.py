@@ -6,13 +6,12 @@ from functools import cached_property
 
 import numpy as np
 
-from capbench_site.core.bulk import batches
 from capbench_site.core.errors import UserError
 from datasets.tasks.models import Task
 from evaluation.runs.models import Run
 from review.reporting.comparing.outcomes import CORRECT, EXCLUDED, INCORRECT, ROW, outcomes_of
-
-MOST_RUNS = 50
+from review.reviewing.audits import listing
+from review.reviewing.audits.framing import MOST_RUNS
 
 
 @dataclass(frozen=True)
@@ -41,11 +40,7 @@ class Lineup:
         return ~np.asarray(self.cells["blind"].any(axis=0) & self.hide_blind)
 
     def task_ids(self, columns: np.ndarray) -> list[str]:
-        task_pks = self.tasks[columns].tolist()
-        names: dict[int, str] = {}
-        for keys in batches(task_pks):
-            names.update(Task.objects.filter(pk__in=keys).values_list("pk", "task_id"))
-        return [names[pk] for pk in task_pks]
+        return listing.task_ids(self.tasks[columns].tolist())
 
 
 def line_up(runs: Sequence[Run], *, hide_blind: bool = False) -> Lineup:

@@ -12,7 +12,7 @@ from review.reporting.comparing.wording import FIGURES, interval, p_value, point
 LISTED = 25  # regressions, and fixes
 _METHOD = (
     "A difference is the candidate minus the baseline, in points, on the tasks that are scored in "
-    "both. Intervals are 95%: Tango's for the adjudicated rate and the pass rate, with McNemar's "
+    "both. Intervals are 95%: Tango's for accuracy after review and the pass rate, with McNemar's "
     "exact test; the audit's own for audited accuracy. The first two say whether the difference "
     "would hold on other tasks of the same kind, if the verdicts are right. The audited one says "
     "what people would find on these tasks. P-values of slices and ranks are adjusted by Holm's "
@@ -72,7 +72,7 @@ def _candidate(found: dict[str, Any]) -> Iterator[str]:
             f"from {audited['judged']:,} tasks of their audit."
         )
     header = ("Tasks", "Baseline", "Candidate", "Difference", "95% interval")
-    overall = [("Adjudicated rate", found), ("Pass rate", found["metric"])]
+    overall = [("Accuracy after review", found), ("Automatic pass rate", found["metric"])]
     rows = [(name, *_cells(f), p_value(f["p_value"])) for name, f in overall if f["tasks"]]
     yield table(("Figure", *header, "Exact p"), rows)
     if usage := usage_lines(found):

@@ -5,8 +5,8 @@ from typing import Any
 
 FIGURES = {
     "audited": "audited accuracy",
-    "adjudicated_rate": "adjudicated rate",
-    "pass_rate": "pass rate",
+    "adjudicated_rate": "accuracy after review",
+    "pass_rate": "automatic pass rate",
 }
 USAGE = {
     "mean_prompt_tokens": "Prompt tokens, mean",
@@ -48,7 +48,7 @@ def describe(found: Mapping[str, Any]) -> list[str]:
     if audited := found["audited"]:
         spread = f"95% interval {interval(audited)}, {audited['judged']:,} judged"
         lines.append(f"  Audited      {points(audited['estimate'])} points ({spread})")
-    for name, f in (("Adjudicated", found), ("Pass rate", found["metric"])):
+    for name, f in (("After review", found), ("Automatic", found["metric"])):
         if f["tasks"]:
             lines.append(
                 f"  {name:<12} {f['baseline_rate']:.1%} to {f['candidate_rate']:.1%}: "

@@ -10,6 +10,7 @@ from review.reporting.runs.figures import leading_audit
 
 Summary = Mapping[str, Any]
 
+AFTER_REVIEW = "Accuracy after review"
 _CAPABILITIES = {
     "Strong": ("good", "Audited accuracy is 85% or more."),
     "Moderate-Strong": ("accent", "Audited accuracy is between 70% and 85%."),
@@ -41,6 +42,7 @@ class Rating:
     value: str
     tone: str
     reasons: list[str]
+    term: str  # the method's own
 
 
 def interval(figures: Mapping[str, Any]) -> str:
@@ -56,10 +58,10 @@ def headline_of(
     margin = f"{counts.correct:,} of {counts.graded:,} correct"
     if not counts.graded:
         trust = "Every result is excluded or unscored, so there is nothing to rate."
-        return Headline("Adjudicated rate", figure, "", "No verdicts", "bad", trust)
+        return Headline(AFTER_REVIEW, figure, "", "No verdicts", "bad", trust)
     if sources["human"] + sources["reused"] == counts.graded:
         trust = "People decided every one of these results."
-        return Headline("Adjudicated rate", figure, margin, "Fully reviewed", "good", trust)
+        return Headline(AFTER_REVIEW, figure, margin, "Fully reviewed", "good", trust)
     standing, trust = (
         "Not audited",
         "People have checked no random sample, so there is no interval.",
@@ -70,10 +72,10 @@ def headline_of(
             f"With {audit['judged']:,} of {audit['size']:,} judged, it is too early to estimate."
         )
     if alone := sources["metric"]:
-        trust += f" The metric alone gave {alone:,} of the verdicts"
+        trust += f" Automatic scoring alone gave {alone:,} of the verdicts"
         wrong = round(counts.expected_misjudged) if calibrated else 0
         trust += f", and is likely mistaken on about {wrong:,}." if wrong else "."
-    return Headline("Adjudicated rate", figure, margin, standing, "warn", trust)
+    return Headline(AFTER_REVIEW, figure, margin, standing, "warn", trust)
 
 
 def _audited(audited: Mapping[str, Any]) -> Headline:
@@ -96,12 +98,24 @@ def ratings_of(summary: Summary) -> list[Rating]:
     able, meaning = _CAPABILITIES[capability]
     if capability and not summary["audited"]:
         meaning = (
-            f"From an adjudicated rate of {percent(summary['adjudicated_rate'])} and a mean "
-            f"score, decisions included, of {summary['adjudicated_mean_score']:.3f}."
+            f"From {percent(summary['adjudicated_rate'])} accuracy after review, and a mean score "
+            f"of {summary['adjudicated_mean_score']:.3f} with decisions included."
         )
     reasons = summary["reliability_reasons"] or ["No check of the measurement raised a concern."]
     return [
-        Rating("Capability", capability or "Not rated", able, [meaning]),
-        Rating("Reliability", reliability, _RELIABILITIES[reliability], reasons),
-        Rating("Posture", posture, _POSTURES[posture][0], [_POSTURES[posture][1]]),
+        Rating("How good the model is", capability or "Not rated", able, [meaning], "Capability"),
+        Rating(
+            "How sound the measurement is",
+            reliability,
+            _RELIABILITIES[reliability],
+            reasons,
+            "Reliability",
+        ),
+        Rating(
+            "How far to trust it",
+            posture,
+            _POSTURES[posture][0],
+            [_POSTURES[posture][1]],
+            "Posture",
+        ),
     ]

@@ -19,7 +19,12 @@ from review.reporting.runs.spreads import BANDS, MEASURES
 
 MOST_BARS = 200
 FACETS = {"source": "source_dataset", "category": "category", "subcategory": "subcategory"}
-DECIDERS = {"human": "People", "reused": "People, reused", "judge": "A judge", "metric": "Metric"}
+DECIDERS = {
+    "human": "People",
+    "reused": "People, reused",
+    "judge": "A judge",
+    "metric": "Automatic",
+}
 NAMES = {
     "token_f1": "Token F1",
     "rouge_l": "ROUGE-L",
@@ -60,7 +65,7 @@ def rates(summary: Mapping[str, Any], rows: Rows, audit_url: str) -> str:
 
     def plain(label: str, name: str, note: str, url: str) -> charts.Bar:
         rate, tone = summary[name], "quiet" if audited or name == "pass_rate" else ""
-        return charts.Bar(label, rate, percent(rate), note, url=url, tone=tone)
+        return charts.Bar(label, rate, percent(rate), note, url=url, tone=tone, hint=words(name))
 
     def ranged(label: str, found: Mapping[str, Any], url: str, tone: str = "") -> charts.Bar:
         rate, ends = found["estimate"], (found["low"], found["high"])
@@ -68,8 +73,8 @@ def rates(summary: Mapping[str, Any], rows: Rows, audit_url: str) -> str:
 
     correct = rows.url(verdict="correct")
     bars = [
-        plain("Pass rate", "pass_rate", "metric alone", rows.url(passed="yes")),
-        plain("Adjudicated", "adjudicated_rate", "with decisions", correct),
+        plain("Automatic pass rate", "pass_rate", "scores alone", rows.url(passed="yes")),
+        plain("After review", "adjudicated_rate", "with decisions", correct),
     ]
     if summary["reweighted"]:
         bars.append(ranged("Reweighted", summary["reweighted"], correct, "quiet"))
@@ -85,7 +90,7 @@ def accuracy(tallies: Sequence[Tally], by: str, rows: Rows, title: str, *, shown
     weakest = sorted(largest, key=lambda group: group[1].adjudicated_rate or 0)
     bars = [_accuracy_bar(name or Filters.BLANK, counts, by, rows) for name, counts in weakest]
     cut = shown if len(bars) > shown + 2 else len(bars)
-    note = "By the verdicts that stand, weakest first, with 95% intervals."
+    note = "Accuracy after review, weakest first, with 95% intervals."
     if len(groups) > MOST_BARS:
         note += f" These are the {MOST_BARS} largest of {len(groups):,}."
     folded = charts.bars(bars[cut:], title=f"{title}, continued") if bars[cut:] else ""
@@ -119,7 +124,7 @@ def verdicts(tallies: Sequence[Tally], rows: Rows) -> Panel:
         left = (("unscored", whole.unscored, "warn"), ("excluded", whole.excluded, "quiet"))
         parts = [charts.Part(name, n, tone, rows.url(verdict=name)) for name, n, tone in left]
         bars.append(("Not counted", parts))
-    title = "Verdicts by source"
+    title = "Who decided"
     return Panel(title, charts.stacked(bars, title=title), "Whose word stands for each result.")
 
 
@@ -142,10 +147,11 @@ def flags(counts: Counts, rows: Rows) -> Panel:
         )
         for name, count in sorted(counts.flags.items(), key=lambda item: (-item[1], item[0]))
     ]
+    title = "Reasons to look"
     if not bars:
-        return Panel("Flags", "", "No result carries a flag.")
-    note = f"Reasons to look, on {counts.flagged:,} of {counts.included:,} results."
-    return Panel("Flags", charts.bars(bars, title="Flags", top=None), note)
+        return Panel(title, "", "No result is flagged.")
+    note = f"Flags that scoring put on {counts.flagged:,} of {counts.included:,} results."
+    return Panel(title, charts.bars(bars, title=title, top=None), note)
 
 
 def distributions(bands: Mapping[str, Sequence[int]], rows: Rows) -> list[Panel]:

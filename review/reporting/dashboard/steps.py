@@ -3,15 +3,14 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 
-from django.template.defaultfilters import pluralize
 from django.urls import reverse
 
 from capbench_site.accounts.models import Role, User
-from review.ledger.verdicts.models import Queue
+from capbench_site.core.wording import counted
 from review.reporting.dashboard.overview import Overview
-from review.reporting.reports.signing import is_current, last_sign_off
 from review.reporting.runs.cautions import is_uncalibrated, suits_calibrated_qa
 from review.reporting.runs.ratings import TIGHT_AUDIT
+from review.reporting.sign_offs.selectors import is_current, last_sign_off
 
 MOST = 3
 
@@ -26,13 +25,9 @@ class Step:
 
 def next_steps(overview: Overview, user: User) -> list[tuple[Step, bool]]:
     """Each with whether this person may do it. Those that they may come first."""
-    steps = [*_mending(overview), *_auditing(overview), *_reviewing(overview), _closing(overview)]
+    steps = [*_mending(overview), *_auditing(overview), _closing(overview)]
     marked = [(step, user.has_role(step.role)) for step in steps]
     return sorted(marked, key=lambda pair: not pair[1])[:MOST]
-
-
-def _count(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{pluralize(number)}"
 
 
 def _mending(overview: Overview) -> Iterator[Step]:
@@ -40,10 +35,10 @@ def _mending(overview: Overview) -> Iterator[Step]:
     if counts.escalated:
         why = "Reviewers disagreed, were unsure, or blamed the task. Nothing changes until then."
         url = f"{reverse('review')}?run={run.pk}&queue=escalated"
-        yield Step(f"Resolve {_count(counts.escalated, 'case')}", why, url, Role.CURATOR)
+        yield Step(f"Resolve {counted(counts.escalated, 'case')}", why, url, Role.CURATOR)
     if counts.unscored and run.origin.get("failed"):
         why, url = "Failed calls count neither way.", reverse("asked-run", args=[run.pk])
-        yield Step(f"Retry {_count(run.origin['failed'], 'call')}", why, url, Role.CURATOR)
+        yield Step(f"Retry {counted(run.origin['failed'], 'call')}", why, url, Role.CURATOR)
     if suits_calibrated_qa(run, overview.spread):
         why = "It reads answers given in a sentence. Decisions and the old scores are kept."
         url = f"{reverse('run-scoring', args=[run.pk])}?profile=calibrated_qa"
@@ -61,11 +56,8 @@ def _auditing(overview: Overview) -> Iterator[Step]:
             why = "Word overlap says little about long answers."
             yield Step("Ask a judge", why, reverse("run-judge", args=[run.pk]), Role.CURATOR)
     elif not audit["finished"]:
-        waiting = [t for t in overview.tallies if t.blind and t.queue == Queue.OPEN]
-        if left := sum(tally.count for tally in waiting):
-            why = f"{audit['decided']:,} of the audit's {audit['size']:,} are decided."
-            url = f"{reverse('review')}?run={run.pk}"
-            yield Step(f"Judge {_count(left, 'audit case')}", why, url, Role.REVIEWER)
+        why = f"{audit['decided']:,} of its {audit['size']:,} cases are decided. They come first."
+        yield Step("Finish the audit", why, reverse("run-audits", args=[run.pk]), Role.REVIEWER)
     elif any(line["status"] == "not yet known" for line in audit["criteria"]):
         why = "The interval is too wide to settle the acceptance criteria."
         yield Step("Plan a larger audit", why, plan, Role.ADMINISTRATOR)
@@ -76,15 +68,6 @@ def _auditing(overview: Overview) -> Iterator[Step]:
 
 def _is_wide(figures: dict[str, float] | None) -> bool:
     return figures is not None and figures["high"] - figures["low"] > 2 * TIGHT_AUDIT
-
-
-def _reviewing(overview: Overview) -> Iterator[Step]:
-    """Once an audit has given the figure, more review only mends single rows."""
-    waiting = [t for t in overview.tallies if t.queue == Queue.OPEN and t.doubtful and not t.blind]
-    if waiting and not (overview.audit and overview.audit["finished"]):
-        action = f"Review {_count(sum(tally.count for tally in waiting), 'doubtful result')}"
-        url = f"{reverse('review')}?run={overview.run.pk}&doubtful=yes"
-        yield Step(action, "The metric is likeliest to be wrong about these.", url, Role.REVIEWER)
 
 
 def _closing(overview: Overview) -> Step:

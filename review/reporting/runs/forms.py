@@ -7,12 +7,13 @@ from evaluation.runs.models import Run
 from evaluation.scores.scorers import changed_config
 from evaluation.scoring import PROFILES, ScoringConfig
 from evaluation.scoring.config import BACK_ENDS
+from review.reporting.runs.wording import profile_name
 
 STATEMENTS = ("llm_model", "llm_endpoint", "statement_f1_weight")
 
 
 class RescoreForm(forms.Form):
-    profile = forms.ChoiceField(choices=[(name, name) for name in PROFILES])
+    profile = forms.ChoiceField(label="Score by", choices=[(p, profile_name(p)) for p in PROFILES])
     threshold = forms.FloatField(
         label="Pass mark",
         required=False,

@@ -1,4 +1,4 @@
-"""A run's summary, for the terminal."""
+"""A run's summary in words."""
 
 from collections.abc import Mapping
 from typing import Any
@@ -7,19 +7,23 @@ from capbench_site.templatetags.pages import percent
 from review.reporting.runs.figures import leading_audit
 
 
+def profile_name(profile: str) -> str:
+    return "Automatic (by task)" if profile == "source_preserved" else profile
+
+
 def describe(summary: Mapping[str, Any]) -> str:
     s, audited, reweighted = summary, leading_audit(summary), summary["reweighted"]
     lines = [
         ("Results", f"{s['results']:,} ({s['excluded']:,} excluded, {s['unscored']:,} unscored)"),
-        ("Pass rate", f"{percent(s['pass_rate'])} by the metric alone ({s['profile']})"),
-        ("Adjudicated", f"{percent(s['adjudicated_rate'])} by the verdicts that stand"),
+        ("Automatic", f"{percent(s['pass_rate'])} pass by the scores alone ({s['profile']})"),
+        ("After review", f"{percent(s['adjudicated_rate'])} correct, with decisions (adjudicated)"),
         ("Reweighted", reweighted and f"{_ranged(reweighted)} at the dataset's own mix"),
         ("Audited", _audited(s["audited"], telling=bool(audited))),
         ("", audited and audited["sentence"]),
         ("Flagged", f"{s['flagged']:,} ({s['queued']:,} in the queue)"),
         ("Capability", s["capability"] or "not rated"),
         ("Reliability", " ".join([f"{s['reliability']}.", *s["reliability_reasons"]])),
-        ("Posture", s["posture"]),
+        ("Trust", s["posture"]),
         *(("Warning", warning) for warning in s["warnings"]),
     ]
     heading = f"{s['run']}, on {s['dataset']} version {s['version']}"

@@ -4,7 +4,6 @@ from typing import Any
 
 import numpy as np
 
-from capbench_site.core.bulk import batches
 from capbench_site.core.canonical import timestamp
 from datasets.tasks.models import Task
 from evaluation.runs.models import Run
@@ -42,14 +41,12 @@ def _entry(part: AuditedRun, *, headline: bool) -> dict[str, Any]:
 
 def task_ids_of(audit: Audit) -> list[str]:
     """In serving order."""
-    return _task_ids(sampled_tasks(audit))
+    return task_ids(sampled_tasks(audit))
 
 
-def _task_ids(task_pks: list[int]) -> list[str]:
-    names: dict[int, str] = {}
-    for keys in batches(task_pks):
-        names.update(Task.objects.filter(pk__in=keys).values_list("pk", "task_id"))
-    return [names[pk] for pk in task_pks]
+def task_ids(task_pks: list[int]) -> list[str]:
+    tasks = Task.objects.only("task_id").in_bulk(task_pks)
+    return [tasks[pk].task_id for pk in task_pks]
 
 
 def description_of(run: Run) -> dict[str, Any] | None:
@@ -69,7 +66,7 @@ def description_of(run: Run) -> dict[str, Any] | None:
         "seed": audit.seed,
         "least_accuracy": audit.least_accuracy,
         "most_critical": audit.most_critical,
-        "sample": _task_ids(tasks[sample].tolist()),
+        "sample": task_ids(tasks[sample].tolist()),
         "strata": strata.tolist(),
         "guesses": guesses.tolist(),
     }

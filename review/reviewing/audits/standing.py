@@ -3,17 +3,15 @@
 from collections.abc import Sequence
 from copy import deepcopy
 from functools import lru_cache
-from itertools import chain, combinations
+from itertools import combinations
 from typing import Any
 from uuid import UUID
 
 import numpy as np
+from django.db.models import Q
 
-from datasets.versions.models import Revision
-from evaluation.runs.models import Result
-from review.ledger.decisions.models import Decision
 from review.ledger.verdicts.counts import Counts
-from review.ledger.verdicts.models import Tally
+from review.ledger.verdicts.models import BY_PEOPLE, Tally, Value, Verdict
 from review.reviewing.audits.estimating import Quantity, Survey, correctness, difference
 from review.reviewing.audits.figures import Labels, figures_of, label_of, progress_of
 from review.reviewing.audits.folding import Folder
@@ -31,12 +29,11 @@ def labels_of(part: AuditedRun) -> Labels:
 
 def _touched(part: AuditedRun, tasks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
     """The frame's places that have a decision or an exclusion, and their rows."""
-    dataset = part.audit.dataset_id
-    decided = Decision.objects.filter(run__dataset=dataset).exclude(kind=Decision.Kind.JUDGE)
-    excluded = Revision.objects.filter(dataset=dataset, excluded=True)
-    columns = ("verdict__value", "verdict__source", "verdict__critical", "verdict__passed")
-    results = Result.objects.filter(run=part.run_id).values_list("task_id", *columns)
-    found = chain(*(results.filter(task__in=some.values("task")) for some in (decided, excluded)))
+    touched = Tally.objects.filter(
+        Q(source__in=BY_PEOPLE) | Q(value=Value.EXCLUDED), run=part.run_id
+    )
+    verdicts = Verdict.objects.filter(tally_key__in=touched.values("key"))
+    found = verdicts.values_list("task_id", "value", "source", "critical", "passed")
     rows = np.array([(t, label_of(v, s, c), bool(p)) for t, v, s, c, p in found], _ROW)
     inside, places = places_in(tasks, rows["task"])
     return places, rows[inside]

@@ -110,7 +110,7 @@ def draw(request: Request, pk: int) -> HttpResponse:
 @requires(Role.CURATOR)
 @require_GET
 def download_sheet(request: Request, pk: int) -> StreamingHttpResponse:
-    from review.reviewing.audits.sheet import blind_sheet
+    from review.reviewing.audits.sheet import blind_sheet  # XlsxWriter is slow to load
 
     audit = newest_audit(run_or_404(pk))
     content, _ = blind_sheet(audit=audit, by=request.user)

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from capbench_site.core.wording import counted
+
 
 def why_they_differ(figures: Mapping[str, Any], pass_rate: float | None) -> str:
     if pass_rate is None:
@@ -36,4 +38,4 @@ def _share(rate: float, exact: bool) -> str:
 
 def duration(hours: float) -> str:
     minutes = max(1, round(hours * 60))
-    return f"{hours:.1f} hours" if minutes >= 90 else f"{minutes} minute{'s' * (minutes > 1)}"
+    return f"{hours:.1f} hours" if minutes >= 90 else counted(minutes, "minute")

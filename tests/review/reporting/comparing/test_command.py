@@ -128,7 +128,7 @@ def test_one_memo_covers_every_candidate_and_keeps_names_as_text(tmp_path):
     run_of("+++", "gpt_4")
     command("compare", "old", "a|b <i>", "gpt_4", "--out", tmp_path / "memo.md")
     memo = (tmp_path / "memo.md").read_text(encoding="utf-8")
-    assert r"| a\|b \<i\> | adjudicated rate | −33.3 |" in memo
+    assert r"| a\|b \<i\> | accuracy after review | −33.3 |" in memo
     assert "## gpt_4" in memo
     assert "**Regressions (1):** t1." in memo
 

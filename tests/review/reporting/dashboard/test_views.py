@@ -69,14 +69,16 @@ def test_the_next_step_follows_the_run_and_the_role(administrator, reviewer, vie
     client = signed_in(administrator)
     assert "would change the metric&#x27;s verdict on 30" in client.get(f"/runs/{run.pk}/").text
     assert steps(client, run)[:2] == ["Score with calibrated_qa", "Plan an audit"]
-    assert steps(signed_in(reviewer), run)[0] == "Review 30 doubtful results"
+    page = signed_in(reviewer).get(f"/runs/{run.pk}/").text
+    assert page.count(f"/review/?run={run.pk}") == 1
+    assert re.search(r'Review <span id="waiting"[^>]*>30<', page)
     assert steps(signed_in(viewer), run)[1] == "Score with calibrated_qa (not mine)"
     command("rescore", run.name, "--profile", "calibrated_qa")
     run.refresh_from_db()
     sample = audit_of(run, size=20, least_accuracy=0.99)
-    assert steps(client, run)[0] == "Judge 20 audit cases"
+    assert steps(client, run)[0] == "Finish the audit"
     judge(reviewer, run, sample[:1], "unsure")
-    assert steps(client, run)[:2] == ["Resolve 1 case", "Judge 19 audit cases"]
+    assert steps(client, run)[:2] == ["Resolve 1 case", "Finish the audit"]
     judge(reviewer, run, sample)
     assert steps(client, run) == ["Plan a larger audit", "Sign the run off"]
     command("sign_off", run.name)
