@@ -53,29 +53,28 @@ COLUMN_NAMES = {field: [_bare(name) for name in names.split()] for field, names 
 
 
 def fields_of(row: Mapping[Any, Any], number: int, columns: Mapping[str, str]) -> dict[str, Any]:
-    plain = {_bare(str(name)): name for name in row}
-    chosen = {}
     for field, column in columns.items():
         if field not in _NAMES:
             raise ScoringError(f"Unknown field {field!r}. Choose from: {', '.join(_NAMES)}.")
         if column not in row:
             raise ScoringError(f"Row {number} has no column {column!r}.")
-        chosen[field] = column
-    if "choices" not in chosen and plain.keys().isdisjoint(COLUMN_NAMES["choices"]):
-        plain = {name: column for name, column in plain.items() if name not in _WEAK}
-    for field, names in COLUMN_NAMES.items():
-        free = [plain[n] for n in names if n in plain and plain[n] not in chosen.values()]
-        if free and field not in chosen:
-            chosen[field] = free[0]
+    plain = {_bare(str(name)): name for name in row}
+    chosen = _by_name(plain, columns)
     # Beside `ground_truth` and with no other response, `answer` is what the model said.
     if "response" not in chosen and "answer" in plain:
         if plain["answer"] not in chosen.values():
             chosen["response"] = plain["answer"]
         elif "references" in chosen and "expected_output" not in columns:
             chosen["response"] = chosen.pop("expected_output")
-    if "response" not in chosen:
-        raise ScoringError(
-            f"Row {number} has no response among {', '.join(map(str, row))}. "
-            'Name its column: columns={"response": "..."}.'
-        )
     return {field: row[column] for field, column in chosen.items()}
+
+
+def _by_name(plain: Mapping[str, Any], columns: Mapping[str, str]) -> dict[str, Any]:
+    chosen = dict(columns)
+    has_options = "choices" in chosen or not plain.keys().isdisjoint(COLUMN_NAMES["choices"])
+    usable = plain.keys() if has_options else plain.keys() - _WEAK
+    for field, names in COLUMN_NAMES.items():
+        free = [plain[n] for n in names if n in usable and plain[n] not in chosen.values()]
+        if free:
+            chosen.setdefault(field, free[0])
+    return chosen

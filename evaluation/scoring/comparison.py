@@ -12,21 +12,19 @@ from .matching.answer import Answer
 from .matching.known_wrong import closer_wrong_answer
 from .matching.match import Match, matches
 from .matching.refusals import declines
+from .settings import Settings
 from .text import Text, text_of
 from .types import Case
 
 if TYPE_CHECKING:
     from .choices import Pick
-    from .config import ScoringConfig
 
 _TRIED = 4  # further references to try when the closest one conflicts
 _UNLISTED = ("",) * 10  # options that stand only in the question's text
 
 
 class Comparison:
-    def __init__(
-        self, case: Case, config: "ScoringConfig", llm: Callable[..., Any] | None = None
-    ) -> None:
+    def __init__(self, case: Case, config: Settings, llm: Callable[..., Any] | None = None) -> None:
         self.case, self.config, self.llm = case, config, llm
         self.answer = Text(without_reasoning(case.response or "").strip())
         given = [text for text in (case.expected_output, *case.references) if text.strip()]
@@ -157,7 +155,7 @@ class Comparison:
         return next((text for text in texts if text.padded == padded), None)
 
 
-def _unlisted_choices(case: Case, config: "ScoringConfig") -> tuple[str, ...]:
+def _unlisted_choices(case: Case, config: Settings) -> tuple[str, ...]:
     named = case.profile if config.profile == "source_preserved" else config.profile
     lettered = len(case.expected_output.strip("(). ")) == 1
     return _UNLISTED if named == "multiple_choice" and lettered else ()

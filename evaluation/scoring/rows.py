@@ -63,6 +63,11 @@ def _case(row: Any, number: int, columns: Mapping[str, str]) -> Case:
     if not isinstance(row, Mapping):
         raise ScoringError(f"Row {number} is a {type(row).__name__}, not a dict.")
     given = fields_of(row, number, columns)
+    if "response" not in given:
+        raise ScoringError(
+            f"Row {number} has no response among {', '.join(map(str, row))}. "
+            'Name its column: columns={"response": "..."}.'
+        )
     choices = _choices(given.get("choices"))
     accepted = _list(given.get("expected_output"), parse=False) + _list(given.get("references"))
     if choices and _is_index(given.get("expected_output"), choices):

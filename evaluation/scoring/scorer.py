@@ -11,9 +11,8 @@ from .config import ScoringConfig
 from .encoders import encoder_name, lexical
 from .metrics import METRICS
 from .outcomes import conclude
-from .profiles import PROFILES
+from .profiles import profile_for
 from .profiles.base import Assessment, Profile, unscored
-from .profiles.source_preserved import profile_for
 from .types import Case, Score
 
 if TYPE_CHECKING:
@@ -91,7 +90,7 @@ class Scorer:
 
     def _row(self, case: Case) -> _Row:
         comparison = Comparison(case, self.config, self._llm)
-        profile, obstacle = profile_for(comparison, PROFILES), ""
+        profile, obstacle = profile_for(comparison), ""
         if case.response is None:
             obstacle = "The model gave no answer."
         elif not comparison.references:

@@ -5,9 +5,9 @@ from collections.abc import Iterable, Sequence
 import numpy as np
 
 from ..comparison import Comparison
-from ..config import ScoringConfig
 from ..guards.base import FIRM, UNSURE
 from ..guards.near_copies import is_rephrased
+from ..settings import Settings
 from ..types import Case
 from .measures import measure
 
@@ -16,14 +16,14 @@ _SENTENCE, _PASSAGE = 12, 30  # words of reference over which the passage model 
 
 # `settled` is the chance where no model is needed, else -1. `passage` is the passage model's share.
 RULES = ("settled", "ceiling", "passage")
-MEASURES = tuple(measure(Comparison(Case("?", "yes", "no"), ScoringConfig())))
+MEASURES = tuple(measure(Comparison(Case("?", "yes", "no"), Settings())))
 COLUMNS = (*RULES, *MEASURES)
 _UNMEASURED = [0.0] * len(MEASURES)
 
 
 def features(cases: Iterable[Case]) -> np.ndarray:
     """One row for each case, under COLUMNS. Multiple choice and exact answers are `settled`."""
-    config = ScoringConfig()
+    config = Settings()
     return as_table([row_of(Comparison(case, config)) for case in cases])
 
 

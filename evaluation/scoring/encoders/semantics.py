@@ -9,8 +9,8 @@ import numpy as np
 
 from ..cleaning import encodable
 from ..comparison import Comparison
-from ..config import ScoringConfig
 from ..metrics.bertscore import greedy_match
+from ..settings import Settings
 from ..types import ScoringError
 from . import cache_key, load
 from .base import threads, unit
@@ -25,7 +25,7 @@ class Semantics:
     """A chunk may be started while the one before it is under way, so the encoder never waits."""
 
     def __init__(
-        self, config: ScoringConfig, cache_dir: Path | None, encoder: Callable[..., Any] | None
+        self, config: Settings, cache_dir: Path | None, encoder: Callable[..., Any] | None
     ) -> None:
         self._config, self._encoder = config, encoder
         name = (

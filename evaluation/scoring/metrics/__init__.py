@@ -5,7 +5,7 @@ from .bertscore import bertscore
 from .bleu import bleu
 from .fmeval import fmeval
 from .matches import contains_match, exact_match
-from .rouge import rouge_l
+from .rouge import rouge_1, rouge_2, rouge_l
 from .similarity import semantic_similarity
 from .token_f1 import token_f1
 
@@ -18,6 +18,8 @@ METRICS: dict[str, Metric] = {
         rouge_l,
         bleu,
         contains_match,
+        rouge_1,
+        rouge_2,
         bertscore,
         fmeval,
     )

@@ -1,8 +1,9 @@
-"""ROUGE-L as rouge-score computes it, with the longest common subsequence from rapidfuzz."""
+"""ROUGE by rouge-score. ROUGE-L, which every row gets, has the same value from rapidfuzz."""
 
 import re
 import unicodedata
 from functools import cache
+from types import SimpleNamespace
 from typing import Any
 
 from rapidfuzz.distance import LCSseq
@@ -45,3 +46,21 @@ def rouge_l(comparison: Comparison) -> Values:
             shared = LCSseq.similarity(reference, answer)
             best = max(best, f_measure(shared / len(answer), shared / len(reference)))
     return {"rouge_l": best}
+
+
+@metric("rouge_1", "The single words that answer and reference share.", main=False)
+def rouge_1(comparison: Comparison) -> Values:
+    return {"rouge_1": _best("rouge1", comparison)}
+
+
+@metric("rouge_2", "The pairs of words that answer and reference share.", main=False)
+def rouge_2(comparison: Comparison) -> Values:
+    return {"rouge_2": _best("rouge2", comparison)}
+
+
+def _best(kind: str, comparison: Comparison) -> float:
+    from rouge_score.rouge_scorer import RougeScorer  # a second to import
+
+    scorer = RougeScorer([kind], tokenizer=SimpleNamespace(tokenize=tokenize))
+    references = [text.raw for text in comparison.references]
+    return float(scorer.score_multi(references, comparison.answer.raw)[kind].fmeasure)

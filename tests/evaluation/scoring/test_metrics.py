@@ -83,3 +83,10 @@ def test_bertscore_sees_a_synonym_and_tells_precision_from_recall():
     )
     assert 1 > close["bertscore"] > far["bertscore"] + 0.2
     assert padded["bertscore_recall"] > padded["bertscore"] > padded["bertscore_precision"]
+
+
+def test_rouge_1_and_2_come_on_request_and_keep_every_script():
+    config = {"extra_metrics": ["rouge_1", "rouge_2"]}
+    found = judged("Москва это столица", "Москва это город", config=config).metrics
+    assert (found["rouge_1"], found["rouge_2"]) == pytest.approx((2 / 3, 1 / 2))
+    assert "rouge_1" not in judged("x", "y").metrics
