@@ -16,6 +16,8 @@ class Dataset(models.Model):
     name = models.CharField(max_length=200, unique=True)
     description = models.TextField(default="", blank=True)
     guidelines = models.TextField(default="", blank=True)  # shown to reviewers
+    shown_columns = models.JSONField(default=list)  # of tasks and results, shown to reviewers
+    tolerance = models.FloatField(null=True)  # a figure may be off by this share of the reference
     version = models.PositiveIntegerField(default=0)  # rows of later versions are hidden
     created_at = models.DateTimeField(auto_now_add=True)
 
@@ -37,6 +39,7 @@ class Task(models.Model):
     position = models.PositiveIntegerField()
     since = models.PositiveIntegerField()  # the first version that holds it
     input_text = models.TextField()
+    messages = models.JSONField(default=list)
     expected_output = models.TextField()
     references = models.JSONField(default=list)
     incorrect_references = models.JSONField(default=list)
@@ -82,6 +85,7 @@ class Task(models.Model):
             self.capability,
             self.metadata,
             self.quality_flags,
+            tuple(self.messages),
         )
 
 

@@ -7,11 +7,14 @@ from capbench_site.core.errors import UserError
 from datasets.reading import InputRow
 from datasets.tasks.state import CONFIDENCES, QualityFlag, TaskState
 
+OPEN_MARK = "open_task"  # in an exported row's metadata: its reference is missing on purpose
+
 
 def state_from(row: InputRow, *, keep_extra: bool) -> TaskState:
     """A run's unknown columns describe the answer, so only a file of tasks keeps them here."""
     metadata = {**row.extra, **row.metadata} if keep_extra else dict(row.metadata)
     flags = metadata.pop("quality_flags", None)
+    metadata.pop(OPEN_MARK, None)
     return TaskState(
         row.task_id,
         row.input_text,
@@ -26,6 +29,7 @@ def state_from(row: InputRow, *, keep_extra: bool) -> TaskState:
         row.capability,
         metadata,
         quality_flags_from(flags) if flags else {},
+        row.messages,
     )
 
 

@@ -8,6 +8,7 @@ from enum import StrEnum
 from typing import Any
 
 from capbench_site.core.canonical import digest
+from datasets.tasks.conversations import Message, conversation_key
 
 
 class QualityFlag(StrEnum):
@@ -19,7 +20,7 @@ class QualityFlag(StrEnum):
 
 CONFIDENCES = ("high", "medium", "low")
 
-# The question, its options and its context are never rewritten: a new task replaces them.
+# The question, its turns, options and context are never rewritten: a new task replaces them.
 EDITABLE = (
     "expected_output",
     "references",
@@ -31,7 +32,7 @@ EDITABLE = (
     "metadata",
     "quality_flags",
 )
-LISTS = ("references", "incorrect_references", "choices")
+LISTS = ("references", "incorrect_references", "choices", "messages")
 
 
 def lettered(choices: Iterable[str]) -> dict[str, str]:
@@ -53,6 +54,21 @@ class TaskState:
     capability: str
     metadata: Mapping[str, Any]
     quality_flags: Mapping[str, Mapping[str, Any]]  # name -> {"value": ..., "reason": ...}
+    messages: tuple[Message, ...] = ()  # as they came, up to and with the user's last turn
+
+    @property
+    def is_open(self) -> bool:
+        """It has no reference yet, so only a person or a judge can rule on its answers."""
+        return not (self.expected_output or any(self.references) or self.facts)
+
+    @property
+    def earlier_turns(self) -> tuple[Message, ...]:
+        return self.messages[:-1]
+
+    @property
+    def conversation(self) -> str:
+        """The same for the same earlier turns, and empty for none."""
+        return conversation_key(self.messages)
 
     @property
     def excluded(self) -> bool:
@@ -80,7 +96,9 @@ class TaskState:
     def spelled(self, answer: str) -> str:
         """An answer, with the option that it stands for if it is a letter."""
         options = self.options
-        return f"{answer}. {options[answer]}" if answer in options else answer
+        if not all(key in options for key in answer.split("<AND>")):
+            return answer
+        return " and ".join(f"{key}. {options[key]}" for key in answer.split("<AND>"))
 
     @property
     def main_reference(self) -> str:
@@ -95,6 +113,7 @@ class TaskState:
                 [self.accepted, self.incorrect_references, self.facts, self.quality_flags],
                 [self.category, self.subcategory, self.capability],
                 [self.source_dataset, self.profile],
+                *filter(None, [self.conversation]),
             ]
         )
 
@@ -103,6 +122,9 @@ class TaskState:
             name: tuple(value) if name in LISTS else value for name, value in fields.items()
         }
         return replace(self, **values)
+
+    def opened(self) -> "TaskState":
+        return replace(self, expected_output="", references=(), incorrect_references=(), facts="")
 
     def editable(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in EDITABLE}
@@ -123,6 +145,7 @@ class TaskState:
             "subcategory": self.subcategory,
             "capability": self.capability,
             "metadata": {**self.metadata, **flags},
+            **({"messages": list(self.messages)} if self.messages else {}),
         }
 
 
@@ -134,18 +157,5 @@ def question_key(question: str) -> str:
     return hashlib.blake2b(plain_spacing(question).encode(), digest_size=12).hexdigest()
 
 
-def same_question(task: TaskState, question: str, choices: tuple[str, ...]) -> bool:
-    """Whether a row speaks of this task. What the row leaves out does not count against it."""
-    if question not in ("", task.input_text) and plain_spacing(question) != plain_spacing(
-        task.input_text
-    ):
-        return False
-    return not choices or _spaced(choices) == _spaced(task.choices)
-
-
-def same_answers(task: TaskState, answers: tuple[str, ...]) -> bool:
-    return set(_spaced(answers)) - {""} == set(_spaced(task.accepted))
-
-
-def _spaced(texts: tuple[str, ...]) -> list[str]:
-    return [plain_spacing(text) for text in texts]
+def answers_key(answers: Iterable[str]) -> frozenset[str]:
+    return frozenset(map(plain_spacing, answers)) - {""}

@@ -28,6 +28,7 @@ class Edit:
     value: Mapping[str, Any]
     reason: str = ""
     origin: str = ""
+    from_runs: Sequence[int] = ()
 
 
 @dataclass
@@ -121,6 +122,7 @@ def _change(dataset: Dataset, edit: Edit, by: User | None) -> Change:
         value=value,
         reason=edit.reason,
         origin=edit.origin,
+        from_runs=list(edit.from_runs),
         by=by,
     )
 

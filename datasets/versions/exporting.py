@@ -7,6 +7,7 @@ from django.db import transaction
 
 from capbench_site.accounts.models import User
 from capbench_site.trail import chain
+from datasets.tasks.rows import OPEN_MARK
 from datasets.tasks.selectors import each_task
 from datasets.tasks.state import TaskState
 from datasets.versions.models import Version
@@ -19,7 +20,9 @@ def task_rows(version: Version) -> Iterator[dict[str, Any]]:
 def exact_row(state: TaskState) -> dict[str, Any]:
     """With the key among the references, the reader has nothing left to infer."""
     row = state.as_row()
-    if state.expected_output not in state.references:
+    if state.is_open:
+        row["metadata"][OPEN_MARK] = True
+    elif state.expected_output not in state.references:
         row["references"] = list(state.accepted)
     return row
 

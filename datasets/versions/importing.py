@@ -11,10 +11,12 @@ from capbench_site.core.errors import UserError
 from capbench_site.core.names import clean_name
 from capbench_site.core.progress import SILENT, Progress
 from datasets.reading import InputError, InputRow, Problem, Reading
+from datasets.tasks.conversations import conversation_key
+from datasets.tasks.matching import difference
 from datasets.tasks.models import Dataset, Task
 from datasets.tasks.rows import state_from
 from datasets.tasks.selectors import states_of, tasks_in, version_of
-from datasets.tasks.state import TaskState, same_question
+from datasets.tasks.state import TaskState
 from datasets.versions.drafts import Edit, draft_changes, draft_of, outcome_of
 from datasets.versions.editing import BLANK
 from datasets.versions.models import Change, Version
@@ -148,9 +150,9 @@ class _Sorter:
             self.new[file, nth] = task_id
             return
         task, current = known[task_id]
-        if not same_question(current, row.input_text, row.choices):
+        if other := difference(current, row):
             raise UserError(
-                f"{self.dataset.name} has another question or other options under the id "
+                f"{self.dataset.name} has {other} under the id "
                 f"{task_id!r}. A question is never rewritten: give this one a new id"
             )
         state = replace(state, task_id=task_id)
@@ -189,7 +191,15 @@ class _Sorter:
 
 
 def _content(row: InputRow) -> int:
-    return hash((row.input_text, row.choices, row.expected_output, row.references))
+    return hash(
+        (
+            row.input_text,
+            row.choices,
+            row.expected_output,
+            row.references,
+            conversation_key(row.messages),
+        )
+    )
 
 
 def _states(known: tuple[Task, TaskState]) -> tuple[TaskState, TaskState]:

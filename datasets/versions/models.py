@@ -25,6 +25,7 @@ class Change(models.Model):
     value = models.JSONField()
     reason = models.TextField(default="")
     origin = models.CharField(max_length=60, default="")  # such as "proposal:12"
+    from_runs = models.JSONField(default=list)  # whose answers to an open task it was made from
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     at = models.DateTimeField(auto_now_add=True)
     version = models.ForeignKey(Version, models.CASCADE, null=True, related_name="changes")

@@ -1,0 +1,31 @@
+"""References that came from a run's own answers, and so cannot score that run."""
+
+from collections import defaultdict
+from collections.abc import Collection, Iterable
+
+from capbench_site.core.bulk import batches
+from datasets.tasks.models import Task
+from datasets.tasks.selectors import states_of
+from datasets.tasks.state import TaskState
+from datasets.versions.models import Change
+
+
+def promoted_from(task_pks: Collection[int], version: int) -> dict[int, set[int]]:
+    """For each task that review gave its answers, the runs that they were found in."""
+    runs: dict[int, set[int]] = defaultdict(set)
+    for keys in batches(task_pks):
+        changes = Change.objects.filter(task__in=keys, version__number__lte=version)
+        for task_pk, run_pks in changes.values_list("task_id", "from_runs"):
+            runs[task_pk].update(run_pks)
+    return {task_pk: run_pks for task_pk, run_pks in runs.items() if run_pks}
+
+
+def states_to_score(tasks: Iterable[Task], version: int, run_pk: int) -> dict[int, TaskState]:
+    """As `states_of`, but a task stays open for the runs that gave it its answers."""
+    tasks = list(tasks)
+    states = states_of(tasks, version)
+    once_open = [task.pk for task in tasks if not (task.expected_output or task.facts)]
+    for task_pk, run_pks in promoted_from(once_open, version).items():
+        if run_pk in run_pks:
+            states[task_pk] = states[task_pk].opened()
+    return states
