@@ -1,1 +1,1 @@
-"""Secrets that every machine of a home shares."""
+"""The secret that a home's servers share, and the signatures that they make with it."""

@@ -9,10 +9,10 @@ from django.db.models import Sum
 from capbench_site.jobs.models import Job
 from evaluation.runs.models import Run
 from evaluation.scores.models import Scoring, Share
-from review.custody.trail.verifying import verify_trail
 from review.ledger.search.models import SearchWords
 from review.ledger.verdicts.models import Tally, Verdict
 from review.ledger.verdicts.tallies import tally_key
+from review.reporting.proof.verifying import verify_trail
 from tests.making import choice_row
 
 

@@ -1,10 +1,11 @@
 """The backup file: a zip of one JSON Lines file for each table, and a manifest that sums them."""
 
 import hashlib
+import io
 import json
 import zipfile
 import zlib
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -15,6 +16,8 @@ from capbench_site.core.errors import UserError
 
 FORMAT = "capbench-backup-1"
 MANIFEST = "manifest.json"
+MOST_MANIFEST_BYTES = 16 << 20
+MOST_ROW_BYTES = 200 << 20  # the longest row that imports, with every character escaped
 _AT_ONCE = 1 << 20
 # What zipfile and json raise for bytes that are not what they should be.
 _FAULTS = (
@@ -74,7 +77,8 @@ class Backup:
         self.path = path
         with self._reading("its list of contents"):
             self._archive = zipfile.ZipFile(file)
-            content = json.loads(self._archive.read(MANIFEST))
+            with self._archive.open(MANIFEST) as member:
+                content = json.loads(self._within(MOST_MANIFEST_BYTES, member.read, MANIFEST))
             if (given := content.pop("format")) != FORMAT:
                 raise UserError(f"{path} has the format {given!r}, which needs a newer CapBench.")
             if content.pop("sha256") != digest(content):
@@ -87,13 +91,26 @@ class Backup:
 
     def batches(self, name: str) -> Iterator[list[bytes]]:
         """A table's lines. It raises at the end if they are not the ones that were saved."""
-        whole = hashlib.sha256()
-        with self._reading(f"the table {name}"), self._archive.open(f"{name}.jsonl") as member:
-            while block := member.read(_AT_ONCE) + member.readline():
+        whole, part = hashlib.sha256(), self.manifest.tables[name]
+        left = part.rows
+        with self._reading(f"the table {name}"), self._archive.open(f"{name}.jsonl") as packed:
+            member = io.BufferedReader(packed, _AT_ONCE)  # type: ignore[type-var]
+            while block := member.read(_AT_ONCE):
+                block += self._within(MOST_ROW_BYTES, member.readline, f"a row of {name}")
                 whole.update(block)
+                if (left := left - block.count(b"\n")) < 0:
+                    raise ValueError
                 yield block.splitlines()
-            if whole.hexdigest() != self.manifest.tables[name].sha256:
+            if whole.hexdigest() != part.sha256:
                 raise ValueError
+
+    def _within(self, most: int, read: Callable[[int], bytes], what: str) -> bytes:
+        if len(content := read(most + 1)) > most:
+            raise UserError(
+                f"In {self.path}, {what} unpacks to more than the limit of {most >> 20} MB. "
+                "Nothing was restored."
+            )
+        return content
 
     @contextmanager
     def _reading(self, what: str) -> Iterator[None]:

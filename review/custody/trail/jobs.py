@@ -6,8 +6,8 @@ from capbench_site.accounts.models import User
 from capbench_site.core.errors import UserError
 from capbench_site.core.progress import Progress
 from capbench_site.jobs.registry import job
-from review.custody.trail.verifying import verify_trail
 from review.custody.trail.wording import describe_trail
+from review.reporting.proof.verifying import verify_trail
 
 
 @job("verify_trail")

@@ -44,7 +44,7 @@ class Command(commands.Command):
         if not apps.ready:
             django.setup()
         from capbench_site.running.database import prepare_database
-        from review.custody.trail.verifying import Anchor, verify_trail
+        from review.reporting.proof.verifying import Anchor, verify_trail
 
         prepare_database()
         anchors = [Anchor(*head) for head in heads]

@@ -7,7 +7,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from capbench_site.accounts.models import User
-from capbench_site.core.canonical import digest, timestamp
+from capbench_site.core.canonical import timestamp
 from capbench_site.core.errors import UserError
 from capbench_site.core.locks import held
 from capbench_site.core.progress import SILENT, Progress
@@ -18,7 +18,12 @@ from capbench_site.trail import chain
 from evaluation.runs.models import Run
 from review.reporting.reports.models import SignOff
 from review.reporting.reports.packing import pack
-from review.reporting.sign_offs.selectors import figures_digest, is_current, last_sign_off  # noqa: F401
+from review.reporting.sign_offs.selectors import (  # noqa: F401
+    digest_of,
+    figures_digest,
+    is_current,
+    last_sign_off,
+)
 
 LONGEST_NOTE = 2000
 MOVED = "The figures have changed since you read them, so nothing was signed. Read them again."
@@ -75,16 +80,6 @@ def _save(signed: SignOff) -> SignOff:
         digest=digest_of(signed),
     )
     return signed
-
-
-def digest_of(signed: SignOff) -> str:
-    """What the audit trail vouches for. Stored trails depend on this exact list."""
-    return digest(
-        [
-            [signed.run_id, signed.by_id, timestamp(signed.at), signed.note, signed.checksums],
-            [signed.head_number, signed.head_hash, figures_digest(signed.summary)],
-        ]
-    )
 
 
 def as_json(signed: SignOff) -> dict[str, Any]:

@@ -1,7 +1,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from capbench_site.core.canonical import digest
+from capbench_site.core.canonical import digest, timestamp
 from evaluation.runs.models import Run
 from review.reporting.sign_offs.models import SignOff
 
@@ -25,3 +25,13 @@ def last_sign_off(run: Run) -> SignOff | None:
 
 def is_current(signed: SignOff, summary: Mapping[str, Any]) -> bool:
     return figures_digest(signed.summary) == figures_digest(summary)
+
+
+def digest_of(signed: SignOff) -> str:
+    """What the audit trail vouches for. Stored trails depend on this exact list."""
+    return digest(
+        [
+            [signed.run_id, signed.by_id, timestamp(signed.at), signed.note, signed.checksums],
+            [signed.head_number, signed.head_hash, figures_digest(signed.summary)],
+        ]
+    )

@@ -6,8 +6,8 @@ from django.db import connection, transaction
 
 from capbench_site.trail import chain
 from capbench_site.trail.models import TrailEntry, TrailHead
-from review.custody.trail import verifying
 from review.ledger.decisions.models import Decision
+from review.reporting.proof import decisions
 from review.reporting.reports.models import SignOff
 from review.reviewing.audits.models import Audit
 from tests.making import command, decide
@@ -91,7 +91,7 @@ TAMPERING = [
 
 
 def test_verify_finds_what_was_edited_removed_or_inserted(reviewer, monkeypatch):
-    monkeypatch.setattr(verifying, "BATCH", 2)
+    monkeypatch.setattr(decisions, "BATCH", 2)
     assert command("verify")["head"] is None
     run = varied_run(reviewer, least_accuracy=0.9)
     command("sign_off", run.name)
