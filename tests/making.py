@@ -16,7 +16,7 @@ from datasets.versions.publishing import publish
 from evaluation.runs.importing import import_run
 from evaluation.runs.models import Run
 from evaluation.scores.scorers import new_config
-from review.ledger.decisions import deciding
+from review.ledger.deciding import recording
 from review.ledger.verdicts.models import Verdict
 
 PASSWORD = "a password for tests"
@@ -61,8 +61,8 @@ def verdict(run, task_id):
 
 def decide(by, run, task_id, decision, resolve=False, **fields):
     result = run.results.get(task__task_id=task_id)
-    entry = deciding.Entry(result.pk, decision, **fields)
-    return deciding.decide(result=result, entry=entry, by=by, resolve=resolve)
+    entry = recording.Entry(result.pk, decision, **fields)
+    return recording.decide(result=result, entry=entry, by=by, resolve=resolve)
 
 
 def change(dataset, task_id, kind, by=None, **value):

@@ -14,9 +14,9 @@ from review.api.operations import Call, operation
 from review.api.paging import Paged, narrowed, page, page_of
 from review.api.resources.jobs import STARTS_A_JOB, start_import
 from review.api.shapes import figure, texts
-from review.ledger.decisions.deciding import LONGEST_NOTE, Entry
+from review.ledger.deciding.recording import LONGEST_NOTE, Entry
+from review.ledger.deciding.visibility import decisions_for
 from review.ledger.decisions.models import RULINGS, Decision, Reason, Ruling
-from review.ledger.decisions.visibility import decisions_for
 from review.reviewing.queue import actions
 
 SCREEN = "api"  # whose leases these are

@@ -7,7 +7,7 @@ from evaluation.runs.models import Result, Run
 from review.custody.erasing.proposals import published_from
 from review.ledger.decisions.models import Decision
 from review.ledger.verdicts.models import Source, Verdict
-from review.reporting.reports.models import SignOff
+from review.reporting.sign_offs.models import SignOff
 from review.reviewing.audits.models import Audit
 
 

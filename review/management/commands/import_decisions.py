@@ -8,7 +8,7 @@ from datasets.reading import add_read_arguments, read_decisions, read_options
 from datasets.tasks.files import report_notes, report_skipped
 from evaluation.runs.models import Run
 from evaluation.runs.selectors import find_run
-from review.ledger.decisions.importing import DecisionImport, import_decisions
+from review.ledger.deciding.importing import DecisionImport, import_decisions
 from review.reviewing.audits.sheet_import import import_sheet, is_blind_sheet
 from review.reviewing.audits.status import describe_import, status_of
 

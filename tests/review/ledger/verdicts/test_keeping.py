@@ -3,7 +3,7 @@ from collections import Counter
 
 import pytest
 
-from review.ledger.decisions.deciding import undo
+from review.ledger.deciding.recording import undo
 from review.ledger.verdicts.blind import hold_blind
 from review.ledger.verdicts.models import Verdict
 from review.ledger.verdicts.selectors import verdicts_for

@@ -6,9 +6,9 @@ from django.core.management import CommandError
 from capbench_site.accounts.models import User
 from capbench_site.core.errors import UserError
 from capbench_site.trail.models import TrailEntry
-from review.ledger.decisions.deciding import digest_of, undo
+from review.ledger.deciding.recording import digest_of, undo
+from review.ledger.deciding.visibility import decisions_for
 from review.ledger.decisions.models import Decision
-from review.ledger.decisions.visibility import decisions_for
 from review.ledger.verdicts.blind import hold_blind
 from tests.making import choice_row, command, decide, make_run, read_jsonl, row, verdict
 

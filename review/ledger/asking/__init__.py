@@ -1,1 +1,0 @@
-"""What review has to say in the asking of models."""

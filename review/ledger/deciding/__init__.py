@@ -1,0 +1,1 @@
+"""Making and undoing decisions, so that the verdicts follow."""
