@@ -30,3 +30,8 @@ class JoinForm(SetPasswordForm):
 
 class ChangePasswordForm(JoinForm, PasswordChangeForm):
     pass
+
+
+class PersonChangeForm(forms.Form):
+    action = forms.CharField(required=False)
+    role = forms.CharField(required=False)  # `set_role` says what is wrong with it

@@ -13,9 +13,10 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from capbench_site.accounts import invitations, membership, throttle
 from capbench_site.accounts.access import Request, public, requires
-from capbench_site.accounts.forms import ChangePasswordForm, InviteForm, JoinForm
+from capbench_site.accounts.forms import ChangePasswordForm, InviteForm, JoinForm, PersonChangeForm
 from capbench_site.accounts.models import Role, User
 from capbench_site.core.errors import UserError
+from capbench_site.web.forms import posted
 
 page_with_form = require_http_methods(["GET", "HEAD", "POST"])
 
@@ -63,7 +64,8 @@ def invite(request: Request) -> HttpResponse:
 @require_POST
 def change(request: Request, pk: int) -> HttpResponse:
     person, by = get_object_or_404(User, pk=pk), request.user
-    action = request.POST.get("action")
+    given = posted(PersonChangeForm, request)
+    action = given["action"]
     try:
         if action == "link":
             return _show_once(request, person, invitations.new_link(person=person, by=by))
@@ -71,7 +73,7 @@ def change(request: Request, pk: int) -> HttpResponse:
             membership.set_active(person=person, active=action == "reactivate", by=by)
             messages.success(request, f"{person.username} is {action}d.")
         else:
-            membership.set_role(person=person, role=request.POST.get("role", ""), by=by)
+            membership.set_role(person=person, role=given["role"], by=by)
             messages.success(request, f"{person.username} now has the {person.role} role.")
     except UserError as error:
         messages.error(request, str(error))

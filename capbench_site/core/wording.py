@@ -1,4 +1,8 @@
-"""Counts in words."""
+"""Counts, rates and names as people read them."""
+
+from typing import Any
+
+NONE = "–"
 
 
 def plural(count: int, one: str, many: str = "") -> str:
@@ -9,3 +13,15 @@ def plural(count: int, one: str, many: str = "") -> str:
 def counted(count: int, one: str, many: str = "") -> str:
     """As in "1 task" and "1,200 tasks"."""
     return f"{count:,} {plural(count, one, many)}"
+
+
+def percent(rate: float | None, places: int = 1) -> str:
+    return f"{rate * 100:.{places}f}%" if isinstance(rate, int | float) else NONE
+
+
+def fixed(value: float | None, places: int = 2) -> str:
+    return f"{value:.{places}f}" if isinstance(value, int | float) else NONE
+
+
+def words(name: Any) -> str:
+    return str(name).replace("_", " ")

@@ -9,25 +9,12 @@ from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
 from capbench_site.accounts.access import may_use
+from capbench_site.core.wording import counted, fixed, percent, words
 
 register = template.Library()
 
-NONE = "–"
-
-
-@register.filter
-def percent(rate: float | None, places: int = 1) -> str:
-    return f"{rate * 100:.{places}f}%" if isinstance(rate, int | float) else NONE
-
-
-@register.filter
-def fixed(value: float | None, places: int = 2) -> str:
-    return f"{value:.{places}f}" if isinstance(value, int | float) else NONE
-
-
-@register.filter
-def words(name: Any) -> str:
-    return str(name).replace("_", " ")
+for _filter in (percent, fixed, words, counted):
+    register.filter(_filter)
 
 
 @register.filter
