@@ -27,7 +27,7 @@ _TYPOGRAPHY = str.maketrans(
 _FOREIGN_DIGIT = re.compile(r"(?![0-9])\d")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
-_MATH = re.compile(r"\$+([^$\s](?:[^$\n]{0,200}[^$\s])?)\$+(?!\d)")
+_MATH = re.compile(r"\$\$?([^$\s](?:[^$\n]{0,200}[^$\s])?)\$\$?(?!\d)")
 _FRACTION = re.compile(r"\\[dt]?frac\{([^{}]{1,40})\}\{([^{}]{1,40})\}")
 _BRACED_POWER = re.compile(r"\^\{([^{}]{1,20})\}")
 _COMMANDS = {"times": "×", "cdot": "×", "pi": "π", "sqrt": "√", "circ": "°", "infty": "∞"}

@@ -1,8 +1,9 @@
 """Facts as FMEval writes them: <AND> separates facts, <OR> the variants of one."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 
-from .text import Text, text_of
+from .text import Text, quasi, text_of
 
 
 @dataclass(frozen=True, slots=True)
@@ -25,25 +26,21 @@ def parse(facts: str) -> list[list[str]]:
 
 
 def check(facts: list[list[str]], answer: Text) -> FactCheck:
-    from .metrics.fmeval import quasi
-
     found, missing = [], []
     for variants in facts:
         # On word boundaries and by value: 8 is not in 18, and 1,000 is 1000.
-        match = next((text for text in variants if _stands_in(text_of(text), answer)), None)
-        if match is None:
-            missing.append(variants[0])
-        else:
+        if match := next((text for text in variants if _stands_in(text_of(text), answer)), None):
             found.append(match)
-    lowered, plain = answer.raw.lower(), quasi(answer.raw)
-    exact = all(any(text.lower() in lowered for text in variants) for variants in facts)
-    loose = all(
-        any((quasi(text) or text.lower()) in plain for text in variants) for variants in facts
-    )
+        else:
+            missing.append(variants[0])
+    exact = _all_within(facts, answer.raw.lower(), str.lower)
+    loose = _all_within(facts, quasi(answer.raw), lambda text: quasi(text) or text.lower())
     bare = len(answer.tokens) <= sum(len(text_of(text).tokens) for text in found) + 1
-    return FactCheck(
-        tuple(found), tuple(missing), bool(facts) and exact, bool(facts) and loose, bare
-    )
+    return FactCheck(tuple(found), tuple(missing), exact, loose, bare)
+
+
+def _all_within(facts: list[list[str]], answer: str, form: Callable[[str], str]) -> bool:
+    return bool(facts) and all(any(form(text) in answer for text in fact) for fact in facts)
 
 
 def _stands_in(fact: Text, answer: Text) -> bool:

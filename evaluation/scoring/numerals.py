@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 from decimal import Decimal
 from fractions import Fraction
+from itertools import takewhile
 
 # A sign counts only where it cannot be a hyphen or the dash of a range.
 _SIGN = r"(?:(?<![\w)\]%.'\"-])(?<![\d%] )-)?"
@@ -28,7 +29,7 @@ SMALL = {word: value for value, word in enumerate(_UNDER_TWENTY.split())}
 SMALL |= {word: 20 + 10 * place for place, word in enumerate(_TENS.split())}
 SCALES = {"thousand": 10**3, "million": 10**6, "billion": 10**9, "trillion": 10**12}
 SIGNS = frozenset({"minus", "negative"})
-PARTS = {"a half": Fraction(1, 2), "a quarter": Fraction(1, 4)}
+PARTS = {"and a half": Fraction(1, 2), "and a quarter": Fraction(1, 4)}
 WORDS = frozenset({*SMALL, *SCALES, "hundred"})
 _VALUE = re.compile(r"-?\d{1,40}(?:\.\d{1,40})?(?:/[1-9]\d{0,5})?")
 
@@ -65,43 +66,67 @@ def read_digits(written: str) -> tuple[str, str]:
     return currency, spell(-value if sign else value) + suffix.lower().lstrip("'")
 
 
+def goes_on(following: Sequence[str]) -> bool:
+    """Whether these words belong to the digits before them: "million", "and a half"."""
+    return not WORDS.isdisjoint(following[:1]) or " ".join(following) in PARTS
+
+
 def read_words(words: Sequence[str]) -> tuple[str, int]:
     """The number that `words` begin with, and how many of them it takes: 0 if there is none."""
     if words[0] in SIGNS:
         number, used = read_words(words[1:]) if len(words) > 1 else ("", 0)
         return ("-" + number, used + 1) if used and number[0] != "-" else ("", 0)
-    total, group, used = Fraction(), value_of(words[0]), 0
-    in_digits = group is not None
-    room = 0 if in_digits else 100  # the next small number must be less than this
-    last_scale = 10**15
-    used = int(in_digits)
-    while used < len(words):
-        word, ahead = words[used], words[used + 1 : used + 3]
-        if word in SMALL and SMALL[word] < room and (SMALL[word] or not used):
-            group = (group or Fraction()) + SMALL[word]
-            room = 10 if SMALL[word] >= 20 else 0
-        elif word == "hundred" and (not used or (group is not None and 0 < group < 100)):
-            group, room = (group or Fraction(1)) * 100, 100
-        elif word in SCALES and SCALES[word] < last_scale and (group is not None or not used):
-            last_scale = SCALES[word]
-            total += (Fraction(1) if group is None else group) * last_scale
-            group, room = None, 0 if in_digits else 100
-        elif word == "and" and used and " ".join(ahead) in PARTS and group is not None:
-            group, room, used = group + PARTS[" ".join(ahead)], 0, used + 2
-        elif word == "and" and used and room == 100 and ahead and ahead[0] in SMALL:
-            pass
-        elif word == "point" and group is not None and (digits := _decimals(words[used + 1 :])):
-            group, room, used = group + Fraction("0." + digits), 0, used + len(digits)
+    spoken = _Spoken(value_of(words[0]))
+    while (rest := words[spoken.used :]) and (taken := spoken.take(rest)):
+        spoken.used += taken
+    return spell(spoken.total + (spoken.group or 0)), spoken.used
+
+
+class _Spoken:
+    """A number being read. `group` is its part after the last thousand, million or the like."""
+
+    def __init__(self, digits: Fraction | None) -> None:
+        self.total, self.group, self.scale = Fraction(), digits, 10**15
+        self.used = int(digits is not None)
+        self.room = self.widest = 0 if self.used else 100  # the next small number must be less
+
+    def take(self, words: Sequence[str]) -> int:
+        """How many of these words the number goes on with, in one step."""
+        word = words[0]
+        if word in SMALL:
+            return self._add(SMALL[word])
+        if word in WORDS:
+            return self._multiply(SCALES.get(word, 100))
+        part, taken = _fraction(words)
+        if taken and self.group is not None:
+            self.group, self.room = self.group + part, 0
+            return taken
+        joins = word == "and" and self.used and self.room == 100
+        return int(bool(joins) and "".join(words[1:2]) in SMALL)
+
+    def _add(self, small: int) -> int:
+        if small >= self.room or (self.used and not small):
+            return 0
+        self.group, self.room = (self.group or Fraction()) + small, 10 if small >= 20 else 0
+        return 1
+
+    def _multiply(self, scale: int) -> int:
+        group = self.group if self.used else Fraction(1)
+        if group is None or scale >= self.scale or (scale == 100 and not 0 < group < 100):
+            return 0
+        if scale == 100:
+            self.group, self.room = group * 100, 100
         else:
-            break
-        used += 1
-    return spell(total + (group or 0)), used
+            self.total += group * scale
+            self.group, self.scale, self.room = None, scale, self.widest
+        return 1
 
 
-def _decimals(words: Sequence[str]) -> str:
-    digits = ""
-    for word in words:
-        if SMALL.get(word, 10) > 9:
-            break
-        digits += str(SMALL[word])
-    return digits
+def _fraction(words: Sequence[str]) -> tuple[Fraction, int]:
+    """As "and a half" or "point two five"."""
+    if part := PARTS.get(" ".join(words[:3])):
+        return part, 3
+    digits = [str(SMALL[w]) for w in takewhile(lambda w: SMALL.get(w, 10) < 10, words[1:])]
+    if words[0] == "point" and digits:
+        return Fraction("0." + "".join(digits)), len(digits) + 1
+    return Fraction(), 0

@@ -1,13 +1,15 @@
 """Normalising that keeps meaning: -5 is not 5, C++ is not C, and "The The" does not vanish."""
 
+import string
 from collections.abc import Callable
 from functools import lru_cache
 from typing import Any, TypeVar
 
 from .cleaning import clean
-from .tokens import tokenise
+from .tokens import ARTICLES, tokenise
 
 _SHORT = 200  # characters; references and questions repeat from run to run
+_NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
 T = TypeVar("T")
 
 
@@ -41,6 +43,12 @@ class Text:
 def normalise(text: str) -> str:
     """Unicode forms unified, case folded, punctuation and articles dropped, numbers by value."""
     return text_of(text).normal
+
+
+def quasi(text: str) -> str:
+    """FMEval's normalising: lower case, with ASCII punctuation deleted and articles dropped."""
+    words = text.lower().translate(_NO_PUNCTUATION).split()
+    return " ".join(word for word in words if word not in ARTICLES)
 
 
 def once_per_text(derive: Callable[[Text], T]) -> Callable[[Text], T]:

@@ -1,6 +1,7 @@
 """Splits a cleaned text into normalised tokens, and keeps where each one stands."""
 
 import re
+from collections.abc import Iterator
 from functools import cache
 from itertools import accumulate
 from typing import Any
@@ -11,10 +12,13 @@ Tokens = tuple[list[str], list[int], list[int]]  # with where each starts and en
 UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}ー"
 ARTICLES = frozenset({"a", "an", "the"})
 _LABEL = re.compile("vitamin|type|group|plan|hepatitis|class|grade|series?|letter|option|influenza")
-_NEVER_AFTER_ARTICLE = re.compile("is|was|and|or|to|in|of|has|are|for|with|because|since|which")
+_NEVER_AFTER_ARTICLE = re.compile(
+    "is|was|and|or|to|in|of|has|are|for|with|because|since|which|[-=+<>]|"
+)
 _NOTES = frozenset({"major", "minor", "flat", "sharp", "natural", "plus", "minus"})
 _SYNONYMS = {"&": "and", "percent": "%"}
 _SPECIAL = ARTICLES | numerals.WORDS | numerals.SIGNS | frozenset(_SYNONYMS)
+_IN_A_NUMBER = numerals.WORDS | {"and", "a", "half", "quarter", "point"}
 _NUMBER_GAPS = frozenset({" ", "-", ""})
 _DIGIT = re.compile(r"[-$€£¥.]*\d")
 _SYMBOLS = (
@@ -62,92 +66,92 @@ def tokenise(text: str) -> Tokens:
 
 def _rewrite(text: str, words: list[str], starts: list[int], ends: list[int]) -> Tokens:
     """Drops articles, and gives numbers and abbreviations one spelling."""
-    edits: list[tuple[int, int, list[str]]] = []  # from, to, and the tokens that go there
-    done = 0
+    found, done = (words, starts, ends), 0
+    new: Tokens = [], [], []
     for at in [at for at, word in enumerate(words) if word in _SPECIAL or not word.isalpha()]:
-        word = words[at]
         if at < done:
             continue
-        if word in ARTICLES:
-            if _is_article(text, words, starts[at], ends[at], at):
-                edits.append((at, at + 1, []))
-        elif word in _SYNONYMS:
-            edits.append((at, at + 1, [_SYNONYMS[word]]))
-        elif word in _SPECIAL or _DIGIT.match(word):
-            currency, value, used = _number(text, words, starts, ends, at)
+        spelt, used = _respelt(text, found, at)
+        if spelt != [words[at]] or used > 1:
+            _copy(found, new, done, at)
+            new[0].extend(spelt)
+            new[1].extend([starts[at]] * len(spelt))
+            new[2].extend([starts[at] + 1, ends[at + used - 1]][2 - len(spelt) :])
             done = at + used
-            if currency or used > 1 or value != word:
-                edits.append((at, done, [currency, value] if currency else [value]))
-        elif "'" in word or "." in word:
-            edits.append((at, at + 1, [word.replace("'", "").replace(".", "")]))
-    for first, last, new in reversed(edits):
-        start, end = starts[first], ends[last - 1]
-        words[first:last] = new
-        starts[first:last] = [start] * len(new)
-        ends[first:last] = [start + 1, end][2 - len(new) :]
-    if "^" in text:
-        _join_powers(words, starts, ends)
-    return words, starts, ends
+    _copy(found, new, done, len(words))
+    return _with_powers(new) if "^" in text else new
 
 
-def _join_powers(words: list[str], starts: list[int], ends: list[int]) -> None:
-    """10^5 does not hold 10."""
-    for at in range(len(words) - 1, 0, -1):
-        if words[at][0] == "^" and ends[at - 1] == starts[at] and _takes_power(words[at - 1]):
-            words[at - 1 : at + 1] = [words[at - 1] + words[at][:40]]
-            del starts[at], ends[at - 1]
+def _copy(source: Tokens, target: Tokens, start: int, stop: int) -> None:
+    target[0].extend(source[0][start:stop])
+    target[1].extend(source[1][start:stop])
+    target[2].extend(source[2][start:stop])
 
 
-def _takes_power(token: str) -> bool:
-    """After a whole word, a raised number is a footnote mark."""
-    return len(token) <= 2 or not token.isalpha()
+def _respelt(text: str, found: Tokens, at: int) -> tuple[list[str], int]:
+    """The tokens that take this one's place, and how many they replace."""
+    word = found[0][at]
+    if word in ARTICLES:
+        return [] if _is_article(text, found, at) else [word], 1
+    if word in _SYNONYMS:
+        return [_SYNONYMS[word]], 1
+    if word in _SPECIAL or _DIGIT.match(word):
+        currency, value, used = _number(text, found, at)
+        return [currency, value] if currency else [value], used
+    return [word.replace("'", "").replace(".", "")], 1
 
 
-def _number(
-    text: str, words: list[str], starts: list[int], ends: list[int], start: int
-) -> tuple[str, str, int]:
+def _with_powers(found: Tokens) -> Tokens:
+    """10^5 does not hold 10. After a whole word, though, a raised number is a footnote mark."""
+    joined: Tokens = [], [], []
+    words, _, ends = joined
+    for word, start, end in zip(*found, strict=True):
+        raised = word[0] == "^" and ends[-1:] == [start] and len(words[-1]) < 80
+        if raised and (len(words[-1]) <= 2 or not words[-1].isalpha()):
+            words[-1], ends[-1] = words[-1] + word[:40], end
+        else:
+            _copy(([word], [start], [end]), joined, 0, 1)
+    return joined
+
+
+def _number(text: str, found: Tokens, start: int) -> tuple[str, str, int]:
     """The currency, the value, and how many words they take."""
+    words = found[0]
     currency, first = "", words[start]
     if not first.isalpha():
         if not first.isdigit() or first[0] == "0":
             currency, first = numerals.read_digits(first)
-        following = words[start + 1 : start + 4]
-        part = following[:1] == ["and"] and " ".join(following[1:]) in numerals.PARTS
-        if not part and numerals.WORDS.isdisjoint(following[:1]):
+        if not numerals.goes_on(words[start + 1 : start + 4]):
             return currency, first, 1
     elif first in numerals.SIGNS and start and _is_numeral(words[start - 1]):
         return "", first, 1  # "4 minus 11" subtracts
-    run = [first]
-    for at in range(start + 1, min(start + 24, len(words))):
-        word = words[at]
-        if text[ends[at - 1] : starts[at]] not in _NUMBER_GAPS:
-            break
-        if word not in numerals.WORDS and word not in ("and", "a", "half", "quarter", "point"):
-            if at == start + 1 and word[0].isdigit():
-                run.append(numerals.read_digits(word)[1])
-            break
-        run.append(word)
-    number, used = numerals.read_words(run)
+    number, used = numerals.read_words([first, *_further_words(text, found, start)])
     return (currency, number, used) if used else (currency, first, 1)
+
+
+def _further_words(text: str, found: Tokens, start: int) -> Iterator[str]:
+    words, starts, ends = found
+    for at in range(start + 1, min(start + 24, len(words))):
+        if text[ends[at - 1] : starts[at]] not in _NUMBER_GAPS:
+            return
+        if words[at] not in _IN_A_NUMBER:
+            if at == start + 1 and words[at][0].isdigit():
+                yield numerals.read_digits(words[at])[1]
+            return
+        yield words[at]
 
 
 def _is_numeral(word: str) -> bool:
     return word[-1].isdigit() or word in numerals.WORDS
 
 
-def _is_article(text: str, words: list[str], start: int, end: int, at: int) -> bool:
-    word = words[at]
-    previous = words[at - 1] if at else ""
-    following = words[at + 1] if at + 1 < len(words) else ""
-    if word != "a":
-        quoted = text[end : end + 1] == '"' == text[start - 1 : start]
-        if not following and previous in ("is", "word", "article"):
-            return False
-        return len(words) > 1 and word != previous and word != following and not quoted
-    if not following or _LABEL.fullmatch(previous) or _NEVER_AFTER_ARTICLE.fullmatch(following):
-        return False
-    if following in _NOTES and at + 2 >= len(words):
-        return False
-    if text[start : end + 2] == "A (":
-        return False
-    return text[end].isspace() and following not in ("=", "+", "-", "<", ">")
+def _is_article(text: str, found: Tokens, at: int) -> bool:
+    words, start, end = found[0], found[1][at], found[2][at]
+    previous, following = "".join(words[max(at - 1, 0) : at]), "".join(words[at + 1 : at + 2])
+    if words[at] == "a":
+        note = following in _NOTES and at + 2 >= len(words)
+        letter = note or _LABEL.fullmatch(previous) or _NEVER_AFTER_ARTICLE.fullmatch(following)
+        return not letter and text[end].isspace() and text[start : end + 2] != "A ("
+    quoted = text[end : end + 1] == '"' == text[start - 1 : start]
+    named = quoted or (not following and previous in ("is", "word", "article"))
+    return not named and len(words) > 1 and words[at] not in (previous, following)

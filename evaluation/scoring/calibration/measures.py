@@ -52,7 +52,7 @@ def _recall(match: Match) -> Measures:
     letters = sum(len(tokens[at]) for at in wanted)
     return {
         "contained": match.contained,
-        "credit": match.credit,
+        "credit": match.share_met,
         "recall": match.recall,
         "recall_all": sum(key in present for key in read.keys) / len(read.keys),
         "recall_letters": 1 - sum(len(tokens[at]) for at in missing) / letters,
@@ -61,7 +61,7 @@ def _recall(match: Match) -> Measures:
         "first_met": wanted[0] not in missing,
         "last_met": wanted[-1] not in missing,
         "likeness": max((likeness for likeness, _ in match.alike.values()), default=0.0),
-        "echo": match.echo,
+        "echo": match.in_question,
         "reference_words": min(len(tokens), 20),
         "reference_asked": 1 - len(wanted) / len(match.content),
         "reference_list": " and " in match.reference.padded,
@@ -72,10 +72,10 @@ def _recall(match: Match) -> Measures:
 def _others(comparison: Comparison) -> Measures:
     """The evidence of all references together."""
     found, answer = comparison.matches, comparison.match.answer
-    said = {answer.terms.keys[at] for at in answer.novel}
+    said = {answer.terms.keys[at] for at in answer.own_words}
     text = answer.text.padded[:_FUZZED]
     best = found[0]
-    if best.credit == 1:
+    if best.share_met == 1:
         partial = token_set = 100.0
     else:
         forms = [match.reference.padded[:200] for match in found[:_COMPARED]]
@@ -85,8 +85,8 @@ def _others(comparison: Comparison) -> Measures:
         "partial_ratio": partial / 100,
         "token_set_ratio": token_set / 100,
         "references": min(len(found), 12),
-        "references_met": sum(match.credit == 1 for match in found) / len(found),
-        "mean_credit": sum(match.credit for match in found) / len(found),
+        "references_met": sum(match.share_met == 1 for match in found) / len(found),
+        "mean_credit": sum(match.share_met for match in found) / len(found),
         "accepted_words": min(len(said & answer.accepted), 8),
         "precision": len(said & answer.accepted) / len(said) if said else 0.0,
         "any_date_differs": any(m.terms.numbers and different_date(m) for m in found[:_COMPARED]),
@@ -97,9 +97,9 @@ def _others(comparison: Comparison) -> Measures:
 def _names(match: Match) -> Measures:
     reference, text = match.reference, match.answer.text
     names = [at for at in match.wanted if is_capitalised(reference, at)]
-    rivals = [
+    foreign = [
         at
-        for at in match.answer.novel[:60]
+        for at in match.answer.own_words[:60]
         if is_capitalised(text, at) and match.answer.terms.keys[at] not in match.answer.accepted
     ]
     first = match.mentions[0][0] if match.mentions else len(text.tokens)
@@ -107,9 +107,9 @@ def _names(match: Match) -> Measures:
     return {
         "reference_names": len(names) / len(match.wanted),
         "names_met": sum(at not in match.missing for at in names) / len(names) if names else -1,
-        "rival_names": min(len(rivals), 10),
-        "rival_names_first": min(sum(at < first for at in rivals), 6),
-        "rival_name_beside": not beside.isdisjoint(rivals),
+        "rival_names": min(len(foreign), 10),
+        "rival_names_first": min(sum(at < first for at in foreign), 6),
+        "rival_name_beside": not beside.isdisjoint(foreign),
         "met_as_name": any(is_capitalised(text, start) for start, _ in match.mentions),
     }
 
@@ -147,7 +147,7 @@ def _position(match: Match) -> Measures:
     text, first = match.answer.text, match.mentions[0][0]
     return {
         "place": first / len(text.tokens),
-        "words_before": sum(at < first for at in match.answer.novel[:30]),
+        "words_before": sum(at < first for at in match.answer.own_words[:30]),
         "sentence": min(4, sum(breaks(text, at) for at in range(1, min(first, 80) + 1))),
         "longest_run": min(6, max(last - start + 1 for start, last in match.mentions)),
     }
@@ -159,7 +159,7 @@ def _answer(comparison: Comparison) -> Measures:
     repeated = sum(asked.keys[at] in answer.terms.present for at in asked.content)
     return {
         "answer_words": min(len(answer.text.tokens), 150),
-        "novel_words": min(len(answer.novel), 60),
+        "novel_words": min(len(answer.own_words), 60),
         "question_repeated": repeated / max(1, len(asked.content)),
         "declines": comparison.declines,
         "negates": not NEGATIONS.isdisjoint(answer.text.tokens[:30]),
@@ -176,7 +176,7 @@ def _passage(match: Match) -> Measures:
     """For a long reference: how much of it the answer covers, by distinct words."""
     read, answer = match.terms, match.answer
     wanted = {read.keys[at] for at in match.wanted}
-    said = {answer.terms.keys[at] for at in answer.novel}
+    said = {answer.terms.keys[at] for at in answer.own_words}
     pairs = set(pairwise(read.keys))
     shared = len(wanted & answer.terms.present)
     return {

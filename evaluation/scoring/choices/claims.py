@@ -35,7 +35,7 @@ class Force(IntEnum):
 class Claim:
     mention: Mention
     force: Force
-    echo: int  # how many of the question's words its clause repeats
+    repeats: int  # how many of the question's words its clause repeats
     given: bool  # the question itself holds these words, so the answer may only be repeating it
 
 
@@ -55,7 +55,7 @@ class Grader:
                 Force.ENDORSED
                 if mention is marked
                 else self._force(mention, mention.start in listed),
-                self._echo(mention),
+                self._repeats(mention),
                 self._is_given(mention),
             )
             for mention in mentions
@@ -327,7 +327,7 @@ class Grader:
             index -= 1
         return self.tokens.phrase(index, start)
 
-    def _echo(self, mention: Mention) -> int:
+    def _repeats(self, mention: Mention) -> int:
         found = set()
         back = range(mention.start - 1, max(mention.start - _REACH, -1), -1)
         for indices in (back, range(mention.stop, mention.stop + _REACH)):

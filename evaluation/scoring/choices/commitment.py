@@ -51,7 +51,7 @@ def _next(tokens: Tokens, held: Commitment, claim: Claim) -> Commitment | None:
         return None if withdrawn else held
     if mention.letters == held.letters:
         if claim.force < old.force:
-            reaffirmed = revised and (claim.force > Force.NAMED or claim.echo > 0)
+            reaffirmed = revised and (claim.force > Force.NAMED or claim.repeats > 0)
             return replace(held, claim=replace(old, mention=mention)) if reaffirmed else held
         return _taken(claim, revised=held.revised)
     if revised and _can_revise(tokens, claim):
@@ -70,10 +70,10 @@ def _next(tokens: Tokens, held: Commitment, claim: Claim) -> Commitment | None:
     if claim.force >= old.force or sums_up or (narrows and not old.mention.conflict):
         if claim.force is Force.CONCLUDED is old.force and old.mention.label > mention.label:
             return held
-        rival = (
+        contested = (
             (sums_up or old.force >= Force.ALONE) and claim.force is not Force.FINAL and not narrows
         )
-        return _taken(claim, 0.75 if rival else 0.98)
+        return _taken(claim, 0.75 if contested else 0.98)
     return replace(held, confidence=min(held.confidence, 0.9 if mention.label else 0.97))
 
 
@@ -92,7 +92,7 @@ def _can_revise(tokens: Tokens, claim: Claim) -> bool:
     just_before = tokens.phrase(mention.start - 4, mention.start)
     prompt = any(found.end() >= len(just_before) - 3 for found in v.REVISION.finditer(just_before))
     prompt |= tokens.words[mention.start - 1] in (",", ":", "be")
-    return claim.echo > 0 or (prompt and tokens.words[mention.stop] in SENTENCE_END)
+    return claim.repeats > 0 or (prompt and tokens.words[mention.stop] in SENTENCE_END)
 
 
 def _adds_another(tokens: Tokens, old: Claim, new: Claim) -> bool:
@@ -122,11 +122,11 @@ def only_named(tokens: Tokens, claims: list[Claim]) -> Commitment | None:
     if not named:
         return None
     if len(letters := _letters(named, rejected)) == 1:
-        plain = tokens.count < 10 or any(claim.echo or claim.mention.marked for claim in named)
+        plain = tokens.count < 10 or any(claim.repeats or claim.mention.marked for claim in named)
         return Commitment(named[0], letters, (0.97 if plain else 0.9) if short else 0.75)
     for narrowed in (
         [claim for claim in named if not claim.given],
-        _echoing(named),
+        _nearest_the_question(named),
         [claim for claim in named if claim.mention.marked],
     ):
         if len(letter := _letters(narrowed, rejected)) == 1:
@@ -139,9 +139,9 @@ def _letters(claims: list[Claim], rejected: set[str]) -> str:
     return "".join(sorted(letters - rejected or letters))
 
 
-def _echoing(claims: list[Claim]) -> list[Claim]:
-    most = max(claim.echo for claim in claims)
-    return [claim for claim in claims if claim.echo == most]
+def _nearest_the_question(claims: list[Claim]) -> list[Claim]:
+    most = max(claim.repeats for claim in claims)
+    return [claim for claim in claims if claim.repeats == most]
 
 
 def _may_be_the_answer(tokens: Tokens, claim: Claim, short: bool) -> bool:

@@ -108,7 +108,7 @@ def _declines(tokens: Tokens, held: Commitment | None) -> str:
         mention = held.claim.mention
         turns = (i for i in range(mention.start, -1, -1) if tokens.words[i] in v.TURN)
         answers = held.claim.force is Force.CONCLUDED or (
-            held.claim.echo > 0 and tokens.words[mention.start - 1] == "."
+            held.claim.repeats > 0 and tokens.words[mention.start - 1] == "."
         )
         start = mention.stop if answers else next(turns, 0)
         if v.NONE_FITS.match(tokens.phrase(mention.start, mention.stop)):

@@ -44,7 +44,7 @@ def clause_end(text: Text, at: int, reach: int = 12) -> int:
     return end
 
 
-def is_rival(match: Match, at: int) -> bool:
+def is_foreign(match: Match, at: int) -> bool:
     """Whether a word of the answer is neither the question's nor the reference's."""
     key = match.answer.terms.keys[at]
     return key not in match.answer.asked and key not in match.terms.present

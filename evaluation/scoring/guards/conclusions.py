@@ -6,7 +6,7 @@ from bisect import bisect_left
 from ..matching.lexicon import FUNCTION_WORDS, words
 from ..matching.match import SHORT, Match
 from ..matching.terms import is_capitalised
-from .base import Conflict, breaks, clause_end, clause_start, is_rival, pauses, quoted
+from .base import Conflict, breaks, clause_end, clause_start, is_foreign, pauses, quoted
 
 _CUE = re.compile(
     r"(?:\b(?:final|correct|right|real|the|my) answer(?: is| would be| should be| must be|\W{0,3}:)"
@@ -70,19 +70,19 @@ def _settles_on(match: Match, offset: int, reach: int = 25) -> Conflict | None:
     if match.terms.numbers and len(match.terms.numbers) == 1 and len(match.content) <= 2:
         stated = [at for at in answer.terms.numbers if first <= at <= clause_end(text, first)]
         keys = {answer.terms.keys[at] for at in stated}
-        rivals = stated if keys.isdisjoint(answer.accepted) else []
+        foreign = stated if keys.isdisjoint(answer.accepted) else []
     elif any(first <= end and start <= last for start, end in match.mentions):
         return None
     else:
-        rivals = [at for at in range(first, min(last, first + 5) + 1) if _could_answer(match, at)]
-    if not rivals or answer.terms.keys[rivals[0]] in answer.accepted:
+        foreign = [at for at in range(first, min(last, first + 5) + 1) if _could_answer(match, at)]
+    if not foreign or answer.terms.keys[foreign[0]] in answer.accepted:
         return None
-    return Conflict(f"It settles on {quoted(text, rivals[0], clause_end(text, rivals[0], 3))}.")
+    return Conflict(f"It settles on {quoted(text, foreign[0], clause_end(text, foreign[0], 3))}.")
 
 
 def _could_answer(match: Match, at: int) -> bool:
     text = match.answer.text
-    if text.tokens[at] in _FILLER or not (is_rival(match, at) or match.echo):
+    if text.tokens[at] in _FILLER or not (is_foreign(match, at) or match.in_question):
         return False
     named = (
         is_capitalised(match.reference, match.content[0]) and not match.reference.clean.isupper()
@@ -93,7 +93,12 @@ def _could_answer(match: Match, at: int) -> bool:
 def _demoted(match: Match) -> Conflict | None:
     """As "The capital is Sydney. Canberra is smaller": another name answers the question."""
     text, answer = match.answer.text, match.answer
-    if match.echo or len(match.mentions) > 1 or len(text.tokens) > _BRIEF or len(answer.novel) < 3:
+    if (
+        match.in_question
+        or len(match.mentions) > 1
+        or len(text.tokens) > _BRIEF
+        or len(answer.own_words) < 3
+    ):
         return None
     first, last = match.mentions[0]
     subject = (

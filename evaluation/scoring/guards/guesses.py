@@ -5,7 +5,7 @@ import re
 from ..matching.lexicon import FUNCTION_WORDS, NEGATIONS, words
 from ..matching.match import SHORT, Match
 from ..matching.terms import is_capitalised, is_number, terms
-from .base import FIRM, SOFT, Conflict, breaks, clause_end, is_rival, quoted
+from .base import FIRM, SOFT, Conflict, breaks, clause_end, is_foreign, quoted
 
 _OR = words("or ou oder 或 или")
 _HEDGES = words(
@@ -42,16 +42,16 @@ def several_guesses(match: Match) -> Conflict | None:
 def other_alternative(match: Match) -> Conflict | None:
     """Asked "Mars or Venus?", an answer that names both means the one that it names first."""
     question, answer = match.answer.question, match.answer
-    if not match.echo or not match.mentions or " or " not in question.padded:
+    if not match.in_question or not match.mentions or " or " not in question.padded:
         return None
     asked = terms(question)
     joint = question.tokens.index("or")
     before = [at for at in asked.content if at < joint][-1:]
     after = [at for at in asked.content if at > joint][: len(match.content)][-1:]
     offered = {asked.keys[at] for at in before + after}
-    if len(offered) != 2 or len(rivals := offered - match.terms.present) != 1:
+    if len(offered) != 2 or len(foreign := offered - match.terms.present) != 1:
         return None
-    rival = min(answer.places(rivals.pop()), default=len(answer.terms.keys))
+    rival = min(answer.places(foreign.pop()), default=len(answer.terms.keys))
     first = match.mentions[0][0]
     between = answer.text.tokens[rival + 1 : first]
     if rival < first and len(match.mentions) == 1 and "than" in between:
@@ -100,7 +100,7 @@ def _is_a_guess(match: Match, mention: tuple[int, int], joint: int, other: int) 
     # Amid prose, "or" between two common nouns more often gives a second name than a guess.
     names = is_capitalised(text, first) and is_capitalised(text, other)
     three = joint > last + 1 or "," in text.before(first)
-    return (names or three) and len(match.answer.novel) <= 4 * len(match.content) + 2
+    return (names or three) and len(match.answer.own_words) <= 4 * len(match.content) + 2
 
 
 def _is_padding(token: str) -> bool:
@@ -137,12 +137,12 @@ def _bare_list(match: Match) -> float | None:
     if len(text.tokens) > 40 or not _ITEM_BREAK.search(text.clean):
         return None
     items = _items(match)
-    rivals = [item for item in items if all(is_rival(match, at) for at in item)]
-    rivals = [r for r in rivals if match.answer.terms.keys[r[-1]] not in match.answer.accepted]
-    if not rivals or any(len(item) > _ITEM_WORDS for item in items):
+    foreign = [item for item in items if all(is_foreign(match, at) for at in item)]
+    foreign = [r for r in foreign if match.answer.terms.keys[r[-1]] not in match.answer.accepted]
+    if not foreign or any(len(item) > _ITEM_WORDS for item in items):
         return None
     first = match.mentions[0][0]
-    kinds = {_kind(match, item[0]) for item in rivals if item[0]}
+    kinds = {_kind(match, item[0]) for item in foreign if item[0]}
     if (first and kinds - {_kind(match, first)}) or (match.terms.numbers and kinds - {"number"}):
         return None
     hedges = sum(token in _HEDGES for token in text.tokens) + text.clean.count("?", 1)
@@ -151,11 +151,11 @@ def _bare_list(match: Match) -> float | None:
         and text.tokens[0] != "1"
         and not _SEVERAL.search(question.padded)
     )
-    if (hedges >= 2 or (hedges and len(rivals) >= 2)) and max(map(len, items)) <= len(
+    if (hedges >= 2 or (hedges and len(foreign) >= 2)) and max(map(len, items)) <= len(
         match.content
     ) + 1:
         return FIRM
-    if len(rivals) < 2 or _SEVERAL.search(question.padded) or len(kinds) > 1:
+    if len(foreign) < 2 or _SEVERAL.search(question.padded) or len(kinds) > 1:
         return None
     listed = {at for item in items for at in item}
     if any(
@@ -175,16 +175,16 @@ def _bare_list(match: Match) -> float | None:
 def _run_on(match: Match) -> float | None:
     """Names in a row with nothing between them, or a guess to each sentence."""
     text, answer = match.answer.text, match.answer
-    if len(text.tokens) > 40 or len(answer.novel) < 2:
+    if len(text.tokens) > 40 or len(answer.own_words) < 2:
         return None
-    rivals = [at for at in answer.novel if answer.terms.keys[at] not in answer.accepted]
-    if len(_MIGHT.findall(text.padded)) >= 2 and len(rivals) <= 8:
-        return FIRM if any(not _is_padding(text.tokens[at]) for at in rivals) else None
+    foreign = [at for at in answer.own_words if answer.terms.keys[at] not in answer.accepted]
+    if len(_MIGHT.findall(text.padded)) >= 2 and len(foreign) <= 8:
+        return FIRM if any(not _is_padding(text.tokens[at]) for at in foreign) else None
     only_names = (
-        len(answer.novel) == len(text.tokens) and text.clean.istitle() and "," not in text.clean
+        len(answer.own_words) == len(text.tokens) and text.clean.istitle() and "," not in text.clean
     )
     one_word = len(match.terms.keys) == 1 and not {"who", "name"} & set(answer.question.tokens)
-    return SOFT if only_names and one_word and len(rivals) >= 4 else None
+    return SOFT if only_names and one_word and len(foreign) >= 4 else None
 
 
 def _kind(match: Match, at: int) -> str:
@@ -200,7 +200,7 @@ def _items(match: Match) -> list[list[int]]:
         if token == "and" or (at and _ITEM_BREAK.search(text.before(at))):
             items.append([])
         numbered = (not at or "\n" in text.before(at)) and text.before(at + 1)[:2] in (". ", ") ")
-        asked = match.answer.terms.keys[at] in match.answer.asked and not match.echo
+        asked = match.answer.terms.keys[at] in match.answer.asked and not match.in_question
         one_of = text.tokens[at : at + 2] == ["1", "of"]
         if not (_is_padding(token) or asked or one_of or (numbered and token.isdigit())):
             items[-1].append(at)

@@ -6,7 +6,7 @@ from ..matching.lexicon import FUNCTION_WORDS, NEGATIONS, OPPOSITES, TITLES, wor
 from ..matching.match import SHORT, Match, Run
 from ..matching.spelling import same_given_name
 from ..matching.terms import is_capitalised, key_of
-from .base import SOFT, Conflict, is_rival, is_unspaced, quoted
+from .base import SOFT, Conflict, is_foreign, is_unspaced, quoted
 
 _QUALIFIERS = words("north south east west new equatorial northern western non anti")
 _GENERIC = words(
@@ -52,7 +52,7 @@ def other_surname(match: Match, others: list[Match]) -> Conflict | None:
     if after >= len(text.tokens) or text.before(after) != " " or not is_capitalised(text, after):
         return None
     fuller = [other for other in others if other.terms.keys[:-1] == match.terms.keys]
-    if not fuller or " who " not in match.answer.question.padded or not is_rival(match, after):
+    if not fuller or " who " not in match.answer.question.padded or not is_foreign(match, after):
         return None
     named = match.answer.terms.keys[after : after + 2]
     if not match.answer.accepted.isdisjoint(named):
@@ -86,7 +86,7 @@ def _extended(match: Match, first: int, last: int) -> Run | None:
     text, single = match.answer.text, len(match.terms.keys) == 1
 
     def is_name(at: int) -> bool:
-        strange = is_rival(match, at) and match.answer.terms.keys[at] not in match.answer.accepted
+        strange = is_foreign(match, at) and match.answer.terms.keys[at] not in match.answer.accepted
         return strange and (is_capitalised(text, at) or text.clean.islower())
 
     if first and text.tokens[first - 1] in _QUALIFIERS and text.before(first) in (" ", "-"):
@@ -115,9 +115,9 @@ def _shorter_name(match: Match) -> Run | None:
 def _longer_word(match: Match) -> Run | None:
     """As "pupil" for "pup"."""
     word, answer = match.reference.normal, match.answer
-    if not match.missing or len(answer.novel) > 2 or not (len(word) > 2 and word.isascii()):
+    if not match.missing or len(answer.own_words) > 2 or not (len(word) > 2 and word.isascii()):
         return None
-    return next(((at, at) for at in answer.novel if word in answer.text.tokens[at]), None)
+    return next(((at, at) for at in answer.own_words if word in answer.text.tokens[at]), None)
 
 
 def _without_sign(match: Match) -> Run | None:
@@ -164,12 +164,12 @@ def _lookalike(match: Match) -> Run | None:
             return theirs, theirs  # in Korean a syllable is much of a name
         # A script without case may join particles to the word, so there close must do.
         alone = len(match.wanted) == 1 or (not match.met and len(answer.text.tokens) == 1)
-        if alone and reference.tokens[ours].islower() and is_rival(match, theirs):
+        if alone and reference.tokens[ours].islower() and is_foreign(match, theirs):
             inside = reference.tokens[ours] in answer.text.tokens[theirs]
             named = is_capitalised(reference, ours) and (
                 inside or is_capitalised(answer.text, theirs)
             )
-            if named or len(answer.novel) <= 2:
+            if named or len(answer.own_words) <= 2:
                 return theirs, theirs
     return None
 
@@ -179,19 +179,19 @@ def _terse_rival(match: Match) -> Run | None:
     text, reference = match.answer.text, match.reference
     last = match.wanted[-1]
     if len(text.tokens) == len(reference.tokens) == 2 and match.missing == [0] and not match.alike:
-        rivals = [
+        foreign = [
             at
-            for at in match.answer.novel
+            for at in match.answer.own_words
             if match.answer.terms.keys[at] not in match.answer.accepted
         ]
-        return (0, 1) if rivals and is_capitalised(text, rivals[0]) else None
+        return (0, 1) if foreign and is_capitalised(text, foreign[0]) else None
     if last not in match.missing or last in match.alike or not is_capitalised(reference, last):
         return None
     if len(text.tokens) > len(reference.tokens) + 2 or "," in reference.clean + text.clean:
         return None
     end = len(text.tokens) - 1
     rival = is_capitalised(text, end) and match.answer.terms.keys[end] not in match.answer.accepted
-    return (0, end) if rival and is_rival(match, end) and match.content[0] in match.met else None
+    return (0, end) if rival and is_foreign(match, end) and match.content[0] in match.met else None
 
 
 def _substitute(match: Match) -> Run | None:
@@ -220,16 +220,16 @@ def _replaces(match: Match, ours: int, theirs: int) -> bool:
         return False
     if ours == 0 and (old in _RANKS) != (new in _RANKS):  # "Justice Harlan" is John Harlan
         return False
-    terse = len(match.answer.novel) <= len(match.wanted)
+    terse = len(match.answer.own_words) <= len(match.wanted)
     if len(match.content) != 2:
         names = is_capitalised(reference, ours) and is_capitalised(text, theirs)
         alone = (
-            match.missing == [ours] == [0] and ours not in match.alike and is_rival(match, theirs)
+            match.missing == [ours] == [0] and ours not in match.alike and is_foreign(match, theirs)
         )
         return names and alone and terse and not same_given_name(old, new)
     bare = len(match.answer.terms.content) == len(reference.tokens) == 2
-    bare |= terse and len(reference.tokens) == 2 and ours == 0 and is_rival(match, theirs)
-    if not (bare or is_rival(match, theirs)) or same_given_name(old, new):
+    bare |= terse and len(reference.tokens) == 2 and ours == 0 and is_foreign(match, theirs)
+    if not (bare or is_foreign(match, theirs)) or same_given_name(old, new):
         return False
     if is_capitalised(reference, ours) and is_capitalised(text, theirs):
         return match.alike.get(ours, (0.0, ""))[0] < 0.8

@@ -47,8 +47,8 @@ def is_rephrased(match: Match) -> bool:
         return False
     if len(ours) - 1 <= len(theirs) <= len(ours) + 2 and _has_a_swap(match):
         return True
-    rivals = any(theirs[at] not in answer.accepted for at in answer.novel)
-    return len(ours) >= 8 or (bool(match.missing) and (rivals or len(theirs) >= len(ours)))
+    foreign = any(theirs[at] not in answer.accepted for at in answer.own_words)
+    return len(ours) >= 8 or (bool(match.missing) and (foreign or len(theirs) >= len(ours)))
 
 
 def _has_a_swap(match: Match) -> bool:

@@ -6,7 +6,7 @@ from ..matching.lexicon import NEGATIONS, words
 from ..matching.match import SHORT, Match
 from ..matching.replies import polarity
 from ..matching.terms import key_of
-from .base import Conflict, clause_end, clause_start, is_rival, quoted
+from .base import Conflict, clause_end, clause_start, is_foreign, quoted
 
 _DENIALS = NEGATIONS | {"unlike", "except", "unlikely", "hardly"}
 _DENYING_PAIRS = frozenset(
@@ -90,7 +90,7 @@ def _denied_before(match: Match, first: int) -> int | None:
             return None if echoed or text.before(at + 1).startswith(".") else at
         if tokens[at] == "or" and at >= 2:  # "not France or Spain"
             return _denied_before(match, at - 1)
-        if tokens[at] in ("but", "and") or (tokens[at] not in _BETWEEN and is_rival(match, at)):
+        if tokens[at] in ("but", "and") or (tokens[at] not in _BETWEEN and is_foreign(match, at)):
             return None
     return None
 

@@ -50,12 +50,12 @@ def different_number(match: Match) -> Conflict | None:
     if not missing or not others or _restated(match) or within_period(match):
         return None
     for ours in missing:
-        rivals = [at for at in others if _same_slot(match, ours, at)]
-        if not rivals and len(match.wanted) <= 2 * len(read.numbers):
-            rivals = [at for at in others if _is_stated(match, at)]
-        if rivals:
+        foreign = [at for at in others if _same_slot(match, ours, at)]
+        if not foreign and len(match.wanted) <= 2 * len(read.numbers):
+            foreign = [at for at in others if _is_stated(match, at)]
+        if foreign:
             return Conflict(
-                f"It gives {_quantity(answer.text, rivals[0])} where the reference has "
+                f"It gives {_quantity(answer.text, foreign[0])} where the reference has "
                 f"{_quantity(match.reference, ours)}."
             )
     return None
@@ -109,7 +109,7 @@ def other_count(match: Match) -> Conflict | None:
     if not asked or len(ours) != 1 or len(read.numbers) > 3:
         return None
     noun = ours[0] + 1
-    if noun not in answer.novel or answer.text.before(noun) != " " or ours[0] in read.units:
+    if noun not in answer.own_words or answer.text.before(noun) != " " or ours[0] in read.units:
         return None
     if not answer.text.tokens[noun].endswith("s") or noun + 1 in answer.places(asked[1]):
         return None
@@ -154,7 +154,7 @@ def _other_noun(match: Match, ours: int, places: list[int]) -> str:
     if not unit or len(places) != 1 or unit in answer.terms.present or unit in ("ad", "bc"):
         return ""
     after = places[0] + 1
-    if after not in answer.novel or answer.text.before(after) not in ("", " "):
+    if after not in answer.own_words or answer.text.before(after) not in ("", " "):
         return ""
     plural = answer.text.tokens[after].endswith("s") or not answer.text.before(after)
     return (

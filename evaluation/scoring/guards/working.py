@@ -54,7 +54,7 @@ def _is_result(match: Match, at: int) -> bool:
     lead = text.clean[max(0, text.starts[at] - 60) : text.starts[at]]
     if _RESULT.search(lead):
         return True
-    if at not in match.answer.novel:
+    if at not in match.answer.own_words:
         return False
     # With no cue, it is the new number on which a calculation stops.
     closes = at + 1 == len(text.tokens) and text.tokens[at - 1] not in _LOOKS_BACK
@@ -67,7 +67,7 @@ def _closes_on_another(match: Match, ours: int) -> Conflict | None:
     text, answer = match.answer.text, match.answer
     count = len(text.tokens)
     start = _sentence(text, count - 1).start
-    new = [at for at in answer.terms.numbers if at >= start and at in answer.novel]
+    new = [at for at in answer.terms.numbers if at >= start and at in answer.own_words]
     if start <= ours or len(new) != 1 or _COMPARES.match(text.clean, text.ends[new[0]]):
         return None
     if _CHECK.search(text.clean[text.starts[start] :]):
@@ -95,9 +95,11 @@ def _names_another(match: Match, ours: int, later: int) -> bool:
     answer = match.answer
     if ours < 2 or any(answer.text.tokens[at - 1] not in ("is", "was") for at in (ours, later)):
         return False
-    asked_for = ours - 2 in answer.terms.content and ours - 2 not in answer.novel
+    asked_for = ours - 2 in answer.terms.content and ours - 2 not in answer.own_words
     return (
-        asked_for and later - 2 in answer.novel and answer.text.tokens[later - 2] not in _OUTCOMES
+        asked_for
+        and later - 2 in answer.own_words
+        and answer.text.tokens[later - 2] not in _OUTCOMES
     )
 
 
@@ -106,7 +108,7 @@ def _is_announced(match: Match, ours: list[int]) -> bool:
     text, first = match.answer.text, ours[0]
     if any("answer" in text.tokens[max(0, at - 3) : at] for at in ours[-_TRIED:]):
         return True
-    if first != match.answer.terms.numbers[0] or match.echo:
+    if first != match.answer.terms.numbers[0] or match.in_question:
         return False
     ending = "".join(text.before(at) for at in range(first + 1, min(first + 4, len(text.tokens))))
     closes = any(mark in ending for mark in ".(\n") or (first == 0 and "," in ending)

@@ -22,7 +22,7 @@ class Answer:
         self.question = rewritten(question)
         self.asked = asked = terms(self.question).present
         # The places of the content words that the question does not hold.
-        self.novel = [at for at in read.content if read.keys[at] not in asked]
+        self.own_words = [at for at in read.content if read.keys[at] not in asked]
         self.accepted: frozenset[str] = frozenset()  # the keys of all references
         self._nearest: dict[str, tuple[float, str]] = {}
 

@@ -1,15 +1,16 @@
 """Dates, and the periods that a reference can name."""
 
 import re
+from itertools import pairwise
 from typing import NamedTuple
 
 from ..text import Text, once_per_text
 from .lexicon import MONTHS
-from .terms import number, terms
+from .terms import Terms, number, terms
 
 _MONTHS = frozenset(MONTHS.values())
-_DECADE = re.compile(r"(\d{3,4})s")
-_RANGE_WORDS = (["to"], ["and"], ["until"], ["through"])
+_DECADE = re.compile(r" (\d{3,4})s(?= )")
+_RANGE_WORDS = ("to", "until", "through")
 
 
 class Date(NamedTuple):
@@ -35,17 +36,16 @@ def _is_day(key: str) -> bool:
 @once_per_text
 def dates(text: Text) -> list[Date]:
     read = terms(text)
-    found = []
-    if not _MONTHS.isdisjoint(read.present):
-        months = (at for at, key in enumerate(read.keys) if key in _MONTHS)
-        found = [date for at in months if (date := _around(text, at))]
+    months = [at for at, key in enumerate(read.keys) if key in _MONTHS]
+    found = [date for at in months if (date := _around(text, at))]
     taken = {date.last for date in found}
-    for at in read.numbers:
-        unit = read.units.get(at)
-        year = unit in ("ad", "bc") or (unit is None and is_year(read.keys[at]))
-        if year and at not in taken and read.keys[at].isdigit():
-            found.append(Date(read.keys[at], "", "", at, at))
-    return found
+    years = (at for at in read.numbers if at not in taken and _is_bare_year(read, at))
+    return found + [Date(read.keys[at], "", "", at, at) for at in years]
+
+
+def _is_bare_year(read: Terms, at: int) -> bool:
+    key, unit = read.keys[at], read.units.get(at)
+    return is_year(key) if unit is None else unit in ("ad", "bc") and key.isdigit()
 
 
 def _around(text: Text, month: int) -> Date | None:
@@ -56,12 +56,12 @@ def _around(text: Text, month: int) -> Date | None:
 
     first = last = month
     day = year = ""
-    lead = month - 2 if key(month - 1) == "of" else month - 1
+    lead = month - 1 - (key(month - 1) == "of")
     if _is_day(key(lead)) and text.before(month).strip() in ("", ".", "-"):
         day, first = key(lead), lead
     elif _is_day(key(month + 1)):
         day, last = key(month + 1), month + 1
-    tail = last + 2 if key(last + 1) == "of" else last + 1
+    tail = last + 1 + (key(last + 1) == "of")
     if key(tail).isdigit() and len(key(tail)) in (3, 4):
         year, last = key(tail), tail
     if not (day or year) and keys[month] in ("may", "march") and len(keys) > 3:
@@ -72,18 +72,24 @@ def _around(text: Text, month: int) -> Date | None:
 @once_per_text
 def periods(text: Text) -> list[tuple[float, float]]:
     """Each range, decade and century in the text, as its least and greatest value."""
-    read, found = terms(text), []
-    keys = read.keys
-    for key in read.present:
-        if key[-1] == "s" and (decade := _DECADE.fullmatch(key)):
-            found.append((float(decade[1]), float(decade[1]) + (99 if key[-3] == "0" else 9)))
-    for at in read.numbers:
-        if read.units.get(at) == "century":
-            found.append((number(keys[at]) * 100 - 100, number(keys[at]) * 100))
-    for low, high in zip(read.numbers, read.numbers[1:], strict=False):
-        between = text.tokens[low + 1 : high]
-        dashed = not between and text.before(high).strip() in ("-", "—")
-        worded = between in _RANGE_WORDS and (between != ["and"] or "between" in read.present)
-        if (dashed or worded) and number(keys[low]) < number(keys[high]):
-            found.append((number(keys[low]), number(keys[high])))
+    read = terms(text)
+    found = [
+        (float(decade[1]), float(decade[1]) + (99 if decade[1].endswith("00") else 9))
+        for decade in _DECADE.finditer(read.padded)
+    ]
+    values = {at: number(read.keys[at]) for at in read.numbers}
+    for at, unit in read.units.items():
+        if unit == "century":
+            found.append((values[at] * 100 - 100, values[at] * 100))
+    for low, high in pairwise(read.numbers):
+        if values[low] < values[high] and is_range(text, low, high):
+            found.append((values[low], values[high]))
     return found
+
+
+def is_range(text: Text, low: int, high: int) -> bool:
+    """Whether a dash, "to" or the like stands between two numbers."""
+    if high == low + 1:
+        return text.before(high).strip() in ("-", "—")
+    word = text.tokens[low + 1] if high == low + 2 else ""
+    return word in _RANGE_WORDS or (word == "and" and "between" in terms(text).present)

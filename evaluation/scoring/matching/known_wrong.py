@@ -12,15 +12,15 @@ from .terms import terms
 def closer_wrong_answer(
     answer: Answer, accepted: Sequence[Text], wrong: Sequence[Text]
 ) -> Text | None:
-    for rival in wrong:
-        if all(_beats(rival, reference, answer) for reference in accepted):
-            return rival
+    for other in wrong:
+        if all(_beats(other, reference, answer) for reference in accepted):
+            return other
     return None
 
 
-def _beats(rival: Text, reference: Text, answer: Answer) -> bool:
+def _beats(other: Text, reference: Text, answer: Answer) -> bool:
     """Only the words that tell the two apart count: they may share a whole sentence."""
-    said, wrong, right = _meaning(answer.text), _meaning(rival), _meaning(reference)
+    said, wrong, right = _meaning(answer.text), _meaning(other), _meaning(reference)
     if _share(wrong - answer.asked or wrong, said) < 0.5:
         return False
     only_wrong, only_right = _telling(wrong, right, answer), _telling(right, wrong, answer)

@@ -11,7 +11,7 @@ from .answer import Answer
 from .replies import polarity, reply
 from .rewriting import rewritten
 from .spelling import same_given_name
-from .terms import is_capitalised, terms, unaccented
+from .terms import Terms, is_capitalised, terms, unaccented
 
 Run = tuple[int, int]  # a first and a last token
 SHORT = 12  # tokens; a longer reference is read whole, and matched without fuzziness
@@ -22,67 +22,64 @@ _OPEN_QUESTION = ("what ", "which ", "who ")  # there "Yes" is a band, and "Fals
 
 
 class Match:
-    """`wanted` holds the places of the reference's telling words, and `met` those found."""
+    """`wanted` holds the places of the reference's telling words, and `met` those found.
 
-    __slots__ = (
-        "_mentions",
-        "alike",
-        "answer",
-        "contained",
-        "content",
-        "credit",
-        "echo",
-        "literal",
-        "met",
-        "missing",
-        "recall",
-        "reference",
-        "source",
-        "terms",
-        "wanted",
-    )  # fmt: skip
+    `recall` is the share found as they are spelt, and `share_met` counts other spellings too.
+    """
 
     def __init__(self, source: Text, reference: Text, answer: Answer) -> None:
         self.source, self.reference, self.answer = source, reference, answer
         self.terms = read = terms(reference)
         keys, present = read.keys, answer.terms.present
-        self.content = self.wanted = read.content or list(range(len(keys)))
-        if (
-            len(self.content) == 1
-            and len(keys) > 2
-            and len(keys[self.content[0]]) == 1
-            and not read.numbers
-        ):
-            self.content = self.wanted = list(range(len(keys)))  # "AT&T" is more than its T
-        self.echo = False  # whether the question itself holds the reference
+        self.content = self.wanted = _content(read)
+        self.in_question = False  # whether the question itself holds the reference
         if not answer.asked.isdisjoint(keys):
-            novel = [at for at in self.content if keys[at] not in answer.asked]
-            self.echo, self.wanted = not novel, novel or self.content
+            unasked = [at for at in self.content if keys[at] not in answer.asked]
+            self.in_question, self.wanted = not unasked, unasked or self.content
         self.alike: dict[int, tuple[float, str]] = {}
         self._mentions: list[Run] | None = None
         self.met = {at: keys[at] for at in self.wanted if keys[at] in present}
-        self.recall = self.credit = len(self.met) / len(self.wanted)
+        self.recall = self.share_met = len(self.met) / len(self.wanted)
         self.contained = self.recall == 1 and read.padded in answer.terms.padded
-        self.missing = [at for at in self.wanted if at not in self.met] if self.met else self.wanted
+        self.missing = self._unmet()
         self.literal = False  # whether it can only be met whole
-        if len(keys) == 1 and (expected := polarity(reference)) is not None:
-            said = reply(answer.text, answer.question)
-            if said is None and answer.question.normal.startswith(_OPEN_QUESTION):
+        self._take_literally()
+
+    @property
+    def credit(self) -> float:
+        return self.share_met
+
+    @property
+    def echo(self) -> bool:
+        return self.in_question
+
+    def _unmet(self) -> list[int]:
+        return [at for at in self.wanted if at not in self.met] if self.met else self.wanted
+
+    def _take_literally(self) -> None:
+        """A sign, or a name made of small words, is met only where it is meant as one."""
+        reference = self.reference
+        if len(reference.tokens) <= 3 and not any(map(str.isalnum, reference.clean)):
+            self._settle(self._as_a_sign())
+        elif len(reference.tokens) == 1 and (expected := polarity(reference)) is not None:
+            said = reply(self.answer.text, self.answer.question)
+            if said is None and self.answer.question.normal.startswith(_OPEN_QUESTION):
                 self._settle([run for run in self.mentions if self._as_a_name(*run)])
             else:
                 self._settle([(said[1], said[1])] if said and said[0] == expected else [])
-        elif len(keys) <= 3 and not any(map(str.isalnum, reference.clean)):
-            self._settle(self._as_a_sign())
-        elif not read.content:
+        elif not self.terms.content:
             self._settle([run for run in self.mentions if self.contained and self._as_a_name(*run)])
 
     def loosen(self) -> None:
         """Looks for the missing words under other spellings, and with other spacing."""
         if not self.missing or len(self.terms.keys) > SHORT or self._mentions is not None:
             return
-        if joined := self._respaced() or self._abbreviated() or self._nought():
-            self.credit, self.contained, self.missing, self._mentions = 1.0, True, [], [joined]
-            return
+        if run := self._respaced() or self._abbreviated() or self._nought():
+            self.share_met, self.contained, self.missing, self._mentions = 1.0, True, [], [run]
+        else:
+            self._respell()
+
+    def _respell(self) -> None:
         for at in self.missing:
             if (token := self.reference.tokens[at]).isalpha():
                 likeness, key = self.answer.nearest(unaccented(token))
@@ -94,13 +91,18 @@ class Match:
                     self.alike[at] = likeness, key
         if self.met or self.alike:
             self._given_name()
-            self.missing = [at for at in self.wanted if at not in self.met]
+            self.missing = self._unmet()
             partly = sum(likeness - 0.2 for likeness, _ in self.alike.values())
-            self.credit = (len(self.met) + partly) / len(self.wanted)
+            self.share_met = (len(self.met) + partly) / len(self.wanted)
 
     @property
     def rank(self) -> tuple[float, bool, bool, int]:
-        return self.credit - 0.3 * self.echo, self.contained, self.recall == 1, len(self.met)
+        return (
+            self.share_met - 0.3 * self.in_question,
+            self.contained,
+            self.recall == 1,
+            len(self.met),
+        )
 
     @property
     def mentions(self) -> list[Run]:
@@ -119,8 +121,8 @@ class Match:
 
     def _settle(self, mentions: list[Run]) -> None:
         self.literal = True
-        self._mentions, self.contained, self.echo = mentions, bool(mentions), False
-        self.recall = self.credit = float(self.contained)
+        self._mentions, self.contained, self.in_question = mentions, bool(mentions), False
+        self.recall = self.share_met = float(self.contained)
         self.met = {at: self.terms.keys[at] for at in self.wanted} if mentions else {}
         self.missing = [] if mentions else self.wanted
 
@@ -160,14 +162,7 @@ class Match:
         if self.terms.numbers:  # "Apollo11", but a number is never pieced together
             named = squashed[0].isalpha() and len(self.terms.numbers) == 1 and squashed in tokens
             return (tokens.index(squashed),) * 2 if named else None
-        for first, token in enumerate(tokens):
-            joined, last = unaccented(token), first
-            while squashed.startswith(joined) and joined != squashed and last + 1 < len(tokens):
-                last += 1
-                joined += unaccented(tokens[last])
-            if joined == squashed:
-                return first, last
-        return None
+        return _pieces_of(squashed, tokens)
 
     def _abbreviated(self) -> Run | None:
         """Finds "UK" for "United Kingdom", or the other way."""
@@ -182,15 +177,14 @@ class Match:
 
     def _nought(self) -> Run | None:
         """Finds "none" or "no moons" for 0."""
-        answer = self.answer
-        if self.terms.keys != ["0"] or any(at in answer.novel for at in answer.terms.numbers[:20]):
+        answer, text = self.answer, self.answer.text
+        if self.terms.keys != ["0"] or not set(answer.terms.numbers).isdisjoint(answer.own_words):
             return None
-        counts = " how many " in answer.question.padded
-        for at in answer.places("none")[:1] if counts else ():
-            if at + 1 == len(answer.text.tokens) or answer.text.before(at + 1) != " ":
+        for at in answer.places("none")[:1]:
+            if " how many " in answer.question.padded and text.before(at + 1) != " ":
                 return at, at
         for at in answer.places("no")[:1]:
-            if answer.text.before(at + 1) == " " and answer.terms.keys[at + 1] in answer.asked:
+            if text.before(at + 1) == " " and answer.terms.keys[at + 1] in answer.asked:
                 return at, at
         return None
 
@@ -212,26 +206,43 @@ class Match:
         first, last = self.content[0], self.content[-1]
         if first in self.met or last not in self.met or first not in self.wanted:
             return
-        if not (is_capitalised(self.reference, first) and self.reference.tokens[first].isalpha()):
-            return
         text, ours = self.answer.text, self.reference.tokens[first]
-        for surname in self.answer.places(self.met[last])[:_MENTIONS]:
-            for at in range(max(0, surname - 2), surname):
-                given = text.tokens[at]
-                if given.isalpha() and is_capitalised(text, at) and same_given_name(given, ours):
-                    self.met[first] = self.answer.terms.keys[at]
-                    self.alike.pop(first, None)
-                    return
+        surnames = self.answer.places(self.met[last])[:_MENTIONS]
+        for at in (at for surname in surnames for at in range(max(0, surname - 2), surname)):
+            named = is_capitalised(self.reference, first) and is_capitalised(text, at)
+            if named and same_given_name(text.tokens[at], ours):
+                self.met[first] = self.answer.terms.keys[at]
+                self.alike.pop(first, None)
+                return
+
+
+def _content(read: Terms) -> list[int]:
+    """The places of the words that count. "AT&T" is more than its T."""
+    lone_letter = len(read.content) == 1 and len(read.keys[read.content[0]]) == 1
+    if not read.content or (lone_letter and len(read.keys) > 2 and not read.numbers):
+        return list(range(len(read.keys)))
+    return read.content
+
+
+def _pieces_of(word: str, tokens: list[str]) -> Run | None:
+    for first, token in enumerate(tokens):
+        joined, last = unaccented(token), first
+        while word.startswith(joined) and joined != word and last + 1 < len(tokens):
+            last += 1
+            joined += unaccented(tokens[last])
+        if joined == word:
+            return first, last
+    return None
 
 
 def _variants(reference: Text) -> list[Text]:
     """A reference "Today (newspaper)" accepts "Today", and "Myanmar or Burma" either name."""
     whole = rewritten(reference)
     if len(whole.tokens) > SHORT or ("(" not in whole.clean and " or " not in whole.padded):
-        return [whole]
+        return [whole if whole.tokens else reference]
     bare = _ASIDE.sub("", whole.clean)
     parts = parts if len(parts := _EITHER.split(bare)) <= 2 else [bare]
-    return [whole, *(text_of(part) for part in parts if part != whole.clean)]
+    return [whole, *(text for text in map(text_of, parts) if text.tokens)]
 
 
 def matches(references: Sequence[Text], answer: Answer) -> list[Match]:
@@ -239,11 +250,11 @@ def matches(references: Sequence[Text], answer: Answer) -> list[Match]:
     forms: dict[str, Match] = {}
     for source in references:
         for variant in _variants(source):
-            if variant.padded not in forms and variant.tokens:
+            if variant.padded not in forms:
                 forms[variant.padded] = Match(source, variant, answer)
     found = list(forms.values())
     answer.accepted = frozenset().union(*[match.terms.keys for match in found])
-    if not [match for match in found if match.recall == 1 and not match.echo]:
+    if all(match.recall < 1 or match.in_question for match in found):
         for match in found:
             match.loosen()
     return sorted(found, key=attrgetter("rank"), reverse=True)

@@ -42,24 +42,21 @@ def same_word(one: str, other: str) -> bool:
     short, long = sorted((one, other), key=len)
     if len(short) < 4:
         return False
-    if long.startswith(short) and long[len(short) :] in _ENDINGS:
-        return True
-    if _UMLAUT.sub("", long) == short:  # Koeln
+    if long.removeprefix(short) in _ENDINGS or _UMLAUT.sub("", long) == short:  # Koeln
         return True
     if not short.isascii():  # endings vary, and we have no stemmer for the language
         return len(short) > 4 and long.startswith(short[:-1]) and len(long) - len(short) < 3
-    if _LATIN.sub("", one) == _LATIN.sub("", other) and len(short) >= 7:
-        return True  # mitochondrion and mitochondria
-    if sound(one) == sound(other):
-        return True
-    # A long word survives one slip inside it, if no letter takes another's place.
-    inside = one[:2] == other[:2] and one[-2:] == other[-2:]
-    slip = Indel.distance(one, other) == 1 or (
-        sorted(one) == sorted(other) and Indel.distance(one, other) == 2
-    )
-    return len(short) >= 7 and inside and slip
+    latin = len(short) >= 7 and _LATIN.sub("", one) == _LATIN.sub("", other)  # mitochondria
+    return latin or sound(one) == sound(other) or _is_a_slip(short, long)
+
+
+def _is_a_slip(short: str, long: str) -> bool:
+    """A long word survives one slip inside it, if no letter takes another's place."""
+    inside = len(short) >= 7 and short[:2] == long[:2] and short[-2:] == long[-2:]
+    return inside and Indel.distance(short, long) <= 1 + (sorted(short) == sorted(long))
 
 
 def same_given_name(one: str, other: str) -> bool:
     short, long = sorted((one, other), key=len)
-    return long.startswith(short) or NICKNAMES.get(one, one) == NICKNAMES.get(other, other)
+    shortened = long.isalpha() and long.startswith(short)
+    return shortened or NICKNAMES.get(one, one) == NICKNAMES.get(other, other)

@@ -37,24 +37,24 @@ class Terms:
         self.keys = keys = list(map(key_of, tokens))
         if not _IN_CONTEXT.isdisjoint(tokens):
             _read_in_context(text, keys)
-        self.padded = padded = f" {' '.join(keys)} "
+        self.padded = f" {' '.join(keys)} "
         self.numbers: list[int] = []
         self.units: dict[int, str] = {}  # by the place of the number
         self.content = [at for at, token in enumerate(tokens) if token not in _MINOR]
-        if _DIGIT.search(padded):
-            self.numbers = [at for at, key in enumerate(keys) if key[0] <= "9" and is_number(key)]
-            for at in self.numbers:
-                self._read_unit(text, at)
-            if "second" in tokens:  # after a number it is a unit
-                self.numbers = [at for at in self.numbers if is_number(keys[at])]
-            # The "I" of a name and the "am" of a time are no function words.
-            meant = {
-                *self.numbers,
-                *(at + 1 for at in self.units if keys[at + 1 : at + 2] == ["am"]),
-            }
-            self.content = sorted({*self.content, *meant})
-            self.padded = f" {' '.join(keys)} "
+        if _DIGIT.search(self.padded):
+            self._read_numbers(text)
         self.present = frozenset(keys)
+
+    def _read_numbers(self, text: Text) -> None:
+        keys = self.keys
+        for at, key in enumerate(keys):  # reading "2 second" makes the unit no number
+            if key[0] <= "9" and is_number(key):
+                self.numbers.append(at)
+                self._read_unit(text, at)
+        # The "I" of a name and the "am" of a time are no function words.
+        times = (at + 1 for at, unit in self.units.items() if unit == "am")
+        self.content = sorted({*self.content, *self.numbers, *times})
+        self.padded = f" {' '.join(keys)} "
 
     def _read_unit(self, text: Text, at: int) -> None:
         tokens = text.tokens
@@ -115,19 +115,22 @@ def _read_in_context(text: Text, keys: list[str]) -> None:
     for at, token in enumerate(text.tokens):
         if token in _DEGREES:
             keys[at] = "°"
-        elif token == "once":  # a count at the end of its clause, but for "at once"
-            ends = at + 1 == len(keys) or text.before(at + 1) != " "
-            keys[at] = "1" if ends and text.tokens[at - 1] != "at" else keys[at]
-        elif token in _ROMAN and len(keys) == 1:
-            if len(token) > 1 and text.clean.isupper():
-                keys[at] = _ROMAN[token]
-        elif token in _ROMAN and at and is_capitalised(text, at) and text.before(at) == " ":
-            # One letter is a numeral only at the end of a name: "Elizabeth I", not "May I ask".
-            lone = len(token) == 1
-            if not lone or (
-                token in "iv" and is_capitalised(text, at - 1) and _ends_name(text, at)
-            ):
-                keys[at] = _ROMAN[token]
+        elif token == "once" and text.before(at + 1) != " " and text.tokens[at - 1] != "at":
+            keys[at] = "1"  # a count, at the end of its clause
+        elif token in _ROMAN and _is_roman(text, at):
+            keys[at] = _ROMAN[token]
+
+
+def _is_roman(text: Text, at: int) -> bool:
+    token = text.tokens[at]
+    if len(text.tokens) == 1:
+        return len(token) > 1 and text.clean.isupper()
+    if not (at and is_capitalised(text, at) and text.before(at) == " "):
+        return False
+    # One letter is a numeral only at the end of a name: "Elizabeth I", not "May I ask".
+    return len(token) > 1 or (
+        token in "iv" and is_capitalised(text, at - 1) and _ends_name(text, at)
+    )
 
 
 def _ends_name(text: Text, at: int) -> bool:
