@@ -187,7 +187,7 @@ class _Handler(BaseHTTPRequestHandler):
 @pytest.fixture
 def llm(monkeypatch):
     """The default endpoint of this process, with short back-off. Give `llm.env` to others."""
-    monkeypatch.setattr("evaluation.llm.pacing.FIRST_WAIT", 0.001)
+    monkeypatch.setattr("evaluation.llm.client.FIRST_WAIT", 0.001)
     with LlmServer() as server:
         for name, value in server.env.items():
             monkeypatch.setenv(name, value)

@@ -13,10 +13,12 @@ from evaluation.asking.candidates import Candidate
 from evaluation.asking.functions import Function
 from evaluation.asking.questions import Question, questions_of
 from evaluation.asking.storing import answered_tasks, save_reply
+from evaluation.llm.asker import Asker
 from evaluation.llm.client import Client, KeepsFailing
 from evaluation.llm.endpoints import find_endpoint
 from evaluation.llm.replies import Reply
 from evaluation.llm.runner import CONCURRENCY, ask_all, check_concurrency
+from evaluation.llm.spending import Budget, OutOfTokens
 from evaluation.runs.models import Run
 
 
@@ -28,11 +30,12 @@ class Calling:
     timeout: float | None = None
     limit: int | None = None  # the most calls to make now
     function: Function | None = None
+    token_limit: int | None = None
 
     def __post_init__(self) -> None:
         check_concurrency(self.concurrency)
-        if self.limit is not None and self.limit < 0:
-            raise UserError("The limit on calls cannot be below 0.")
+        if min(self.limit or 0, self.token_limit or 0) < 0:
+            raise UserError("A limit on calls or tokens cannot be below 0.")
 
 
 def make_calls(
@@ -80,8 +83,11 @@ def _answerer(
         return
     endpoint = find_endpoint(candidate.endpoint)
     with Client(endpoint, candidate.model, candidate.parameters, timeout=how.timeout) as client:
+        asker = Asker(client, Budget(how.token_limit))
         try:
-            yield lambda question: client.ask(question.messages), client.stop
+            yield lambda question: asker.ask(question.messages), client.stop
+        except OutOfTokens as error:
+            progress.warn(str(error))
         finally:
             if client.rejected:
                 names = ", ".join(client.rejected)

@@ -67,6 +67,11 @@ class AskForm(forms.Form):
         help_text="To start from it next time.",
     )
 
+    fingerprint = forms.CharField(required=False)  # of what the pre-flight page showed
+
+    def pressed(self, button: str) -> bool:
+        return button in self.data
+
     def clean_parameters(self) -> dict[str, Any]:
         try:
             parameters = json.loads(self.cleaned_data["parameters"] or "{}")

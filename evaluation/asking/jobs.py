@@ -6,14 +6,14 @@ from capbench_site.accounts.models import User
 from capbench_site.core.errors import UserError
 from capbench_site.core.progress import Progress
 from capbench_site.jobs.registry import job
+from evaluation.asking.calling import Calling
+from evaluation.asking.running import asked_runs, check_scoring, continue_run
 
 
 @job("ask_model")
 def ask_model(
     *, run_pk: int, limit: int | None, by: User | None, progress: Progress
 ) -> dict[str, Any]:
-    from evaluation.asking.calling import Calling
-    from evaluation.asking.running import asked_runs, check_scoring, continue_run
 
     run = asked_runs().filter(pk=run_pk).first()
     if run is None:

@@ -58,7 +58,7 @@ def _once_checked(
     @wraps(view)
     def checking(request: Request) -> HttpResponseBase:
         form = AskForm(request.POST)
-        if form.is_valid() and "change" not in request.POST:
+        if form.is_valid() and not form.pressed("change"):
             try:
                 checked = preflight(
                     dataset=form.cleaned_data["dataset"],
@@ -94,13 +94,13 @@ def check(request: Request, form: AskForm, checked: Preflight) -> HttpResponse:
 
 @_once_checked
 def start(request: Request, form: AskForm, checked: Preflight) -> HttpResponse:
-    if request.POST.get("fingerprint") != checked.fingerprint:
+    if form.cleaned_data["fingerprint"] != checked.fingerprint:
         raise UserError("The dataset has changed since the check. Check it again.")
     config = new_config(profile=form.cleaned_data["profile"])
     job = start_asking(
         run=begin_run(checked=checked, config=config, by=request.user),
         concurrency=form.cleaned_data["concurrency"],
-        limit=1 if "trial" in request.POST else None,
+        limit=1 if form.pressed("trial") else None,
         by=request.user,
     )
     return redirect("job", job.pk)

@@ -1,1 +1,1 @@
-"""Calling models behind OpenAI-compatible endpoints."""
+"""The one way to call an LLM: endpoints, retries, a spending limit, many questions at once."""

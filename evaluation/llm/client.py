@@ -4,18 +4,22 @@ import os
 import threading
 from collections import Counter
 from collections.abc import Mapping, Sequence
-from typing import Any, Self
+from typing import TYPE_CHECKING, Any, Self
 
 from capbench_site.core.errors import UserError
 from evaluation.llm.faults import Fault, Kind, blamed_parameter
 from evaluation.llm.models import Endpoint
-from evaluation.llm.pacing import Pace, back_off
+from evaluation.llm.pacing import Pace
 from evaluation.llm.replies import Message, Reply
 from evaluation.llm.transport import Transport
+
+if TYPE_CHECKING:
+    from tenacity import Retrying
 
 TIMEOUT = 120.0
 ATTEMPTS = {Kind.THROTTLED: 12, Kind.PASSING: 6, Kind.TIMED_OUT: 4, Kind.UNREACHABLE: 6}
 ATTEMPTS_TO_FIRST_CONNECT = 3
+FIRST_WAIT, LONGEST_WAIT = 0.2, 30.0
 LONGEST_PAUSE = 900
 FAILURES_IN_A_ROW = 16
 RENAMED = {"max_tokens": "max_completion_tokens", "max_completion_tokens": "max_tokens"}
@@ -76,54 +80,70 @@ class Client:
         """Calls that are waiting to try again raise `Stopped`. Those under way finish."""
         self._pace.stop()
 
-    def ask(
-        self, messages: Sequence[Message], response_format: Mapping[str, Any] | None = None
-    ) -> Reply:
-        failures: Counter[Kind] = Counter()
-        wait, answers = 0.0, self._answers
+    def ask(self, messages: Sequence[Message], **more: Any) -> Reply:
+        """`more` are parameters for this call alone. None takes one away."""
         while True:
-            self._pace.wait(wait)
-            sent = self._accepted(response_format)
-            request = {**sent, "model": self.model, "messages": list(messages)}
-            outcome = self._transport.complete(request)
+            answers = self._answers
+            outcome = self._retrying(answers)(self._attempt, messages, more)
             if isinstance(outcome, Reply):
-                with self._lock:
-                    self._reached, self._failures_in_a_row = True, 0
-                    self._answers += 1
                 return outcome
-            self._reached = self._reached or outcome.kind != Kind.UNREACHABLE
-            if outcome.kind == Kind.REJECTED and (name := blamed_parameter(outcome, sent)):
-                with self._lock:
-                    self._rejected |= {name}
-                wait = 0.0
-                continue
-            if answers != self._answers:  # others get through, so this one only lost its turn
-                answers, failures[Kind.THROTTLED] = self._answers, 0
-            failures[outcome.kind] += 1
-            allowed = ATTEMPTS.get(outcome.kind, 1) if self._reached else ATTEMPTS_TO_FIRST_CONNECT
-            if failures[outcome.kind] >= allowed:
+            if not self._lost_its_turn(outcome, answers):
                 return self._give_up(outcome)
-            wait = self._wait_after(outcome, failures[outcome.kind])
 
-    def _accepted(self, response_format: Mapping[str, Any] | None) -> dict[str, Any]:
-        wanted = dict(self._parameters)
-        if response_format:
-            wanted["response_format"] = dict(response_format)
+    def _lost_its_turn(self, fault: Fault, answers: int) -> bool:
+        """A throttled call starts afresh for as long as others get through."""
+        return fault.kind == Kind.THROTTLED and answers != self._answers
+
+    def _retrying(self, answers: int) -> "Retrying":
+        from tenacity import Retrying, retry_if_result, wait_exponential, wait_random
+
+        back_off = wait_exponential(FIRST_WAIT, LONGEST_WAIT) + wait_random(0, FIRST_WAIT)
+        failures: Counter[Kind] = Counter()
+
+        def is_spent(fault: Fault) -> bool:
+            failures[fault.kind] += 1
+            allowed = ATTEMPTS.get(fault.kind, 1) if self._reached else ATTEMPTS_TO_FIRST_CONNECT
+            return failures[fault.kind] >= allowed or self._lost_its_turn(fault, answers)
+
+        return Retrying(
+            retry=retry_if_result(lambda outcome: isinstance(outcome, Fault)),
+            wait=lambda state: self._wait_after(_fault_of(state), back_off(state)),
+            stop=lambda state: is_spent(_fault_of(state)),
+            sleep=self._pace.wait,
+            retry_error_callback=_fault_of,
+        )
+
+    def _attempt(self, messages: Sequence[Message], more: Mapping[str, Any]) -> Reply | Fault:
+        self._pace.wait()
+        sent = self._accepted(more)
+        outcome = self._transport.complete({**sent, "model": self.model, "messages": messages})
+        with self._lock:
+            if isinstance(outcome, Reply):
+                self._reached, self._failures_in_a_row = True, 0
+                self._answers += 1
+                return outcome
+            self._reached |= outcome.kind != Kind.UNREACHABLE
+            if outcome.kind != Kind.REJECTED or not (name := blamed_parameter(outcome, sent)):
+                return outcome
+            self._rejected |= {name}
+        return self._attempt(messages, more)
+
+    def _accepted(self, more: Mapping[str, Any]) -> dict[str, Any]:
+        wanted = {n: v for n, v in {**self._parameters, **more}.items() if v is not None}
         rejected = self._rejected
         # The token limit has two names; dropping it would lift the cap on what is spent.
         renamed = {RENAMED.get(n, n) if n in rejected else n: v for n, v in wanted.items()}
         return {name: value for name, value in renamed.items() if name not in rejected}
 
-    def _wait_after(self, fault: Fault, failures: int) -> float:
-        if fault.retry_after is not None:
-            if fault.retry_after > LONGEST_PAUSE:
-                minutes = round(fault.retry_after / 60)
-                raise self._error(f"it asks for a pause of {minutes} minutes ({fault.message})")
-            self._pace.hold_all(fault.retry_after)
-            return back_off(max(1, failures - 3))
-        if fault.kind == Kind.THROTTLED:
-            self._pace.hold_all(back_off(failures))
-        return back_off(failures)
+    def _wait_after(self, fault: Fault, back_off: float) -> float:
+        if fault.retry_after is None:
+            self._pace.hold_all(back_off if fault.kind == Kind.THROTTLED else 0)
+            return back_off
+        if fault.retry_after > LONGEST_PAUSE:
+            minutes = round(fault.retry_after / 60)
+            raise self._error(f"it asks for a pause of {minutes} minutes ({fault.message})")
+        self._pace.hold_all(fault.retry_after)
+        return back_off / 8  # only so that a pause of 0 s cannot use up every attempt at once
 
     def _give_up(self, fault: Fault) -> Reply:
         if fault.kind == Kind.FATAL:
@@ -138,7 +158,12 @@ class Client:
                 if self._failures_in_a_row >= FAILURES_IN_A_ROW:
                     reason = f"{FAILURES_IN_A_ROW} calls in a row failed ({fault.message})"
                     raise KeepsFailing(*self._error(reason).args)
-        return Reply(None, "failed", error=fault.message)
+        return Reply(None, "failed", error=fault.message, fault=fault.kind)
 
     def _error(self, reason: str) -> EndpointError:
         return EndpointError(f"Cannot ask {self.model} at {self.endpoint.base_url}: {reason}.")
+
+
+def _fault_of(state: Any) -> Fault:
+    fault: Fault = state.outcome.result()
+    return fault

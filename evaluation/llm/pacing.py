@@ -1,15 +1,11 @@
 """Waiting between attempts. A pause that the server asks for holds for every thread."""
 
 import math
-import random
 import threading
 import time
 from collections.abc import Mapping
 from datetime import UTC, datetime
 from email.utils import parsedate_to_datetime
-
-FIRST_WAIT = 0.25
-LONGEST_BACK_OFF = 30.0
 
 
 class Stopped(Exception):
@@ -36,11 +32,6 @@ def _date(text: str) -> datetime | None:
     except (ValueError, OverflowError):
         return None
     return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
-
-
-def back_off(failures: int) -> float:
-    longest = min(LONGEST_BACK_OFF, FIRST_WAIT * 2.0 ** min(failures - 1, 20))
-    return random.uniform(longest / 2, longest)
 
 
 class Pace:

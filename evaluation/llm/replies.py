@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Any, Literal
 
+from evaluation.llm.faults import Kind
+
 Status = Literal["ok", "failed", "truncated", "filtered"]
 Message = dict[str, Any]
 
@@ -20,6 +22,12 @@ class Reply:
     latency_ms: int | None = None  # of the attempt that answered; waiting is left out
     raw: dict[str, Any] = field(default_factory=dict, repr=False)
     error: str = ""
+    fault: Kind | None = None  # of a call that failed
+
+    @property
+    def answered(self) -> bool:
+        """Whether the model replied, however badly. Such a reply is kept for reuse."""
+        return self.status != "failed" or (bool(self.raw) and not self.fault)
 
     @property
     def ok(self) -> bool:

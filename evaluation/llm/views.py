@@ -24,6 +24,10 @@ class EndpointForm(forms.Form):
     )
 
 
+class TryForm(forms.Form):
+    name = forms.CharField(required=False)
+
+
 def _page(request: Request, form: EndpointForm) -> HttpResponse:
     lines = [
         (endpoint, keys.shown_url(endpoint), keys.has_key(endpoint), keys.lacks_key(endpoint))
@@ -59,7 +63,10 @@ def add(request: Request) -> HttpResponse:
 @requires(Role.ADMINISTRATOR)
 @require_POST
 def try_out(request: Request) -> HttpResponse:
-    tried = probe(endpoints.find_endpoint(request.POST.get("name", "").replace("\0", "")))
+    form = TryForm(request.POST)
+    if not form.is_valid():
+        raise UserError("That is no endpoint's name.")
+    tried = probe(endpoints.find_endpoint(form.cleaned_data["name"]))
     getattr(messages, tried.level)(request, tried.message)
     return redirect("endpoints")
 

@@ -3,27 +3,28 @@
 import json
 import threading
 from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from filelock import FileLock
 
 from capbench_site.config.home import cache_dir
 from capbench_site.core.canonical import digest
 from capbench_site.core.errors import UserError
+from evaluation.llm.asker import Asker
+from evaluation.llm.endpoints import find_endpoint
+from evaluation.llm.faults import Kind
+from evaluation.llm.questions import Asking
+from evaluation.llm.spending import Budget
 from evaluation.scoring import ScoringConfig
+from evaluation.scoring.marking import SCHEMA
 from evaluation.scoring.replies import Unreadable
-from evaluation.scoring.statements.marking import SCHEMA
-
-if TYPE_CHECKING:
-    from evaluation.llm.structured import Structured
 
 PROFILE = "answer_correctness"
 NO_MODEL = (
     f"The profile {PROFILE} needs a model to mark statements. "
     "Name one with --llm-model, on the run's Scoring tab, or in CAPBENCH_LLM_MODEL."
 )
-_PARAMETERS = {"temperature": 0, "max_tokens": 4096}
-_ABOUT_THIS_ROW = ("HTTP 400", "HTTP 413", "HTTP 422")
+REPLY_TOKENS = 300
 
 
 def llm_for(config: ScoringConfig) -> "StatementModel | None":
@@ -37,12 +38,10 @@ class StatementModel:
     """From a prompt to its reply, which is kept in the home by model and prompt."""
 
     def __init__(self, model: str, endpoint: str = "") -> None:
-        from evaluation.llm.endpoints import find_endpoint
-
         self.name = model
         self._endpoint = find_endpoint(endpoint)  # here, since the calling threads have no database
         self._folder = cache_dir() / "statements"
-        self._asker: Structured | None = None
+        self._asker: Asker | None = None
         self._lock = threading.Lock()
 
     def __call__(self, prompt: str) -> str | None:
@@ -57,20 +56,17 @@ class StatementModel:
         return str(reply["text"])
 
     def _ask(self, prompt: str, path: Path) -> dict[str, Any]:
-        from evaluation.llm.client import Client
-        from evaluation.llm.structured import Structured, was_answered
-
         with self._lock:
-            self._asker = self._asker or Structured(
-                Client(self._endpoint, self.name, _PARAMETERS), "statements", SCHEMA
-            )
-        reply = self._asker.ask([{"role": "user", "content": prompt}])
+            if self._asker is None:  # so that kept replies need no key
+                client = Asking(model=self.name).client(self._endpoint)
+                self._asker = Asker(client, Budget(), SCHEMA, "statements")
+        reply = self._asker.ask([{"role": "user", "content": prompt}], REPLY_TOKENS)
         names = ("text", "error", "prompt_tokens", "completion_tokens")
         fields = {"model": self.name, **{name: getattr(reply, name) for name in names}}
-        if was_answered(reply):
+        if reply.answered:
             path.with_suffix(".part").write_text(json.dumps(fields), encoding="utf-8")
             path.with_suffix(".part").replace(path)
-        elif not reply.error.startswith(_ABOUT_THIS_ROW):
+        elif reply.fault not in (Kind.REJECTED, Kind.TOO_LONG):
             # A scoring is never changed, so an outage must not leave rows unscored for good.
             raise UserError(f"{self.name} did not reply ({reply.error}). Try again to go on.")
         return fields

@@ -1,6 +1,7 @@
 """Reads one object as models write it: spare commas, either quote mark, bare keys, comments.
 
-It never supplies a missing ending, as JSON-repairing libraries do: that would invent a ruling.
+A JSON-repairing library will not do: it supplies a missing ending, hides a repeated key, and can
+take a ruling that the reason quotes for the real one. Each would invent a ruling.
 """
 
 import re

@@ -7,8 +7,8 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ..marking import LLM, Statement
 from ..types import Case, Score, ScoringError
-from .marking import LLM, Statement
 
 
 @dataclass(frozen=True, slots=True)

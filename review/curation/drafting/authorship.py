@@ -4,15 +4,16 @@ from collections import defaultdict
 
 from django.db import transaction
 
+from evaluation.llm.names import same_model
 from evaluation.runs.models import Run
 from review.curation.drafting.models import Authorship
 from review.curation.proposals.models import Evidence
-from review.reviewing.judge.kinship import answered_by
 
 
 def own_tasks_warning(run: Run) -> str:
     """One small query. Empty where all is well."""
-    own = [one for one in Authorship.objects.filter(run=run) if answered_by(run, one.model)]
+    model = run.model or run.name  # an imported run often says which it is only by its name
+    own = [one for one in Authorship.objects.filter(run=run) if same_model(model, one.model)]
     if not own:
         return ""
     return (

@@ -9,7 +9,7 @@ from datasets.lint import Severity, lint
 from datasets.tasks.state import TaskState
 from evaluation.scoring import facts as fact_rules
 from evaluation.scoring.text import text_of
-from review.reviewing.judge.errands import as_text
+from review.curation.errands.running import as_text
 
 Facts = list[list[str]]  # each fact's variants, the source's own spelling first
 

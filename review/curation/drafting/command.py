@@ -5,9 +5,9 @@ from typing import Any
 from django.db.models import Max
 
 from datasets.tasks.models import Dataset
-from review.reviewing.judge.errand_command import ErrandCommand
-from review.reviewing.judge.errands import Errand
-from review.reviewing.judge.models import DatasetReply
+from review.curation.errands.command import ErrandCommand
+from review.curation.errands.models import DatasetReply
+from review.curation.errands.running import Errand
 
 SHOWN = 10
 
@@ -28,5 +28,7 @@ class DraftingCommand(ErrandCommand):
         left_out = outcome["left_out"]
         lines = [f"  {one['from']}: {one['why']}" for one in left_out[:SHOWN]]
         if len(left_out) > SHOWN:
-            lines.append(f"  And {len(left_out) - SHOWN:,} more, on the Drafting tab or in --json.")
+            lines.append(
+                f"  And {len(left_out) - SHOWN:,} more, on the Write with AI tab or in --json."
+            )
         return "\n".join([super().describe(outcome), *lines])

@@ -52,6 +52,12 @@ def parts_of(path: Path, name: str) -> list[Part]:
     return parts
 
 
+def instructions_in(path: Path) -> str:
+    if path.stat().st_size > 1_000_000:
+        raise UserError(f"{path.name} is too long to be instructions for a model.")
+    return plain_text(path, path.name)
+
+
 def plain_text(path: Path, name: str) -> str:
     from datasets.reading.faults import BadFile, Unsettled
     from datasets.reading.formats.encodings import open_text

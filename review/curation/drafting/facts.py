@@ -7,16 +7,16 @@ from typing import Any, ClassVar
 from datasets.tasks.models import Dataset
 from datasets.tasks.selectors import each_task
 from datasets.tasks.state import TaskState
+from evaluation.llm.prompts import messages_for, schema_of, task_blocks
+from evaluation.llm.questions import Question
 from evaluation.scoring.facts import parse
 from evaluation.scoring.replies import DATA_RULE
 from review.curation.drafting import checking
 from review.curation.drafting.checking import Facts, Unfit
 from review.curation.drafting.triplets import FACTS
+from review.curation.errands.running import Findings
+from review.curation.errands.task_review import AboutTask
 from review.curation.proposals.proposing import Suggestion
-from review.reviewing.judge.errands import Harvest
-from review.reviewing.judge.prompts import messages_for, schema_of, task_blocks
-from review.reviewing.judge.questions import Question
-from review.reviewing.judge.task_review import AboutTask
 
 WORDS = 6
 
@@ -49,15 +49,15 @@ class FactDrafts:
                 messages = messages_for(instructions, task_blocks(task))
                 yield Question(AboutTask(row.pk, task), model, messages, 50)
 
-    def harvest(self, question: Question[AboutTask], items: list[Any]) -> Harvest:
-        harvest, task, facts = Harvest(), question.about.task, checking.read_facts(items)
-        for kind, value, drafted in _changes(task, facts, harvest):
+    def read(self, question: Question[AboutTask], items: list[Any]) -> Findings:
+        findings, task, facts = Findings(), question.about.task, checking.read_facts(items)
+        for kind, value, drafted in _changes(task, facts, findings):
             try:
                 notes = self._notes(task, kind, value, drafted)
             except Unfit as unfit:
-                harvest.drop(value.get("text") or value["facts"], str(unfit))
+                findings.drop(value.get("text") or value["facts"], str(unfit))
                 continue
-            harvest.suggestions.append(
+            findings.suggestions.append(
                 Suggestion(
                     question.about.pk,
                     kind,
@@ -68,7 +68,7 @@ class FactDrafts:
                     passage=task.expected_output,
                 )
             )
-        return harvest
+        return findings
 
     def _notes(self, task: TaskState, kind: str, value: dict[str, Any], facts: Facts) -> list[str]:
         if kind == "edit":
@@ -87,7 +87,7 @@ def _passes(facts: Facts, texts: Any) -> bool:
 
 
 def _changes(
-    task: TaskState, drafted: Facts, harvest: Harvest
+    task: TaskState, drafted: Facts, findings: Findings
 ) -> Iterator[tuple[str, dict[str, Any], Facts]]:
     """Each change, with the task's facts as they would then be."""
     old = parse(task.facts)
@@ -98,7 +98,7 @@ def _changes(
         folded = {text.casefold() for text in variants}
         index = next((i for i, f in enumerate(old) if folded & {t.casefold() for t in f}), None)
         if index is None:
-            harvest.drop(variants[0], "It is a spelling of none of the task's facts.")
+            findings.drop(variants[0], "It is a spelling of none of the task's facts.")
             continue
         for text in variants:
             if not checking.holds(text, old[index]):  # else the fact finds that spelling already

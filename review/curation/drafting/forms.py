@@ -5,11 +5,11 @@ from django import forms
 from capbench_site.core.errors import UserError
 from capbench_site.core.names import LONGEST_NAME, clean_name
 from datasets.tasks.models import Dataset
+from evaluation.llm.forms import AskingForm
+from evaluation.llm.prompts import LONGEST_RUBRIC
 from review.curation.drafting import facts, triplets
 from review.curation.drafting.checking import MOST_WORDS
 from review.curation.drafting.documents import LARGEST_FILE
-from review.reviewing.judge.forms import AskingForm
-from review.reviewing.judge.prompts import LONGEST_RUBRIC
 
 
 class StartForm(forms.Form):
@@ -21,7 +21,9 @@ class StartForm(forms.Form):
         except UserError as error:
             raise forms.ValidationError(str(error)) from None
         if Dataset.published.filter(name=name).exists():
-            raise forms.ValidationError("That dataset exists. Its Drafting tab takes documents.")
+            raise forms.ValidationError(
+                "That dataset exists. Its Write with AI tab takes documents."
+            )
         return name
 
 

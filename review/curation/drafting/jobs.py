@@ -6,6 +6,9 @@ from capbench_site.accounts.models import User
 from capbench_site.core.progress import Progress
 from capbench_site.jobs.registry import job
 from datasets.tasks.models import Dataset
+from evaluation.llm.questions import Asking
+from review.curation.drafting.kinds import errand_of
+from review.curation.errands.running import run_errand
 
 
 @job("errand")
@@ -19,9 +22,6 @@ def errand(
     by: User | None,
     progress: Progress,
 ) -> dict[str, str]:
-    from review.curation.drafting.kinds import errand_of
-    from review.reviewing.judge.errands import run_errand
-    from review.reviewing.judge.questions import Asking
 
     outcome = run_errand(
         errand=errand_of(name, options),

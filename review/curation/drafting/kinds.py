@@ -7,8 +7,8 @@ from capbench_site.files import store
 from review.curation.drafting.documents import parts_of
 from review.curation.drafting.facts import FactDrafts
 from review.curation.drafting.triplets import Triplets
-from review.reviewing.judge.errands import Errand
-from review.reviewing.judge.task_review import TaskReview
+from review.curation.errands.running import Errand
+from review.curation.errands.task_review import TaskReview
 
 
 def errand_of(name: str, options: Mapping[str, Any]) -> Errand:

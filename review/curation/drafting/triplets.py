@@ -7,16 +7,16 @@ from typing import Any, ClassVar
 
 from capbench_site.core.errors import UserError
 from datasets.tasks.models import Dataset
+from evaluation.llm.prompts import TEXT, messages_for, schema_of
+from evaluation.llm.questions import Question
 from evaluation.scoring.replies import DATA_RULE
 from evaluation.scoring.text import text_of
 from review.curation.drafting import checking
 from review.curation.drafting.checking import Unfit
 from review.curation.drafting.documents import Part
+from review.curation.errands.running import Findings, text_field
 from review.curation.proposals.proposing import Suggestion
 from review.curation.proposals.values import new_task
-from review.reviewing.judge.errands import Harvest, text_field
-from review.reviewing.judge.prompts import TEXT, messages_for, schema_of
-from review.reviewing.judge.questions import Question
 
 PER_PART, MOST_PER_PART = 3, 20
 WORDS = 30
@@ -69,16 +69,16 @@ class Triplets:
             messages = messages_for(instructions, [("DOCUMENT", part.text)])
             yield Question(part, model, messages, 130 * self.per_part)
 
-    def harvest(self, question: Question[Part], items: list[Any]) -> Harvest:
-        harvest = Harvest()
+    def read(self, question: Question[Part], items: list[Any]) -> Findings:
+        findings = Findings()
         for item in items:
             try:
-                if len(harvest.suggestions) == self.per_part:
+                if len(findings.suggestions) == self.per_part:
                     raise Unfit(f"It is beyond the {self.per_part} that were asked for.")
-                harvest.suggestions.append(self._suggestion(item, question.about, question.model))
+                findings.suggestions.append(self._suggestion(item, question.about, question.model))
             except (Unfit, UserError) as unfit:
-                harvest.drop(text_field(item, "question") or str(item), str(unfit))
-        return harvest
+                findings.drop(text_field(item, "question") or str(item), str(unfit))
+        return findings
 
     def _suggestion(self, item: Any, part: Part, model: str) -> Suggestion:
         question, answer, passage = (text_field(item, n) for n in ("question", "answer", "passage"))

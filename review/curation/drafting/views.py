@@ -14,13 +14,13 @@ from capbench_site.jobs import running
 from capbench_site.web.paging import page_of
 from datasets.browsing.lookup import dataset_or_404
 from datasets.tasks.models import Dataset
+from evaluation.llm.confirming import confirmation
 from review.curation.drafting.forms import FORMS, ErrandForm, StartForm
 from review.curation.drafting.kinds import errand_of
 from review.curation.drafting.starting import start_dataset
-from review.reviewing.judge.confirming import confirmation, confirmed
-from review.reviewing.judge.errands import plan_errand
-from review.reviewing.judge.models import DatasetReply
-from review.reviewing.judge.task_review import criteria_of, set_criteria
+from review.curation.errands.models import DatasetReply
+from review.curation.errands.running import plan_errand
+from review.curation.errands.task_review import criteria_of, set_criteria
 
 
 @requires(Role.CURATOR)
@@ -73,7 +73,7 @@ def ask(request: Request, pk: int, name: str) -> HttpResponse:
         form.add_error(None, str(error))
         return _tab(request, dataset, **{name: form})
     title = f"{form.TITLE} {dataset.name}"
-    if not confirmed(request):
+    if not form.confirmed:
         back = reverse("dataset-drafting", args=[pk])
         file = {form.add_prefix("file"): form.cleaned_data["file"]} if "file" in form.fields else {}
         return confirmation(request, form, title=title, estimates=[estimate], back=back, more=file)

@@ -2,9 +2,9 @@ from argparse import ArgumentParser
 from typing import Any
 
 from datasets.tasks.selectors import find_dataset
+from evaluation.llm.arguments import add_asking_arguments
 from review.curation.drafting.command import DraftingCommand
 from review.curation.drafting.facts import WORDS, FactDrafts
-from review.reviewing.judge.arguments import add_asking_arguments
 
 
 class Command(DraftingCommand):

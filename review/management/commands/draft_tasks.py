@@ -3,11 +3,11 @@ from pathlib import Path
 from typing import Any
 
 from datasets.tasks.models import Dataset
+from evaluation.llm.arguments import add_asking_arguments
 from review.curation.drafting.command import DraftingCommand
 from review.curation.drafting.documents import parts_of
 from review.curation.drafting.starting import start_dataset
 from review.curation.drafting.triplets import PER_PART, WORDS, Triplets
-from review.reviewing.judge.arguments import add_asking_arguments
 
 
 class Command(DraftingCommand):

@@ -2,13 +2,13 @@ from argparse import ArgumentParser
 from typing import Any
 
 from capbench_site.running import commands
+from evaluation.llm.arguments import add_asking_arguments, asking_of
 from evaluation.runs.selectors import find_run
 from review.ledger.policies.judges import policy_of
 from review.ledger.policies.models import Policy
-from review.reviewing.judge.arguments import add_asking_arguments, asking_of
-from review.reviewing.judge.cases import Docket, plan, waiting
+from review.reviewing.judge.cases import Judging, plan, waiting
 from review.reviewing.judge.counts import judge_counts
-from review.reviewing.judge.judging import Session, judge_results
+from review.reviewing.judge.judging import Outcome, judge_results
 from review.reviewing.judge.kinship import self_judging_warning
 from review.reviewing.judge.policies import set_policy
 from review.reviewing.judge.prompts import find_prompt
@@ -29,28 +29,28 @@ class Command(commands.Command):
 
     def run(self, **options: Any) -> dict[str, Any]:
         run = find_run(options["run"])
-        docket = Docket(asking_of(options), find_prompt(options["prompt"]))
-        planned = plan(docket, waiting(docket, run, everything=options["all"]))
-        warnings = list(filter(None, [self_judging_warning(run, docket.asking.model)]))
+        judging = Judging(asking_of(options), find_prompt(options["prompt"]))
+        planned = plan(judging, waiting(judging, run, everything=options["all"]))
+        warnings = list(filter(None, [self_judging_warning(run, judging.asking.model)]))
         for line in (*(f"Warning: {warning}" for warning in warnings), str(planned.estimate)):
             self.progress.warn(line)
-        self.session, self.dry_run = Session(), options["dry_run"]
+        self.outcome, self.dry_run = Outcome(), options["dry_run"]
         if not self.dry_run:
             if planned.result_pks:
-                docket.asking.check_endpoint()
+                judging.asking.check_endpoint()
             marks = {name: options[name] for name in ("least_confidence", "check_share")}
             set_policy(run=run, stand=options["policy"], **marks, by=None)
-            self.session = judge_results(
-                docket=docket, result_pks=planned.result_pks, by=None, progress=self.progress
+            self.outcome = judge_results(
+                judging=judging, result_pks=planned.result_pks, by=None, progress=self.progress
             )
         return {
             "run": run.name,
-            "model": docket.asking.model,
-            "prompt": docket.prompt.number,
+            "model": judging.asking.model,
+            "prompt": judging.prompt.number,
             "policy": str(policy_of(run).stand),
             **judge_counts(run),
             "estimate": planned.estimate.as_json(),
-            "now": vars(self.session),
+            "now": vars(self.outcome),
             "warnings": warnings,
         }
 
@@ -58,4 +58,4 @@ class Command(commands.Command):
         return (
             "{now}\nIn all, {run} has {judged:,} judged, {rescued:,} rescued, {overturned:,} "
             "overturned and {failures:,} failed. Its policy is: {policy}."
-        ).format(**outcome | {"now": "Nothing was asked." if self.dry_run else self.session})
+        ).format(**outcome | {"now": "Nothing was asked." if self.dry_run else self.outcome})

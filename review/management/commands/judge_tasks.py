@@ -3,9 +3,10 @@ from pathlib import Path
 from typing import Any
 
 from datasets.tasks.selectors import find_dataset
-from review.reviewing.judge.arguments import add_asking_arguments, text_in
-from review.reviewing.judge.errand_command import ErrandCommand
-from review.reviewing.judge.task_review import TaskReview, criteria_of, set_criteria
+from evaluation.llm.arguments import add_asking_arguments
+from review.curation.drafting.documents import instructions_in
+from review.curation.errands.command import ErrandCommand
+from review.curation.errands.task_review import TaskReview, criteria_of, set_criteria
 
 
 class Command(ErrandCommand):
@@ -18,7 +19,9 @@ class Command(ErrandCommand):
 
     def run(self, **options: Any) -> dict[str, Any]:
         dataset = find_dataset(options["dataset"])
-        criteria = text_in(options["criteria"]) if options["criteria"] else criteria_of(dataset)
+        criteria = (
+            instructions_in(options["criteria"]) if options["criteria"] else criteria_of(dataset)
+        )
         if not options["dry_run"]:
             set_criteria(dataset=dataset, text=criteria, by=None)
         return self.send(TaskReview(criteria), dataset, options)

@@ -3,7 +3,7 @@ from pathlib import Path
 from typing import Any
 
 from capbench_site.running import commands
-from review.reviewing.judge.arguments import text_in
+from review.curation.drafting.documents import instructions_in
 from review.reviewing.judge.prompts import find_prompt, set_rubric
 
 
@@ -17,7 +17,7 @@ class Command(commands.Command):
 
     def run(self, **options: Any) -> dict[str, Any]:
         if options["set"]:
-            set_rubric(rubric=text_in(options["set"]), by=None)
+            set_rubric(rubric=instructions_in(options["set"]), by=None)
         prompt = find_prompt(options["prompt"])
         self.progress.warn(f"Prompt version {prompt.number}")
         return {"prompt": prompt.number, "rubric": prompt.rubric}

@@ -48,6 +48,7 @@ class Command(commands.Command):
         add("--concurrency", type=int, default=CONCURRENCY, metavar="N", help="default: 8")
         add("--timeout", type=float, metavar="SECONDS", help="for each attempt; default: 120")
         add("--limit", type=int, metavar="N", help="make at most N calls now, as a trial")
+        add("--token-limit", type=int, metavar="N", help="stop at about this many; it can resume")
         add = calls.add_mutually_exclusive_group().add_argument
         add("--dry-run", action="store_true", help="show the scope and try the key; spend nothing")
         add("--batch-input", type=Path, metavar="FILE", help="only write the calls, for OpenAI")
@@ -78,7 +79,13 @@ class Command(commands.Command):
             if candidate.function:
                 stack.enter_context(redirect_stdout(sys.stderr))  # its prints would spoil --json
                 function = stack.enter_context(closing(Function(candidate.function)))
-            how = Calling(options["concurrency"], options["timeout"], options["limit"], function)
+            how = Calling(
+                options["concurrency"],
+                options["timeout"],
+                options["limit"],
+                function,
+                options["token_limit"],
+            )
             if options["dry_run"]:
                 return self._dry_run(checked)
             with sole_asker(checked.name):
@@ -125,7 +132,7 @@ class Command(commands.Command):
             self.status = status_of(summary)
             return summary | {"finished": True, "fingerprint": run.fingerprint}
         self.status = TOO_MANY_UNSCORED if floor else 0
-        self.progress.warn("The run is not finished. Without --limit, the same command goes on.")
+        self.progress.warn("The run is not finished. Without a limit, the same command goes on.")
         tasks = run.origin["plan"]["tasks"]
         return {"run": run.name, "finished": False, "asked": run.results.count(), "tasks": tasks}
 

@@ -4,8 +4,8 @@ from typing import Any
 
 from capbench_site.running import commands
 from datasets.tasks.selectors import find_dataset
-from review.reviewing.judge.arguments import add_asking_arguments, asking_of
-from review.reviewing.judge.cases import Docket, plan
+from evaluation.llm.arguments import add_asking_arguments, asking_of
+from review.reviewing.judge.cases import Judging, plan
 from review.reviewing.judge.judging import judge_of, judge_results
 from review.reviewing.judge.prompts import find_prompt
 from review.reviewing.judge.trials import SIZE, side_by_side, trial_results
@@ -27,19 +27,21 @@ class Command(commands.Command):
 
     def run(self, **options: Any) -> dict[str, Any]:
         dataset = find_dataset(options["dataset"]) if options["dataset"] else None
-        dockets = _dockets(options)
+        judgings = _judgings(options)
         result_pks = trial_results(dataset, options["limit"])
-        plans = [plan(docket, result_pks) for docket in dockets]
+        plans = [plan(judging, result_pks) for judging in judgings]
         for planned in plans:
             self.progress.warn(str(planned.estimate))
         estimates = {"estimates": [planned.estimate.as_json() for planned in plans]}
         if options["dry_run"]:
             return estimates
-        for docket, planned in zip(dockets, plans, strict=True):
+        for judging, planned in zip(judgings, plans, strict=True):
             judge_results(
-                docket=docket, result_pks=planned.result_pks, by=None, progress=self.progress
+                judging=judging, result_pks=planned.result_pks, by=None, progress=self.progress
             )
-        return side_by_side([judge_of(docket) for docket in dockets], dataset).as_json() | estimates
+        return (
+            side_by_side([judge_of(judging) for judging in judgings], dataset).as_json() | estimates
+        )
 
     def describe(self, outcome: dict[str, Any]) -> str:
         lines = [_line(side, outcome["results"]) for side in outcome.get("judges", ())]
@@ -48,7 +50,7 @@ class Command(commands.Command):
         return "\n".join(lines) or "Nothing was asked."
 
 
-def _dockets(options: dict[str, Any]) -> list[Docket]:
+def _judgings(options: dict[str, Any]) -> list[Judging]:
     asking, prompt = asking_of(options), find_prompt(options["prompt"])
     other = replace(
         asking,
@@ -56,8 +58,8 @@ def _dockets(options: dict[str, Any]) -> list[Docket]:
         endpoint=options["against_endpoint"] or asking.endpoint,
     )
     old = prompt if options["against_prompt"] is None else find_prompt(options["against_prompt"])
-    beside = [Docket(other, old, True)] if (other.model, old) != (asking.model, prompt) else []
-    return [Docket(asking, prompt, True), *beside]
+    beside = [Judging(other, old, True)] if (other.model, old) != (asking.model, prompt) else []
+    return [Judging(asking, prompt, True), *beside]
 
 
 def _line(side: dict[str, Any], results: int) -> str:

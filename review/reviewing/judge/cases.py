@@ -9,11 +9,11 @@ from django.db.models import Exists, OuterRef, QuerySet
 from capbench_site.core.bulk import batches
 from datasets.tasks.selectors import states_of
 from datasets.tasks.state import TaskState
+from evaluation.llm.questions import Asking, Estimate, Question
 from evaluation.runs.models import Result, Run
 from review.ledger.verdicts.models import BY_PEOPLE, Queue, Source, Value, Verdict
 from review.reviewing.judge.models import Judgement, Prompt
 from review.reviewing.judge.prompts import ruling_messages
-from review.reviewing.judge.questions import Asking, Estimate, Question
 
 RULING_TOKENS = 120
 PAGE = 200
@@ -27,7 +27,7 @@ class Case:
 
 
 @dataclass(frozen=True)
-class Docket:
+class Judging:
     """One judge's work. A trial puts results that people have decided before it."""
 
     asking: Asking
@@ -50,6 +50,7 @@ class Docket:
 
 @dataclass
 class Plan:
+    judging: Judging
     estimate: Estimate
     result_pks: list[int] = field(default_factory=list)
 
@@ -65,20 +66,20 @@ def decided() -> QuerySet[Verdict]:
     return by_people.exclude(result__response=None)
 
 
-def waiting(docket: Docket, run: Run, *, everything: bool) -> list[int]:
+def waiting(judging: Judging, run: Run, *, everything: bool) -> list[int]:
     """By priority. Failures come last, so that they cannot use up every later limit."""
     verdicts = undecided().filter(run=run)
-    own = docket.own.filter(result=OuterRef("pk"), version=OuterRef("version"))
+    own = judging.own.filter(result=OuterRef("pk"), version=OuterRef("version"))
     verdicts = (verdicts if everything else verdicts.exclude(flags="")).filter(
-        ~Exists(docket.final(own))
+        ~Exists(judging.final(own))
     )
     in_order = verdicts.annotate(tried=Exists(own)).order_by("tried", "-priority", "position")
     return list(in_order.values_list("pk", flat=True))
 
 
-def plan(docket: Docket, result_pks: Iterable[int]) -> Plan:
-    made, asked = Plan(Estimate(docket.asking)), set()
-    for page in pages(docket, result_pks):
+def plan(judging: Judging, result_pks: Iterable[int]) -> Plan:
+    made, asked = Plan(judging, Estimate(judging.asking)), set()
+    for page in pages(judging, result_pks):
         for question, known in page:
             if not made.estimate.admits(question, free=bool(known) or question.key in asked):
                 return made
@@ -88,21 +89,23 @@ def plan(docket: Docket, result_pks: Iterable[int]) -> Plan:
 
 
 def pages(
-    docket: Docket, result_pks: Iterable[int]
+    judging: Judging, result_pks: Iterable[int]
 ) -> Iterator[list[tuple[Question[Case], Judgement | None]]]:
     """The questions still open, each with a reply to the same question, if any run has one."""
     for keys in batches(result_pks, PAGE):
-        questions = [_question(docket, case) for case in _cases(keys, docket.trial)]
-        own = set(docket.final(docket.own.filter(result__in=keys)).values_list("result_id", "key"))
+        questions = [_question(judging, case) for case in _cases(keys, judging.trial)]
+        own = set(
+            judging.final(judging.own.filter(result__in=keys)).values_list("result_id", "key")
+        )
         questions = [q for q in questions if (q.about.result.pk, q.key) not in own]
-        replies = docket.final(Judgement.objects.filter(key__in=[q.key for q in questions]))
+        replies = judging.final(Judgement.objects.filter(key__in=[q.key for q in questions]))
         known = {reply.key: reply for reply in replies.order_by("pk")}
         yield [(question, known.get(question.key)) for question in questions]
 
 
-def _question(docket: Docket, case: Case) -> Question[Case]:
-    messages = ruling_messages(docket.prompt, case.task, case.result.response or "")
-    return Question(case, docket.asking.model, messages, RULING_TOKENS)
+def _question(judging: Judging, case: Case) -> Question[Case]:
+    messages = ruling_messages(judging.prompt, case.task, case.result.response or "")
+    return Question(case, judging.asking.model, messages, RULING_TOKENS)
 
 
 def _cases(result_pks: Sequence[int], trial: bool) -> list[Case]:

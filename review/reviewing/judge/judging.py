@@ -9,81 +9,81 @@ from django.db.models import Sum
 from capbench_site.accounts.models import User
 from capbench_site.core.locks import held
 from capbench_site.core.progress import SILENT, Progress
+from evaluation.llm.questions import Question, ask_questions, stored_fields
 from evaluation.llm.replies import Reply
+from evaluation.llm.spending import Spending
 from evaluation.scoring.replies import Unreadable
-from review.reviewing.judge.cases import Case, Docket, pages
+from review.reviewing.judge.cases import Case, Judging, pages
 from review.reviewing.judge.models import Judge, Judgement
 from review.reviewing.judge.prompts import SCHEMA
-from review.reviewing.judge.questions import Question, Spending, ask_questions, stored_fields
 from review.reviewing.judge.recording import record
 from review.reviewing.judge.replies import read_ruling
 
 
 @dataclass
-class Session(Spending):
+class Outcome(Spending):
     rulings: int = 0
     reused: int = 0
     failures: int = 0
 
     def __str__(self) -> str:
-        limit = " It stopped at the token limit." if self.stopped_at_limit else ""
         return (
             f"Rulings: {self.rulings:,}. Failures: {self.failures:,}. Replies reused: "
-            f"{self.reused:,}. Requests: {self.requests:,}, of {self.tokens:,} tokens.{limit}"
+            f"{self.reused:,}. {super().__str__()}"
         )
 
 
-def judge_of(docket: Docket) -> Judge:
-    asking = docket.asking
+def judge_of(judging: Judging) -> Judge:
+    asking = judging.asking
     return Judge.objects.update_or_create(
-        model=asking.model, prompt=docket.prompt, defaults={"endpoint": asking.endpoint}
+        model=asking.model, prompt=judging.prompt, defaults={"endpoint": asking.endpoint}
     )[0]
 
 
 def judge_results(
     *,
-    docket: Docket,
+    judging: Judging,
     result_pks: Sequence[int],
     by: User | None,
     progress: Progress = SILENT,
     since: str | None = None,
-) -> Session:
+) -> Outcome:
     """`since`: when a job began. What it spent before a crash counts against its token limit."""
     if not result_pks:
-        return Session()
-    docket.asking.check_endpoint()
-    progress.stage(f"Waiting for other work by {docket.asking.model}")
+        return Outcome()
+    judging.asking.check_endpoint()
+    progress.stage(f"Waiting for other work by {judging.asking.model}")
     # By model and not by run, or two runs at once could ask the same question.
-    with held(f"judge:{docket.asking.model}"):
-        sitting = _Sitting(docket, by, progress)
+    with held(f"judge:{judging.asking.model}"):
+        asking = _Asking(judging, by, progress)
         if since:
-            paid = docket.own.filter(result__in=result_pks, at__gte=since, reused=False)
+            paid = judging.own.filter(result__in=result_pks, at__gte=since, reused=False)
             total = Sum("prompt_tokens", default=0) + Sum("completion_tokens", default=0)
-            sitting.session.tokens = paid.aggregate(total=total)["total"]
-        progress.stage(f"Asking {docket.asking.model}", len(result_pks))
-        sitting.hear(result_pks)
-        return sitting.session
+            asking.outcome.tokens = paid.aggregate(total=total)["total"]
+        progress.stage(f"Asking {judging.asking.model}", len(result_pks))
+        asking.ask(result_pks)
+        return asking.outcome
 
 
-class _Sitting:
-    def __init__(self, docket: Docket, by: User | None, progress: Progress) -> None:
-        self.session = Session()
-        self._docket, self._by, self._progress = docket, by, progress
+class _Asking:
+    def __init__(self, judging: Judging, by: User | None, progress: Progress) -> None:
+        self.outcome = Outcome()
+        self._judging, self._by, self._progress = judging, by, progress
         self._judge: Judge | None = None
         self._under_way: dict[str, list[Question[Case]]] = {}
 
-    def hear(self, result_pks: Sequence[int]) -> None:
+    def ask(self, result_pks: Sequence[int]) -> None:
         ask_questions(
             self._new_questions(result_pks),
-            asking=self._docket.asking,
+            asking=self._judging.asking,
             schema=SCHEMA,
             save=self._save,
-            spending=self.session,
+            spending=self.outcome,
             progress=self._progress,
         )
 
     def _new_questions(self, result_pks: Sequence[int]) -> Iterator[Question[Case]]:
-        for page in pages(self._docket, result_pks):
+        for page in pages(self._judging, result_pks):
             self._record([(q, _copy(known)) for q, known in page if known])
             new = []
             for question in (question for question, known in page if not known):
@@ -100,12 +100,12 @@ class _Sitting:
     def _record(self, replies: list[tuple[Question[Case], dict[str, Any]]]) -> None:
         if not replies:
             return
-        self._judge = self._judge or judge_of(self._docket)
+        self._judge = self._judge or judge_of(self._judging)
         cases = [(question.about, fields) for question, fields in replies]
-        made = record(judge=self._judge, cases=cases, trial=self._docket.trial, by=self._by)
-        self.session.failures += sum(bool(one.failure) for one in made)
-        self.session.rulings += sum(not one.failure for one in made)
-        self.session.reused += (reused := sum(one.reused for one in made))
+        made = record(judge=self._judge, cases=cases, trial=self._judging.trial, by=self._by)
+        self.outcome.failures += sum(bool(one.failure) for one in made)
+        self.outcome.rulings += sum(not one.failure for one in made)
+        self.outcome.reused += (reused := sum(one.reused for one in made))
         self._progress.done += reused
 
 

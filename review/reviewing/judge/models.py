@@ -2,9 +2,8 @@ from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
-from django.utils import timezone
 
-from datasets.tasks.models import Dataset
+from evaluation.llm.models import StoredReply
 from evaluation.runs.models import Result, Run
 
 
@@ -36,22 +35,6 @@ class Judge(models.Model):
         return reverse("judge", args=[self.pk])
 
 
-class StoredReply(models.Model):
-    key = models.CharField(max_length=64, db_index=True)  # of the model and the whole prompt
-    text = models.TextField(null=True)  # noqa: DJ001 (null is no text; "" an empty one)
-    status = models.CharField(max_length=10)
-    finish_reason = models.TextField()
-    answered = models.BooleanField()  # else the call failed, and may be made again
-    reused = models.BooleanField()  # a copy of an earlier reply, which cost nothing
-    prompt_tokens = models.PositiveIntegerField(null=True)
-    completion_tokens = models.PositiveIntegerField(null=True)
-    failure = models.TextField()  # why nothing could be read; empty where something was
-    at = models.DateTimeField(default=timezone.now)
-
-    class Meta:
-        abstract = True
-
-
 class Judgement(StoredReply):
     """What came of asking a judge about a result: a ruling, or a failure."""
 
@@ -79,24 +62,3 @@ class Judgement(StoredReply):
             ),
         ]
         indexes = [models.Index(fields=["judge", "sampled"], name="judgements_to_check")]
-
-
-class DatasetReply(StoredReply):
-    """What came of asking a model about a task, or about a part of a document."""
-
-    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="+")
-    errand = models.CharField(max_length=20)
-    model = models.CharField(max_length=200)
-    subject = models.TextField()  # a task's id, or a document and a place in it
-    proposed = models.PositiveIntegerField(default=0)
-    dropped = models.JSONField(default=list)  # {"text", "why"} for each draft that failed a check
-
-    class Meta:
-        constraints = [models.UniqueConstraint(fields=["dataset", "key"], name="asked_once")]
-
-
-class Criteria(models.Model):
-    """What a curator wants of a dataset's tasks."""
-
-    dataset = models.OneToOneField(Dataset, models.CASCADE, primary_key=True, related_name="+")
-    text = models.TextField()

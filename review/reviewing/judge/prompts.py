@@ -1,24 +1,19 @@
 """What a judge is told, in numbered versions, and how a task and an answer are shown to it."""
 
-from typing import Any
-
 from django.db import transaction
 
 from capbench_site.accounts.models import User
 from capbench_site.core.canonical import digest
 from capbench_site.core.errors import UserError
 from capbench_site.core.locks import held
-from capbench_site.core.text import storable
 from capbench_site.trail import chain
 from datasets.tasks.state import TaskState
+from evaluation.llm.prompts import TEXT, curators_text, messages_for, schema_of, task_blocks
 from evaluation.llm.replies import Message
 from evaluation.scoring.cleaning import without_reasoning
-from evaluation.scoring.replies import DATA_RULE, delimited
+from evaluation.scoring.replies import DATA_RULE
 from review.reviewing.judge.models import Prompt
 from review.reviewing.judge.replies import LABELS
-
-LONGEST_RUBRIC = 20_000
-MOST_REFERENCES = 60
 
 RUBRIC = """\
 - The answer is correct if it gives what the question asks for and agrees with an accepted answer.
@@ -43,13 +38,6 @@ Reply with one JSON object and nothing else. Its fields:
 letter, if there are options) and decide "bad_task"."""
 
 
-def schema_of(**properties: Any) -> dict[str, Any]:
-    """Strict structured output wants every field required, and no others allowed."""
-    required = {"required": list(properties), "additionalProperties": False}
-    return {"type": "object", "properties": properties, **required}
-
-
-TEXT = {"type": "string"}
 # The reason comes first, so that a model held to the schema thinks before it rules.
 SCHEMA = schema_of(
     reason=TEXT,
@@ -87,38 +75,8 @@ def set_rubric(*, rubric: str, by: User | None) -> Prompt:
         return prompt
 
 
-def curators_text(text: str, name: str) -> str:
-    text = "\n".join(storable(text).strip().splitlines())  # a browser sends CRLF
-    if not 0 < len(text) <= LONGEST_RUBRIC:
-        raise UserError(f"The {name} must hold from 1 to {LONGEST_RUBRIC:,} characters.")
-    return text
-
-
 def _instructions(rubric: str) -> str:
     return _FRAME.format(rubric=rubric, data_rule=DATA_RULE)
-
-
-def messages_for(instructions: str, blocks: list[tuple[str, str]]) -> list[Message]:
-    """One user message, since some models' chat templates refuse a system message."""
-    closing = "That was the last block. Now reply with your JSON object."
-    return [{"role": "user", "content": f"{instructions}\n\n{delimited(blocks)}\n\n{closing}"}]
-
-
-def task_blocks(task: TaskState) -> list[tuple[str, str]]:
-    accepted = [task.spelled(key) for key in task.accepted]
-    blocks = {
-        "CONTEXT": task.context,
-        "QUESTION": task.input_text,
-        "OPTIONS": "\n".join(map(task.spelled, task.options)),
-        "ACCEPTED ANSWERS": _listed(accepted),
-        "REQUIRED FACTS": _listed(task.facts.split("<AND>") if task.facts else []),
-        "KNOWN WRONG ANSWERS": _listed(list(task.incorrect_references)),
-    }
-    return [(name, text) for name, text in blocks.items() if text]
-
-
-def _listed(texts: list[str]) -> str:
-    return "\n".join(f"- {text.replace('<OR>', ' OR ')}" for text in texts[:MOST_REFERENCES])
 
 
 def ruling_messages(prompt: Prompt, task: TaskState, response: str) -> list[Message]:

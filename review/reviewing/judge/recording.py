@@ -12,6 +12,7 @@ from capbench_site.accounts.models import User
 from capbench_site.core.bulk import short_write
 from capbench_site.trail import chain
 from evaluation.runs.models import Run
+from review.curation.errands.findings import exclusion, key_correction
 from review.curation.proposals.proposing import Suggestion, propose_many
 from review.ledger.decisions.deciding import Entry, record_decisions
 from review.ledger.decisions.models import Decision, Ruling
@@ -19,30 +20,29 @@ from review.ledger.policies.judges import policy_of
 from review.ledger.verdicts.blind import hold_blind
 from review.ledger.verdicts.keeping import lock_dataset
 from review.reviewing.judge.cases import Case, undecided
-from review.reviewing.judge.findings import exclusion, key_correction
 from review.reviewing.judge.models import Judge, Judgement
 
-Heard = list[tuple[Case, Judgement]]
+Replied = list[tuple[Case, Judgement]]
 
 
 def record(
     *, judge: Judge, cases: Sequence[tuple[Case, dict[str, Any]]], trial: bool, by: User | None
 ) -> list[Judgement]:
-    by_run: dict[Run, Heard] = defaultdict(list)
+    by_run: dict[Run, Replied] = defaultdict(list)
     for case, fields in cases:
         result = case.result
         place = {"result": result, "run": result.run, "version": case.version}
         judgement = Judgement(judge=judge, trial=trial, counted=not trial, **place, **fields)
         by_run[result.run].append((case, judgement))
-    for run, heard in by_run.items():
+    for run, replied in by_run.items():
         with short_write():
             lock_dataset(run.dataset_id)
-            _record(run, judge, heard, trial, by)
-    return [judgement for heard in by_run.values() for _, judgement in heard]
+            _record(run, judge, replied, trial, by)
+    return [judgement for replied in by_run.values() for _, judgement in replied]
 
 
-def _record(run: Run, judge: Judge, heard: Heard, trial: bool, by: User | None) -> None:
-    judgements = [judgement for _, judgement in heard]
+def _record(run: Run, judge: Judge, replied: Replied, trial: bool, by: User | None) -> None:
+    judgements = [judgement for _, judgement in replied]
     rulings = [] if trial else [one for one in judgements if one.decision]
     earlier = Judgement.objects.filter(result__in=[one.result_id for one in judgements])
     earlier.filter(judge=judge, trial=trial).update(current=False)
@@ -55,7 +55,7 @@ def _record(run: Run, judge: Judge, heard: Heard, trial: bool, by: User | None) 
         entries = [_entry(one) for one in rulings]
         kind = Decision.Kind.JUDGE
         record_decisions(run=run, entries=entries, kind=kind, by=None, judge=str(judge), actor=by)
-        suggestions = [found for pair in heard for found in _suggestions(*pair)]
+        suggestions = [found for pair in replied for found in _suggestions(*pair)]
         propose_many(dataset=run.dataset, suggestions=suggestions, by=by)
     if others := len(judgements) - len(rulings):
         action = "judge.tried" if trial else "judge.failed"

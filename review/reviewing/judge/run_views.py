@@ -1,6 +1,5 @@
 """A run's Judge tab."""
 
-from dataclasses import asdict
 from typing import Any
 
 from django.contrib import messages
@@ -8,22 +7,21 @@ from django.db.models import Count, Sum
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
-from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
 from capbench_site.accounts.access import Request, requires
 from capbench_site.accounts.models import Role
-from capbench_site.jobs import running
 from capbench_site.web.paging import page_of
+from evaluation.llm.confirming import confirmation
 from evaluation.runs.lookup import run_or_404
 from evaluation.runs.models import Run
 from review.ledger.policies.judges import policy_of
 from review.ledger.verdicts.models import BY_PEOPLE
-from review.reviewing.judge.cases import Docket, plan, waiting
+from review.reviewing.judge.cases import Judging, plan, waiting
 from review.reviewing.judge.checks import check_of
-from review.reviewing.judge.confirming import confirmation, confirmed
 from review.reviewing.judge.counts import KINDS, counted, judge_counts
 from review.reviewing.judge.forms import JudgeForm, PolicyForm
+from review.reviewing.judge.jobs import start_judging
 from review.reviewing.judge.kinship import self_judging_warning
 from review.reviewing.judge.models import Judge
 from review.reviewing.judge.policies import set_policy
@@ -93,27 +91,19 @@ def ask(request: Request, pk: int) -> HttpResponse:
     run, form = run_or_404(pk), JudgeForm(request.POST)
     if not form.is_valid():
         return _tab(request, run, form=form)
-    docket = Docket(form.asking(), form.chosen_prompt())
-    planned = plan(docket, waiting(docket, run, everything=form.cleaned_data["everything"]))
+    judging = Judging(form.asking(), form.chosen_prompt())
+    planned = plan(judging, waiting(judging, run, everything=form.cleaned_data["everything"]))
     title = f"Judging {run.name}"
-    if not confirmed(request):
+    if not form.confirmed:
         return confirmation(
             request,
             form,
             title=title,
             estimates=[planned.estimate],
             back=reverse("run-judge", args=[pk]),
-            warning=self_judging_warning(run, docket.asking.model),
+            warning=self_judging_warning(run, judging.asking.model),
         )
-    work = {"asking": asdict(docket.asking), "prompt": docket.prompt.number}
-    job = running.start(
-        "judge",
-        title=title,
-        by=request.user,
-        dockets=[{**work, "results": planned.result_pks}],
-        run_pk=run.pk,
-        since=timezone.now().isoformat(),
-    )
+    job = start_judging([planned], title=title, run_pk=run.pk, by=request.user)
     return redirect("job", job.pk)
 
 

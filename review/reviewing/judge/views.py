@@ -1,6 +1,6 @@
 """The pages of judges, their rubric and their trials."""
 
-from dataclasses import asdict, replace
+from dataclasses import replace
 from typing import Any
 
 from django.contrib import messages
@@ -8,18 +8,17 @@ from django.db.models import Count, Q
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils import timezone
 from django.views.decorators.http import require_POST, require_safe
 
 from capbench_site.accounts.access import Request, requires
 from capbench_site.accounts.models import Role
-from capbench_site.jobs import running
 from capbench_site.web.paging import page_of
 from datasets.tasks.models import Dataset
+from evaluation.llm.confirming import confirmation
 from review.reviewing.judge import checks
-from review.reviewing.judge.cases import Docket, plan
-from review.reviewing.judge.confirming import confirmation, confirmed
-from review.reviewing.judge.forms import RubricForm, TrialForm
+from review.reviewing.judge.cases import Judging, plan
+from review.reviewing.judge.forms import RubricForm, TrialForm, TrialsForm
+from review.reviewing.judge.jobs import start_judging
 from review.reviewing.judge.models import Judge, Judgement, Prompt
 from review.reviewing.judge.prompts import find_prompt, set_rubric
 from review.reviewing.judge.showing import shown, with_keys
@@ -95,31 +94,16 @@ def try_judge(request: Request) -> HttpResponse:
         return _judge_list(request, form=form)
     asking, prompt = form.asking(), form.chosen_prompt()
     dataset, old = form.cleaned_data["dataset"], form.cleaned_data["against"]
-    dockets = [Docket(asking, prompt, trial=True)]
+    judgings = [Judging(asking, prompt, trial=True)]
     if old and (old.model, old.prompt) != (asking.model, prompt):
         as_before = replace(asking, model=old.model, endpoint=old.endpoint)
-        dockets.append(Docket(as_before, old.prompt, trial=True))
+        judgings.append(Judging(as_before, old.prompt, trial=True))
     result_pks = trial_results(dataset, asking.limit)
-    plans, title = [plan(docket, result_pks) for docket in dockets], f"Trying {asking.model}"
+    plans, title = [plan(judging, result_pks) for judging in judgings], f"Trying {asking.model}"
     estimates = [planned.estimate for planned in plans]
-    if not confirmed(request) and any(estimate.cases for estimate in estimates):
+    if not form.confirmed and any(estimate.cases for estimate in estimates):
         return confirmation(request, form, title=title, estimates=estimates, back=reverse("judges"))
-    job = running.start(
-        "judge",
-        title=title,
-        by=request.user,
-        dockets=[
-            {
-                "asking": asdict(one.asking),
-                "prompt": one.prompt.number,
-                "results": planned.result_pks,
-            }
-            for one, planned in zip(dockets, plans, strict=True)
-        ],
-        run_pk=None,
-        dataset_pk=dataset.pk if dataset else None,
-        since=timezone.now().isoformat(),
-    )
+    job = start_judging(plans, title=title, dataset_pk=dataset and dataset.pk, by=request.user)
     return redirect("job", job.pk)
 
 
@@ -128,14 +112,21 @@ def try_judge(request: Request) -> HttpResponse:
 def trials(request: Request) -> HttpResponse:
     tried = Judgement.objects.filter(trial=True).values("judge")
     on_offer = list(Judge.objects.filter(pk__in=tried).select_related("prompt").order_by("-pk"))
-    judges = [get_object_or_404(Judge, pk=pk) for pk in _numbers(request, "judge")[:2]]
-    judges = judges or on_offer[:2]
-    datasets = [get_object_or_404(Dataset, pk=pk) for pk in _numbers(request, "dataset")[:1]]
+    form = TrialsForm(
+        {
+            **dict(zip(("one", "other"), request.GET.getlist("judge"), strict=False)),
+            "dataset": request.GET.get("dataset"),
+        }
+    )
+    if not form.is_valid():
+        raise Http404
+    chosen = [form.cleaned_data[name] for name in ("one", "other")]
+    judges = list(dict.fromkeys(filter(None, chosen))) or on_offer[:2]
     context: dict[str, Any] = {
         "on_offer": on_offer,
         "chosen": [*judges, None, None][:2],
         "datasets": Dataset.published.order_by("name"),
-        "dataset": datasets[0] if datasets else None,
+        "dataset": form.cleaned_data["dataset"],
     }
     if judges:
         table = side_by_side(judges, context["dataset"])
@@ -145,10 +136,3 @@ def trials(request: Request) -> HttpResponse:
         rows = [[found[pk] for pk in row] for row in page.rows if found.keys() >= set(row)]
         context |= {"table": table, "page": page, "rows": rows}
     return render(request, "review/judge/trials.html", context)
-
-
-def _numbers(request: Request, name: str) -> list[int]:
-    given = list(dict.fromkeys(filter(None, request.GET.getlist(name))))
-    if not all(text.isdecimal() and len(text) < 16 for text in given):
-        raise Http404
-    return [int(text) for text in given]

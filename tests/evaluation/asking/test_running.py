@@ -156,3 +156,13 @@ def test_a_function_answers_in_place_of_a_model(tmp_path, llm, kind):
     assert failed.metadata["error"] == "AssertionError: Bad key [key]"
     with pytest.raises(CommandError, match="Cannot load"):
         command("run_model", "quiz", "--name", "b", "--function", f"{tmp_path}/app.py:other")
+
+
+def test_a_run_stops_at_its_token_limit_and_resumes(llm):
+    assert run_model("--token-limit", 50) == {
+        "run": "first",
+        "finished": False,
+        "asked": 3,
+        "tasks": 6,
+    }
+    assert (run_model()["pass_rate"], len(llm.requests)) == (1, 6)

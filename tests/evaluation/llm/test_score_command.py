@@ -4,7 +4,8 @@ from tests.making import row, write_jsonl
 
 
 @sqlite_pass
-def test_score_marks_statements_in_a_process_with_no_database(llm, home):
+def test_score_marks_statements_in_a_process_with_no_database(llm, empty_home):
+    home = empty_home
     llm.answer = marked("TP", "FP", "FN")
     write_jsonl(home.path / "in.jsonl", [row("t0", "A lady")])
     how = ("--profile", "answer_correctness", "--llm-model", "marker", "--similarity", "lexical")

@@ -54,3 +54,14 @@ def test_the_profile_is_refused_at_once_without_a_model():
         with pytest.raises(UserError, match="--llm-model"):
             make_run(rows, profile=profile, similarity="lexical")
     assert not Run.objects.exists()
+
+
+def test_marking_stops_at_the_token_limit_and_goes_on_from_there(llm, monkeypatch):
+    llm.answer = say(marked("TP"))
+    llm.answer.body["usage"]["completion_tokens"] = 2000
+    monkeypatch.setenv("CAPBENCH_TOKEN_LIMIT", "7000")
+    with pytest.raises(UserError, match="limit of 7,000 tokens"):
+        make_run(ROWS, name="r", **SETTINGS)
+    assert len(llm.requests) == 3
+    assert verdict(make_run(ROWS, name="r", **SETTINGS), "t5").value == "correct"
+    assert len(llm.requests) == len(ROWS)

@@ -127,7 +127,7 @@ def test_a_server_without_structured_output_is_asked_in_words(llm, words):
 
 def test_a_failed_call_is_made_again_last_and_an_unreadable_reply_only_on_request(llm):
     llm.answer = ruling()
-    llm.script(error(400, "The context length is exceeded."), error(400, "context length"), "Hm.")
+    llm.script(error(400, "The context length is exceeded."), "Hm.")
     run = flagged_run(3)
     assert judge(run, "--limit", 2, "--concurrency", 1)["failures"] == 2
     assert judge(run, "--limit", 1)["failures"] == 2

@@ -1,4 +1,4 @@
-"""Sending a model through a dataset or a document. All that it finds waits in the inbox."""
+"""Planning an errand, asking its questions, and proposing what the replies hold."""
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
@@ -10,23 +10,23 @@ from capbench_site.core.locks import held
 from capbench_site.core.progress import SILENT, Progress
 from capbench_site.trail import chain
 from datasets.tasks.models import Dataset
-from evaluation.llm.replies import Reply
-from evaluation.scoring.replies import Unreadable, only_object
-from review.curation.proposals.proposing import Suggestion, propose_many
-from review.ledger.verdicts.keeping import lock_dataset
-from review.reviewing.judge.models import DatasetReply
-from review.reviewing.judge.questions import (
+from evaluation.llm.questions import (
     Asking,
     Estimate,
     Question,
-    Spending,
     ask_questions,
     stored_fields,
 )
+from evaluation.llm.replies import Reply
+from evaluation.llm.spending import Spending
+from evaluation.scoring.replies import Unreadable, only_object
+from review.curation.errands.models import DatasetReply
+from review.curation.proposals.proposing import Suggestion, propose_many
+from review.ledger.verdicts.keeping import lock_dataset
 
 
 @dataclass
-class Harvest:
+class Findings:
     suggestions: list[Suggestion] = field(default_factory=list)
     dropped: list[dict[str, str]] = field(default_factory=list)
 
@@ -41,7 +41,7 @@ class Errand(Protocol):
     def questions(self, dataset: Dataset, model: str) -> Iterator[Question[Any]]:
         """`str(question.about)` names the task or the place."""
 
-    def harvest(self, question: Question[Any], items: list[Any]) -> Harvest: ...
+    def read(self, question: Question[Any], items: list[Any]) -> Findings: ...
 
 
 @dataclass
@@ -51,11 +51,9 @@ class Outcome(Spending):
     failures: int = 0
 
     def __str__(self) -> str:
-        limit = " It stopped at the token limit." if self.stopped_at_limit else ""
         return (
             f"New proposals in the inbox: {self.proposed:,}. Dropped by the checks: "
-            f"{self.dropped:,}. Failures: {self.failures:,}. Requests: {self.requests:,}, "
-            f"of {self.tokens:,} tokens.{limit}"
+            f"{self.dropped:,}. Failures: {self.failures:,}. {super().__str__()}"
         )
 
 
@@ -133,13 +131,13 @@ def _store(
     stored = DatasetReply(dataset=dataset, errand=errand.name, **stored_fields(question, reply))
     stored.model, stored.subject = question.model, str(question.about)
     try:
-        harvest = errand.harvest(question, _items(errand, reply))
+        findings = errand.read(question, _items(errand, reply))
     except Unreadable as error:
-        harvest, stored.failure = Harvest(), str(error)
+        findings, stored.failure = Findings(), str(error)
     with short_write():
         lock_dataset(dataset.pk)
-        stored.proposed = propose_many(dataset=dataset, suggestions=harvest.suggestions, by=by)
-        stored.dropped = harvest.dropped
+        stored.proposed = propose_many(dataset=dataset, suggestions=findings.suggestions, by=by)
+        stored.dropped = findings.dropped
         DatasetReply.objects.filter(dataset=dataset, key=stored.key).delete()
         stored.save()
         chain.record(by, "model.consulted", dataset, errand=errand.name, question=stored.key)

@@ -3,11 +3,9 @@
 from argparse import ArgumentParser
 from collections.abc import Mapping
 from dataclasses import fields
-from pathlib import Path
 from typing import Any
 
-from capbench_site.core.errors import UserError
-from review.reviewing.judge.questions import Asking
+from evaluation.llm.questions import Asking
 
 
 def add_asking_arguments(parser: ArgumentParser, cases: str) -> None:
@@ -28,11 +26,3 @@ def add_asking_arguments(parser: ArgumentParser, cases: str) -> None:
 def asking_of(options: Mapping[str, Any]) -> Asking:
     names = (field.name for field in fields(Asking))
     return Asking(**{name: options[name] for name in names if options.get(name) is not None})
-
-
-def text_in(path: Path) -> str:
-    from review.curation.drafting.documents import plain_text
-
-    if path.stat().st_size > 1_000_000:
-        raise UserError(f"{path.name} is too long to be instructions for a model.")
-    return plain_text(path, path.name)

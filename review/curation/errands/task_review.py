@@ -12,13 +12,13 @@ from capbench_site.trail import chain
 from datasets.tasks.models import Dataset
 from datasets.tasks.selectors import each_task
 from datasets.tasks.state import TaskState
+from evaluation.llm.prompts import TEXT, curators_text, messages_for, schema_of, task_blocks
+from evaluation.llm.questions import Question
 from evaluation.scoring.replies import DATA_RULE
+from review.curation.errands.findings import Change, exclusion, key_correction
+from review.curation.errands.models import Criteria
+from review.curation.errands.running import Findings, text_field
 from review.curation.proposals.proposing import Suggestion
-from review.reviewing.judge.errands import Harvest, text_field
-from review.reviewing.judge.findings import Change, exclusion, key_correction
-from review.reviewing.judge.models import Criteria
-from review.reviewing.judge.prompts import TEXT, curators_text, messages_for, schema_of, task_blocks
-from review.reviewing.judge.questions import Question
 
 CRITERIA = """\
 - Clear: the question has one reading, and does not lean on a text or a picture that is not there.
@@ -85,18 +85,18 @@ class TaskReview:
                 messages = messages_for(instructions, task_blocks(task))
                 yield Question(AboutTask(row.pk, task), model, messages, 60)
 
-    def harvest(self, question: Question[AboutTask], items: list[Any]) -> Harvest:
-        harvest, about = Harvest(), question.about
+    def read(self, question: Question[AboutTask], items: list[Any]) -> Findings:
+        findings, about = Findings(), question.about
         for item in items:
             problem, action = text_field(item, "problem"), text_field(item, "action").lower()
             change = _change(about.task, action, text_field(item, "value"), problem)
             if problem and change:
-                harvest.suggestions.append(
+                findings.suggestions.append(
                     Suggestion(about.pk, *change, "judge", reason=problem, model=question.model)
                 )
             else:
-                harvest.drop(problem or str(item), "It names no fault, or no change that applies.")
-        return harvest
+                findings.drop(problem or str(item), "It names no fault, or no change that applies.")
+        return findings
 
 
 def _change(task: TaskState, action: str, value: str, problem: str) -> Change | None:

@@ -4,8 +4,8 @@ from typing import Any
 
 from capbench_site.running import commands
 from datasets.tasks.models import Dataset
-from review.reviewing.judge.arguments import asking_of
-from review.reviewing.judge.errands import Errand, Outcome, plan_errand, run_errand
+from evaluation.llm.arguments import asking_of
+from review.curation.errands.running import Errand, Outcome, plan_errand, run_errand
 
 
 class ErrandCommand(commands.Command):

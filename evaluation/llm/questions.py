@@ -1,6 +1,7 @@
 """Asking a model many questions, within a limit of tokens, and none of them twice."""
 
-from collections.abc import Callable, Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic, TypeVar
@@ -9,12 +10,14 @@ from capbench_site.core.canonical import digest
 from capbench_site.core.errors import UserError
 from capbench_site.core.names import clean_name
 from capbench_site.core.progress import Progress
+from evaluation.llm.asker import Asker
 from evaluation.llm.client import Client
 from evaluation.llm.endpoints import find_endpoint
 from evaluation.llm.keys import key_of
+from evaluation.llm.models import Endpoint
 from evaluation.llm.replies import Message, Reply
 from evaluation.llm.runner import CONCURRENCY, ask_all, check_concurrency
-from evaluation.llm.structured import Structured, was_answered
+from evaluation.llm.spending import Budget, OutOfTokens, Spending, default_limit, prompt_tokens
 
 T = TypeVar("T")
 
@@ -35,6 +38,8 @@ class Asking:
 
     def __post_init__(self) -> None:
         object.__setattr__(self, "model", clean_name(self.model, "model"))
+        if self.token_limit is None:
+            object.__setattr__(self, "token_limit", default_limit())
         check_concurrency(self.concurrency)
         for name in ("limit", "token_limit", "max_tokens", "price_in", "price_out"):
             if (value := getattr(self, name)) is not None and not 0 <= value < 2**53:
@@ -42,6 +47,10 @@ class Asking:
 
     def check_endpoint(self) -> None:
         key_of(find_endpoint(self.endpoint))
+
+    def client(self, endpoint: Endpoint | None = None) -> Client:
+        parameters = {"temperature": 0, "max_tokens": self.max_tokens}
+        return Client(endpoint or find_endpoint(self.endpoint), self.model, parameters)
 
 
 @dataclass(frozen=True)
@@ -57,8 +66,7 @@ class Question(Generic[T]):
 
     @cached_property
     def prompt_tokens(self) -> int:
-        """A guess that needs no tokenizer: English runs at about four bytes a token."""
-        return sum(len(message["content"].encode()) * 2 // 7 for message in self.messages)
+        return prompt_tokens(self.messages)
 
     @property
     def tokens(self) -> int:
@@ -115,25 +123,10 @@ class Estimate:
         )
 
 
-def tokens_of(question: Question[Any], reply: Reply) -> int:
-    """Where the server reports no usage, the guess stands in, so that a limit still holds."""
-    if not was_answered(reply):
-        return 0
-    prompt, completion = reply.prompt_tokens, reply.completion_tokens
-    return (prompt or question.prompt_tokens) + (completion or len(reply.text or "") // 3)
-
-
-def stored_fields(question: Question[Any], reply: Reply, *, reused: bool = False) -> dict[str, Any]:
+def stored_fields(question: Question[Any], reply: Reply) -> dict[str, Any]:
     names = ("text", "status", "finish_reason", "prompt_tokens", "completion_tokens")
     fields = {name: getattr(reply, name) for name in names}
-    return {**fields, "key": question.key, "answered": was_answered(reply), "reused": reused}
-
-
-@dataclass
-class Spending:
-    requests: int = 0
-    tokens: int = 0
-    stopped_at_limit: bool = False
+    return {**fields, "key": question.key, "answered": reply.answered, "reused": False}
 
 
 def ask_questions(
@@ -145,31 +138,13 @@ def ask_questions(
     spending: Spending,
     progress: Progress,
 ) -> None:
-    """One request for each, until the tokens spent and those under way would pass the limit."""
-    under_way: dict[str, int] = {}
-
-    def within_limit() -> Iterator[Question[T]]:
-        for question in questions:
-            expected = spending.tokens + sum(under_way.values()) + question.tokens
-            if asking.token_limit is not None and expected > asking.token_limit:
-                spending.stopped_at_limit = True
-                return
-            under_way[question.key] = question.tokens
-            yield question
-
-    def arrived(question: Question[T], reply: Reply) -> None:
-        under_way.pop(question.key, None)
-        spending.requests += 1
-        spending.tokens += tokens_of(question, reply)
-        save(question, reply)
-
-    parameters = {"temperature": 0, "max_tokens": asking.max_tokens}
-    with Client(find_endpoint(asking.endpoint), asking.model, parameters) as client:
-        structured = Structured(client, "reply", schema)
+    """One request for each, until the next would pass the token limit."""
+    with asking.client() as client, suppress(OutOfTokens):
+        asker = Asker(client, Budget(asking.token_limit, spending), schema)
         ask_all(
-            within_limit(),
-            ask=lambda question: structured.ask(question.messages),
-            save=arrived,
+            questions,
+            ask=lambda question: asker.ask(question.messages, question.reply_tokens),
+            save=save,
             stop=client.stop,
             concurrency=asking.concurrency,
             progress=progress,

@@ -2,22 +2,18 @@
 
 from collections.abc import Mapping, Sequence
 
-from django import forms
 from django.http import HttpResponse
 from django.shortcuts import render
 
 from capbench_site.accounts.access import Request
 from evaluation.llm.endpoints import find_endpoint
-from review.reviewing.judge.questions import Estimate
-
-
-def confirmed(request: Request) -> bool:
-    return "confirmed" in request.POST
+from evaluation.llm.forms import AskingForm
+from evaluation.llm.questions import Estimate
 
 
 def confirmation(
     request: Request,
-    form: forms.Form,
+    form: AskingForm,
     *,
     title: str,
     estimates: Sequence[Estimate],
@@ -25,8 +21,7 @@ def confirmation(
     warning: str = "",
     more: Mapping[str, object] | None = None,
 ) -> HttpResponse:
-    names = [form.add_prefix(name) for name in form.fields]
-    kept = {name: request.POST[name] for name in names if name in request.POST}
+    kept = {one.html_name: form.data[one.html_name] for one in form if one.html_name in form.data}
     context = {
         "title": title,
         "lines": [(one, find_endpoint(one.asking.endpoint)) for one in estimates],
@@ -35,4 +30,4 @@ def confirmation(
         "back": back,
         "warning": warning,
     }
-    return render(request, "review/judge/confirm.html", context)
+    return render(request, "evaluation/llm/confirm.html", context)

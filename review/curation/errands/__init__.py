@@ -1,0 +1,1 @@
+"""Sending an LLM through a dataset or a document. All that it finds waits in the inbox."""
