@@ -4,8 +4,6 @@ import os
 from pathlib import Path
 from typing import BinaryIO
 
-import httpx
-
 from capbench_site.config.home import cache_dir
 from capbench_site.core.errors import UserError
 from capbench_site.core.locks import held
@@ -38,6 +36,8 @@ def download(benchmark: Benchmark, progress: Progress) -> Path:
 
 
 def _fetch(benchmark: Benchmark, file: BinaryIO, progress: Progress) -> None:
+    import httpx  # slow to import
+
     url = f"{hub_url()}/datasets/{benchmark.repository}/resolve/main/{benchmark.file}"
     try:
         with httpx.stream("GET", url, follow_redirects=True, timeout=60) as response:

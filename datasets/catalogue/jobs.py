@@ -5,6 +5,10 @@ from capbench_site.accounts.models import User
 from capbench_site.core.progress import Progress
 from capbench_site.files import store
 from capbench_site.jobs.registry import job
+from datasets.catalogue.benchmarks import BENCHMARKS
+from datasets.catalogue.downloading import download
+from datasets.catalogue.importing import import_alone, import_curated
+from datasets.catalogue.sources import File, read_source
 
 
 @job("import_benchmarks")
@@ -12,11 +16,6 @@ def import_benchmarks(
     *, uploads: dict[str, list[int]], by: User | None, progress: Progress
 ) -> dict[str, Any]:
     """`uploads` has each benchmark's stored files. One with none is downloaded."""
-    from datasets.catalogue.benchmarks import BENCHMARKS
-    from datasets.catalogue.downloading import download
-    from datasets.catalogue.importing import import_alone, import_curated
-    from datasets.catalogue.sources import File, read_source
-
     sources = []
     for benchmark in (known for key, known in BENCHMARKS.items() if key in uploads):
         with ExitStack() as stack:

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django import forms
 from django.http import Http404, HttpResponse, JsonResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
@@ -12,6 +13,10 @@ from capbench_site.jobs import running
 from datasets.catalogue.benchmarks import BENCHMARKS, CURATED, ROUTED_ELSEWHERE, SOURCES
 from datasets.tasks.models import Dataset
 from datasets.versions.models import Version
+
+
+class ImportForm(forms.Form):
+    dataset = forms.ChoiceField(choices={b.dataset: b.dataset for b in BENCHMARKS.values()})
 
 
 def _last_manifest() -> dict[str, Any] | None:
@@ -49,14 +54,16 @@ def manifest(request: Request) -> HttpResponse:
 @requires(Role.CURATOR)
 @require_POST
 def import_benchmarks(request: Request) -> HttpResponse:
-    dataset = request.POST.get("dataset")
+    form = ImportForm(request.POST)
+    form.is_valid()
+    dataset = form.cleaned_data.get("dataset")
     uploads = {}
     for key in (key for key, benchmark in BENCHMARKS.items() if benchmark.dataset == dataset):
         stored = [
             store.store(name=file.name or key, content=file.chunks(), by=request.user)
             for file in request.FILES.getlist(key)
         ]
-        if stored or "download" in request.POST:
+        if stored or "download" in form.data:
             uploads[key] = [file.pk for file in stored]
     if not uploads:
         raise UserError("Choose the benchmark's files, or have them downloaded.")

@@ -2,15 +2,14 @@
 
 import json
 import math
-import re
 from datetime import date, datetime, time
 from typing import Any
+
+from capbench_site.core.text import UNSTORABLE, whole
 
 from . import limits
 from .faults import BadRow
 from .notes import Notes
-
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 class Spelled(float):
@@ -78,9 +77,9 @@ class Cells:
         if "\0" in value:
             self.note("NUL characters, which a database cannot hold, were dropped")
             value = value.replace("\0", "")
-        if not value.isascii() and _SURROGATE.search(value):
+        if not value.isascii() and UNSTORABLE.search(value):
             self.note("Halves of characters (lone surrogates) were replaced by �")
-            value = _SURROGATE.sub("\ufffd", value)
+            value = whole(value)
         return value
 
     def are_clean(self, values: Any) -> bool:

@@ -13,7 +13,7 @@ from .rows import Purpose, Question
 from .tables import Record, Table
 
 _OPTION_PREFIXES = ("", "option", "choice", "opt", "op", "ending", "answer", "answeroption")
-_SEVERAL_COLUMNS = ("choices", "references", "incorrect_references", "response")
+SEVERAL_COLUMNS = ("choices", "references", "incorrect_references", "response")
 # In a run these as often hold a grade or an explanation, so they count only beside options.
 _WEAK_REFERENCES = ("key", "label", "correct", "solution")
 _REQUIRED: dict[Purpose, list[tuple[str, ...]]] = {
@@ -99,7 +99,7 @@ def _take_given(
         if columns is None:
             text = f"there is no column {quoted(wanted)}. The columns are {listed(table.columns)}."
             plan.questions.append(Question("column", text, name))
-        elif len(columns) > 1 and name not in _SEVERAL_COLUMNS:
+        elif len(columns) > 1 and name not in SEVERAL_COLUMNS:
             plan.questions.append(
                 Question("column", f"{name} takes one column, not several.", name)
             )

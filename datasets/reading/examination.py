@@ -43,6 +43,8 @@ class Examination:
             raise self._refusal(str(fault), fault.row) from None
         except RecursionError:
             raise self._refusal(limits.TOO_DEEP) from None
+        except UnicodeError as error:
+            raise self._refusal(f"its text is damaged or cut short ({error}).") from None
         except OSError as error:
             raise self._refusal(f"it cannot be read: {error.strerror or error}.") from None
 

@@ -20,6 +20,7 @@ class Field:
     name: str
     label: str
     aliases: str = ""  # other column names, the likeliest first
+    of_answers: bool = False  # a file of tasks has no use for it
 
     @property
     def column_names(self) -> list[str]:
@@ -70,8 +71,9 @@ FIELDS = (
         "actual_response model_prediction candidate_answer system_answer response_text "
         "output_text generated_text completion generation output predicted pred actual reply "
         "responses predictions model_outputs",
+        of_answers=True,
     ),
-    Field("run", "Run, where a file holds several"),
+    Field("run", "Run, where a file holds several", of_answers=True),
     Field(
         "decision",
         "Decision",

@@ -1,4 +1,4 @@
-"""How much the reader takes. docs/file-formats.md states each of these."""
+"""How much the reader takes. docs/reference/file-formats.md states each of these."""
 
 from .faults import BadFile
 

@@ -1,5 +1,7 @@
 """What the reader inferred, in words, so that nothing is guessed in silence."""
 
+from capbench_site.core.wording import plural
+
 ROWS_NAMED = 3
 
 
@@ -27,4 +29,4 @@ class Notes:
             return ""
         more = self._counts[note] - len(rows)
         named = ", ".join(map(str, rows)) + (f" and {more:,} more" if more else "")
-        return f" (row{'s' * (len(rows) > 1)} {named})"
+        return f" ({plural(len(rows), 'row')} {named})"

@@ -21,6 +21,7 @@ from datasets.uploads.options import read_options
 from datasets.uploads.previews import problem_rows, refusal
 
 READ_AT_ONCE = 4 << 20  # bytes; more are left to the worker
+_READ_BY = ("dataset", "logs")  # the settings that a preview depends on
 GONE = "That upload is no longer kept. Upload the file again."
 
 
@@ -52,7 +53,7 @@ def change_upload(
     *, upload: Upload, settings: Mapping[str, Any], file: UploadedFile, options: Mapping[str, Any]
 ) -> bool:
     """Returns whether the preview changes. Files with the same columns are read alike."""
-    moved = (settings.get("dataset") or "") != (upload.settings.get("dataset") or "")
+    moved = any((settings.get(n) or "") != (upload.settings.get(n) or "") for n in _READ_BY)
     upload.settings = {**upload.settings, **settings}
     upload.save(update_fields=["settings"])
     stale = upload.files.all() if moved else upload.files.none()
@@ -86,7 +87,7 @@ def make_previews(upload: Upload, progress: Progress = SILENT) -> None:
     progress.stage("Reading", len(waiting) if len(waiting) > 1 else 0)
     for file in waiting:
         with store.on_disk(file.stored) as path:
-            given = File(path, file.stored.name, read_options(file.options))
+            given = File(path, file.stored.name, read_options(file.options, upload.settings))
             try:
                 preview = KINDS[upload.kind].preview(given, upload.settings)
             except InputError as error:
@@ -123,13 +124,13 @@ def import_upload(*, upload: Upload, by: User | None, progress: Progress) -> dic
 
 
 def _carry_out(upload: Upload, by: User | None, progress: Progress) -> dict[str, str]:
-    files, skip = files_of(upload), bool(upload.settings.get("skip_bad_rows"))
+    files = files_of(upload)
     with ExitStack() as scratch:
         given = [
             File(
                 scratch.enter_context(store.on_disk(file.stored)),
                 file.stored.name,
-                read_options(file.options, skip_bad_rows=skip),
+                read_options(file.options, upload.settings),
             )
             for file in files
         ]

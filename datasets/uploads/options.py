@@ -3,9 +3,13 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+from django import forms
 from django.http import QueryDict
+from django.utils.safestring import SafeString
+from django.utils.text import Truncator
 
 from datasets.reading import Purpose, ReadOptions, fields_for
+from datasets.reading.columns import SEVERAL_COLUMNS
 from datasets.uploads.previews import FilePreview
 
 KEY_BASES = {
@@ -32,14 +36,14 @@ ENCODINGS = {
     "big5": "Chinese (Big5)",
     "cp949": "Korean (949)",
 }
-SEVERAL_COLUMNS = ("choices", "references", "incorrect_references", "response")
 MAIN_FIELDS = (
     *("task_id", "input_text", "expected_output", "references", "choices", "response"),
-    *("decision", "note", "critical"),
+    *("decision", "note", "critical", "better_answer"),
 )
 
 
-def read_options(options: Mapping[str, Any], *, skip_bad_rows: bool = False) -> ReadOptions:
+def read_options(options: Mapping[str, Any], settings: Mapping[str, Any]) -> ReadOptions:
+    """`options` are one file's, and `settings` the whole upload's."""
     base = options.get("key_base", "")
     return ReadOptions(
         mapping=options.get("mapping", {}),
@@ -47,48 +51,76 @@ def read_options(options: Mapping[str, Any], *, skip_bad_rows: bool = False) -> 
         key_base=int(base) if base in ("0", "1") else None,
         keys_as_text=base == "text",
         encoding=options.get("encoding") or None,
-        skip_bad_rows=skip_bad_rows,
+        skip_bad_rows=bool(settings.get("skip_bad_rows")),
+        logs=bool(settings.get("logs")),
     )
 
 
-def posted_options(
-    posted: QueryDict, before: Mapping[str, Any], shown: FilePreview, purpose: Purpose
-) -> dict[str, Any]:
-    """Only a column that the user changed is pinned: the reader goes on choosing the others."""
-    mapping = dict(before.get("mapping", {}))
-    for known in fields_for(purpose):
-        if (name := f"column-{known.name}") in posted:
-            columns = ",".join(filter(None, posted.getlist(name))).replace("\0", "")
-            if columns != shown.mapping.get(known.name, ""):
-                mapping[known.name] = columns
-    options = {**before, "mapping": mapping}
-    for name, allowed in (("key_base", KEY_BASES), ("encoding", ENCODINGS)):
-        if posted.get(name) in allowed:
-            options[name] = posted[name]
-    if posted.get("sheet") in shown.sheets and posted["sheet"] != shown.sheet:
-        options["sheet"] = posted["sheet"]
-    if any(options.get(name, "") != before.get(name, "") for name in ("sheet", "encoding")):
-        options["mapping"] = {}  # its columns may be others
-    return {name: value for name, value in options.items() if value}
-
-
-def mapping_controls(shown: FilePreview, purpose: Purpose) -> list[dict[str, Any]]:
+class ColumnMenus(forms.Select):
     """A menu for each column that a field has, and one more where it can take several."""
-    controls = []
-    for known in fields_for(purpose):
-        if known.name in ("run", "response") and purpose is Purpose.TASKS:
-            continue
-        chosen = _columns_in(shown.mapping.get(known.name, ""), shown.columns)
-        controls.append(
-            {
-                "name": known.name,
-                "label": known.label,
-                "chosen": [*chosen, ""] if known.name in SEVERAL_COLUMNS or not chosen else chosen,
-                "columns": list(dict.fromkeys([*shown.columns, *chosen])),
-                "main": bool(chosen) or known.name in MAIN_FIELDS,
-            }
-        )
-    return controls
+
+    several = False
+
+    def value_from_datadict(self, data: Any, files: Any, name: str) -> list[str]:
+        return [column for column in data.getlist(name) if column]
+
+    def render(self, name: str, value: Any, attrs: Any = None, renderer: Any = None) -> SafeString:
+        menus = SafeString()
+        for at, column in enumerate([*value, ""] if self.several or not value else value):
+            further = {"id": f"{attrs['id']}-{at}", "aria-label": f"Column {at + 1}"} if at else {}
+            first = ("", "Add a column…" if at and not column else "No column")
+            own = {**attrs, **further, "class": "" if column else "muted"}
+            menus += forms.Select(choices=[first, *self.choices]).render(name, column, own)
+        return menus
+
+
+class ReadingForm(forms.Form):
+    sheet = forms.ChoiceField(required=False)
+    key_base = forms.ChoiceField(required=False, choices=KEY_BASES, label="Numeric keys")
+    encoding = forms.ChoiceField(required=False, choices=ENCODINGS)
+    skip_bad_rows = forms.BooleanField(required=False)
+    exclude_missing = forms.BooleanField(required=False)
+
+    def __init__(
+        self, data: QueryDict | None, shown: FilePreview, purpose: Purpose, initial: dict[str, Any]
+    ) -> None:
+        super().__init__(data, initial={**initial, "sheet": shown.sheet})
+        self.shown = shown
+        unchosen = [] if shown.sheet else [("", "Choose one")]
+        self.fields["sheet"].choices = [*unchosen, *((name, name) for name in shown.sheets)]  # type: ignore[attr-defined]
+        self.main: list[forms.BoundField] = []
+        self.more: list[forms.BoundField] = []
+        for known in fields_for(purpose):
+            if purpose is Purpose.TASKS and known.of_answers:
+                continue
+            chosen = _columns_in(shown.mapping.get(known.name, ""), shown.columns)
+            menus = ColumnMenus()
+            menus.several = known.name in SEVERAL_COLUMNS
+            self.fields[name := f"column-{known.name}"] = forms.MultipleChoiceField(
+                choices={c: Truncator(c).chars(60) for c in (*shown.columns, *chosen)},
+                label=known.label,
+                initial=chosen,
+                required=False,
+                widget=menus,
+            )
+            (self.main if chosen or known.name in MAIN_FIELDS else self.more).append(self[name])
+
+    def options_after(self, before: Mapping[str, Any]) -> dict[str, Any]:
+        """Only a column that the user changed is pinned: the reader goes on choosing the others."""
+        self.full_clean()
+        sent = {name: value for name, value in self.cleaned_data.items() if name in self.data}
+        options = {**before, "mapping": dict(before.get("mapping", {}))}
+        for name, value in sent.items():
+            if (field := name.removeprefix("column-")) != name:
+                if ",".join(value) != self.shown.mapping.get(field, ""):
+                    options["mapping"][field] = ",".join(value)
+            elif name in ("key_base", "encoding") or (
+                name == "sheet" and value != self.shown.sheet
+            ):
+                options[name] = value
+        if any(options.get(name, "") != before.get(name, "") for name in ("sheet", "encoding")):
+            options["mapping"] = {}  # its columns may be others
+        return {name: value for name, value in options.items() if value}
 
 
 def _columns_in(joined: str, columns: Sequence[str]) -> list[str]:

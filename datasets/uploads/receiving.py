@@ -7,6 +7,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from capbench_site.accounts.access import Request
+from capbench_site.core.wording import counted
 from datasets.uploads import flow
 from datasets.uploads.forms import chosen_dataset
 from datasets.uploads.kinds import KINDS, Kind
@@ -45,8 +46,7 @@ def receive(
 
 
 def _refusal(kind: Kind) -> str:
-    files = "one file" if kind.most_files == 1 else f"{kind.most_files} files"
     return (
-        f"An upload takes up to {files} and {MOST_MEGABYTES:,} MB. "
+        f"An upload takes up to {counted(kind.most_files, 'file')} and {MOST_MEGABYTES:,} MB. "
         "Compress it with gzip, split it, or import it by command."
     )

@@ -9,6 +9,7 @@ from django.urls import reverse
 from capbench_site.accounts.models import User
 from capbench_site.core.errors import UserError
 from capbench_site.core.progress import Progress
+from capbench_site.core.wording import counted
 from datasets.reading import Purpose, read_rows
 from datasets.sheets.columns import versions_stamped
 from datasets.sheets.importing import import_sheet, looks_whole, new_tasks, notes_on
@@ -37,7 +38,7 @@ class TaskUpload(Kind):
     title = "Import tasks"
     needs = (
         "Each row needs a question and a reference. Several files make one version. "
-        "A sheet that you exported and edited becomes a draft, with its diff."
+        "A sheet that you exported and edited becomes unpublished changes, for you to check."
     )
     form = TaskSettings
     most_files = 100
@@ -102,10 +103,8 @@ def _outcome(done: TaskImport, progress: Progress) -> dict[str, str]:
     report_skipped(done.skipped, progress)
     said = []
     if done.added:
-        tasks = "1 task" if done.added == 1 else f"{done.added:,} tasks"
-        said.append(f"Imported {tasks} as version {done.version.number}.")
+        said.append(f"Imported {counted(done.added, 'task')} as version {done.version.number}.")
     if done.drafted:
-        changes = "1 change waits" if done.drafted == 1 else f"{done.drafted:,} changes wait"
-        said.append(f"{changes} in the draft.")
+        said.append(f"{counted(done.drafted, 'change waits', 'changes wait')} to be published.")
     url = reverse("dataset-draft" if done.drafted else "dataset", args=[done.dataset.pk])
     return {"url": url, "message": " ".join(said) or "There is nothing new in this upload."}

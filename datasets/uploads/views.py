@@ -1,7 +1,7 @@
 from typing import Any
 
 from django.contrib import messages
-from django.http import HttpResponse
+from django.http import HttpResponse, QueryDict
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 from django.views.decorators.http import require_http_methods, require_POST
@@ -9,13 +9,14 @@ from django_htmx.http import HttpResponseClientRedirect
 
 from capbench_site.accounts.access import Request, requires
 from capbench_site.accounts.models import Role
+from capbench_site.core.wording import counted
 from capbench_site.jobs import running
 from capbench_site.jobs.models import Job
 from capbench_site.web.paging import page_of
 from datasets.uploads import flow
 from datasets.uploads.kinds import KINDS
 from datasets.uploads.models import Upload, UploadedFile
-from datasets.uploads.options import ENCODINGS, KEY_BASES, mapping_controls, posted_options
+from datasets.uploads.options import ReadingForm
 from datasets.uploads.previews import FilePreview, for_a_page
 from datasets.uploads.receiving import receive
 
@@ -48,17 +49,17 @@ def upload_page(request: Request, pk: int) -> HttpResponse:
 
 
 def _take_choices(request: Request, upload: Upload, file: UploadedFile) -> HttpResponse:
-    kind, posted = KINDS[upload.kind], request.POST
-    form = kind.form(posted, initial=upload.settings)
+    form = KINDS[upload.kind].form(request.POST, initial=upload.settings)
+    reading = _reading_form(upload, file, request.POST)
+    options = reading.options_after(file.options)
+    # As typed, so that a value with a mistake in it is still there to mend.
     settings: dict[str, Any] = {
-        name: posted.get(name, "").replace("\0", "")[:1000]
-        for name, field in form.fields.items()
-        if name in posted or field.widget.input_type == "checkbox"
+        field.name: field.data[:1000].replace("\0", "") if type(field.data) is str else field.data
+        for field in (*form, reading["skip_bad_rows"], reading["exclude_missing"])
+        if field.data is not None
     }
-    settings |= {name: name in posted for name in ("skip_bad_rows", "exclude_missing")}
-    options = posted_options(posted, file.options, _shown(file), kind.purpose(upload.settings))
     changed = flow.change_upload(upload=upload, settings=settings, file=file, options=options)
-    if changed or "import" not in posted:
+    if changed or "import" not in form.data:
         if any(other.preview is None for other in flow.files_of(upload)) and not changed:
             flow.refresh_previews(upload)
         return redirect(f"{upload.get_absolute_url()}?file={file.pk}")
@@ -71,6 +72,11 @@ def _take_choices(request: Request, upload: Upload, file: UploadedFile) -> HttpR
         return _preview(request, upload, file, form)
     flow.start_import(upload)
     return redirect(upload)
+
+
+def _reading_form(upload: Upload, file: UploadedFile, data: QueryDict | None = None) -> ReadingForm:
+    purpose = KINDS[upload.kind].purpose(upload.settings)
+    return ReadingForm(data, _shown(file), purpose, {**upload.settings, **file.options})
 
 
 def _shown(file: UploadedFile) -> FilePreview:
@@ -93,6 +99,12 @@ def _preview(request: Request, upload: Upload, file: UploadedFile, form: Any) ->
     files = [(f, _shown(f), len(_bad_rows(f))) for f in flow.files_of(upload)]
     failed = upload.job if upload.job and upload.job.state == Job.State.FAILED else None
     listed = any(f.refused for f, _, _ in files)
+    reading, bad = _reading_form(upload, file), sum(count for _, _, count in files)
+    gone = counted(
+        (shown.changes or {}).get("missing", 0), "task whose row is", "tasks whose rows are"
+    )
+    reading["skip_bad_rows"].label = f"Skip the {counted(bad, 'bad row')}"
+    reading["exclude_missing"].label = f"Exclude the {gone} gone"
     context = {
         "upload": upload,
         "kind": kind,
@@ -100,11 +112,9 @@ def _preview(request: Request, upload: Upload, file: UploadedFile, form: Any) ->
         "file": file,
         "files": files,
         "shown": shown,
-        "controls": mapping_controls(shown, kind.purpose(upload.settings)),
-        "key_bases": KEY_BASES.items(),
-        "encodings": ENCODINGS.items(),
+        "reading": reading,
         "page": page_of(request, bad_rows, size=200, total=len(bad_rows)),
-        "bad_rows": sum(bad for _, _, bad in files),
+        "bad_rows": bad,
         "blocked": any(preview.questions for _, preview, _ in files),
         "failure": failed and ("Some rows do not fit." if listed else for_a_page(failed.error)),
     }

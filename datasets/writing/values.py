@@ -2,12 +2,13 @@
 
 import json
 import math
-import re
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
 import orjson
+
+from capbench_site.core.text import whole
 
 from ..reading.spools import Spool
 
@@ -15,7 +16,6 @@ Row = dict[str, Any]
 
 _OPTIONS = orjson.OPT_NON_STR_KEYS | orjson.OPT_SERIALIZE_NUMPY
 _CELL_ENCODER = json.JSONEncoder(ensure_ascii=False)
-_SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def to_json(value: Any) -> bytes:
@@ -72,7 +72,7 @@ def _convert(value: Any) -> Any:
 def _mended(value: Any) -> Any:
     """The slow way, for what orjson refuses: lone surrogates, and integers past 64 bits."""
     if isinstance(value, str):
-        return _SURROGATE.sub("\ufffd", value)
+        return whole(value)
     if isinstance(value, Mapping):
         return {_mended(str(key)): _mended(item) for key, item in value.items()}
     if isinstance(value, list | tuple):

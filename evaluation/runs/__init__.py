@@ -1,1 +1,1 @@
-"""Runs and their results, and importing them."""
+"""Runs and their results."""

@@ -8,6 +8,10 @@ from django.utils import timezone
 
 from datasets.tasks.models import Dataset, Task
 
+USAGE = ("prompt_tokens", "completion_tokens", "latency_ms")
+# What a result that is inserted in bulk must have.
+COLUMNS = ("run", "position", "task", "response", "status", "answer_key", *USAGE, "metadata")
+
 
 class ReadyRuns(models.Manager["Run"]):
     def get_queryset(self) -> "models.QuerySet[Run]":

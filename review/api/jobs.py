@@ -14,7 +14,7 @@ from datasets.reading import read_rows
 from datasets.tasks.selectors import find_dataset
 from datasets.uploads.kinds import KINDS, File
 from datasets.uploads.options import read_options
-from evaluation.runs.importing import import_run
+from evaluation.importing.runs import import_run
 from evaluation.scoring import ScoringConfig
 
 Outcome = dict[str, Any]
@@ -30,7 +30,7 @@ def upload_job(kind: str) -> Callable[[Callable[..., Outcome]], Callable[..., Ou
             if done := own.values_list("outcome", flat=True).first():  # a crash came after it
                 return dict(done)
             stored = store.find(file_pk)
-            options = read_options(how, skip_bad_rows=how["skip_bad_rows"])
+            options = read_options(how, how)
             try:
                 with store.on_disk(stored) as path:
                     outcome = carry_out(File(path, stored.name, options), **arguments)

@@ -8,10 +8,12 @@ from .. import limits
 from ..faults import BadFile
 from ..rows import ReadOptions
 from ..tables import Table
+from .archives import open_archive
 from .delimited import load_delimited
 from .encodings import open_text
 from .json_rows import is_json, load_json
 from .scratch import copy_to_scratch
+from .workbooks import load_workbook
 
 _OLD_EXCEL = b"\xd0\xcf\x11\xe0"
 _NOT_READ = {
@@ -54,13 +56,9 @@ def _load(table: Table, path: Path, options: ReadOptions, scratch: ExitStack, pa
         start = file.read(512)
     _refuse_other_kinds(start)
     if start.startswith((b"\x1f\x8b", b"PK\x03\x04", b"PK\x05\x06")):
-        from .archives import open_archive
-
         if inner := open_archive(table, path, options, scratch, packed=packed):
             _load(table, inner, options, scratch, packed=True)
     elif start.startswith(_OLD_EXCEL):
-        from .workbooks import load_workbook
-
         load_workbook(table, path, options, scratch)
     elif start.startswith(b"PAR1"):
         from .parquet import load_parquet

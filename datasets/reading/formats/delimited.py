@@ -12,7 +12,7 @@ from ..faults import BadFile, BadRow
 from ..guards import unguard, unguard_unless_quoted
 from ..rows import ReadOptions
 from ..tables import Table
-from .encodings import TextFile, stray_bytes
+from .encodings import TextFile
 from .grids import GridRows, Top, is_headerless, known_names, load_grid, top_of
 
 Dialect = dict[str, Any]
@@ -43,7 +43,7 @@ def load_delimited(table: Table, text: TextFile, options: ReadOptions) -> None:
         for row, cells in _rows(lines(), dialect):
             if isinstance(cells, list):
                 joined = "".join(cells)
-                if text.damaged and (fault := stray_bytes(joined)):
+                if fault := text.stray_byte(joined):
                     cells = fault
                 elif markdown:
                     cells = (

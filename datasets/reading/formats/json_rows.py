@@ -13,25 +13,15 @@ from ..fields import field_named
 from ..literals import parse_nested
 from ..messages import is_chat
 from ..tables import Record, Records, Table
-from .encodings import TextFile, stray_bytes
-from .json_scanner import Scanner
+from . import json_documents
+from .encodings import TextFile
 
 _REMARK = r"(?:\s|\ufeff|(?://|```|#)[^\r\n]*+)*+"
 _START = re.compile(_REMARK + r"""(?:\{\s*+(?:"[^"]*+"\s*+:|'[^']*+':|\})|\[\s*+(?:[{\[\]]|//))""")
 _LOOSE_START = re.compile(_REMARK + r"[{\[]")
-_ROWS_UNDER: tuple[str, ...] = (
-    "samples",
-    "data",
-    "Data",
-    "rows",
-    "results",
-    "records",
-    "items",
-    "examples",
-)
-_ROWS_UNDER += ("testCases", "test_cases", "goldens", "questions", "tasks", "decisions")
+_ROWS_UNDER = """samples data Data rows results records items examples testCases test_cases goldens
+    questions tasks decisions""".split()
 _LINES_SAMPLED = 20
-_KEYS_OUTLINED = 200
 
 
 def is_json(text: TextFile, name: str) -> bool:
@@ -46,23 +36,17 @@ def load_json(table: Table, text: TextFile) -> None:
         table.format, table.records = "JSON Lines", lambda: _lines(text)
         return
     table.format = "JSON"
-    if text.damaged:
-        for line, content in enumerate(text.lines(), 1):
-            if fault := stray_bytes(content):
-                raise BadFile(f"at line {line}, {fault}")
-    with text.open(None) as file:
-        scanner = Scanner(file)
-        outline = _outline(scanner, 2) if scanner.peek() == "{" else {}
-        alone = bool(outline) and not scanner.peek()
-    if not alone:
-        table.records = lambda: numbered(_values(text))
+    small = text.path.stat().st_size <= json_documents.HELD_WHOLE_BYTES
+    document = (json_documents.SmallDocument if small else json_documents.LargeDocument)(text)
+    if not (outline := document.outline):
+        table.records = lambda: numbered(document.values())
     elif path := _path_of_rows(outline):
         table.around = outline
-        table.records = lambda: numbered(_values_under(text, path))
+        table.records = lambda: numbered(document.values(path))
         if path[0] not in _ROWS_UNDER:
             table.notes.add(f"The rows were taken from {quoted('.'.join(path))}")
     else:
-        rows = _rows_of_object(next(_values(text)))
+        rows = _rows_of_object(next(document.values()))
         table.records = lambda: numbered(rows)
 
 
@@ -108,7 +92,7 @@ def _content_lines(text: TextFile) -> Iterator[tuple[int, str]]:
 
 def _lines(text: TextFile) -> Records:
     for row, line in _content_lines(text):
-        yield row, (text.damaged and stray_bytes(line)) or parse_record(line)
+        yield row, text.stray_byte(line) or parse_record(line)
 
 
 def _is_one_row_a_line(text: TextFile) -> bool:
@@ -125,24 +109,6 @@ def _is_one_row_a_line(text: TextFile) -> bool:
         return isinstance(record, dict) and _is_row(record) and not _path_of_rows(record)
     whole = [isinstance(parse_record(line), dict) for line in lines]
     return whole[0] or (2 * sum(whole) >= len(lines) and not lines[-1].rstrip().endswith("]}"))
-
-
-def _outline(scanner: Scanner, depth: int) -> Any:
-    """The document with each long list cut to its first item."""
-    if scanner.peek() == "[":
-        values = (scanner.value() for _ in scanner.items())
-        first = list(islice(values, 1))
-        for _ in values:
-            pass
-        return first
-    if scanner.peek() != "{" or not depth:
-        return scanner.value()
-    outline: Record = {}
-    for key in scanner.members():
-        value = _outline(scanner, depth - 1)
-        if len(outline) < _KEYS_OUTLINED:
-            outline[key] = value
-    return outline
 
 
 def _is_row(record: Record) -> bool:
@@ -177,32 +143,6 @@ def _path_of_rows(outline: Record) -> tuple[str, ...] | None:
     return next(iter(rows or [path for path in paths if path[0] in _ROWS_UNDER] or paths), None)
 
 
-def _values(text: TextFile) -> Iterator[Any]:
-    """The items of a list, or objects that follow one another."""
-    with text.open(None) as file:
-        scanner = Scanner(file)
-        while start := scanner.peek():
-            if start == "[":
-                yield from (scanner.value() for _ in scanner.items())
-            else:
-                yield scanner.value()
-            scanner.skip_comma()
-
-
-def _values_under(text: TextFile, path: tuple[str, ...]) -> Iterator[Any]:
-    with text.open(None) as file:
-        scanner = Scanner(file)
-        for step in path:
-            for key in scanner.members():
-                if key == step:
-                    break
-                _outline(scanner, 1)
-            else:
-                return
-        if scanner.peek() == "[":
-            yield from (scanner.value() for _ in scanner.items())
-
-
 def _rows_of_object(document: Record) -> list[Any]:
     """An object that is one row, a table by columns as pandas saves it, or rows by id."""
     values = list(document.values())
@@ -212,15 +152,14 @@ def _rows_of_object(document: Record) -> list[Any]:
     if isinstance(names, list) and isinstance(data, list):
         names = list(map(str, names))
         return [dict(zip(names, r, strict=False)) if isinstance(r, list) else r for r in data]
-    by_columns = any(map(field_named, document))
-    if by_columns and all(isinstance(value, list) for value in values):
-        if len(set(map(len, values))) > 1:
-            raise BadFile("its lists, one for each column, differ in length.")
-        return [dict(zip(document, cells, strict=True)) for cells in zip(*values, strict=True)]
-    if all(isinstance(value, dict) for value in values):
-        if by_columns and not _is_row(values[0]):
-            keys = dict.fromkeys(key for column in values for key in column)
-            return [{name: column.get(key) for name, column in document.items()} for key in keys]
+    by_columns, kinds = any(map(field_named, document)), set(map(type, values))
+    if kinds == {list} and by_columns and len(set(map(len, values))) > 1:
+        raise BadFile("its lists, one for each column, differ in length.")
+    if by_columns and (kinds == {list} or (kinds == {dict} and not _is_row(values[0]))):
+        import pandas
+
+        return pandas.DataFrame(document, dtype=object).to_dict("records")
+    if kinds == {dict}:
         return [{"id": key} | row for key, row in document.items()]
     if not by_columns and all(value is None or isinstance(value, str) for value in values):
         return [{"task_id": key, "response": value} for key, value in document.items()]

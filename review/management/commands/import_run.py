@@ -6,8 +6,8 @@ from typing import Any
 from capbench_site.running import commands
 from datasets.reading import add_read_arguments, read_options, read_rows
 from evaluation.gates import floor_of
-from evaluation.runs.destinations import find_destination
-from evaluation.runs.importing import import_run
+from evaluation.importing.destinations import find_destination
+from evaluation.importing.runs import import_run
 from evaluation.scores.run_arguments import add_run_scoring_arguments, config_from
 from review.custody.bundles.floors import (
     add_floor_arguments,

@@ -12,9 +12,11 @@ from datasets.reading import Purpose, read_rows
 from datasets.uploads.forms import DatasetChoice, NameField, chosen_dataset, dataset_name, stem_of
 from datasets.uploads.kinds import File, Kind, Settings
 from datasets.uploads.previews import FilePreview, preview_file
-from evaluation.runs.importing import import_run
+from evaluation.importing.runs import import_run
 from evaluation.scores.scorers import new_config
 from evaluation.scoring import PROFILES, ScoringConfig
+
+_PLAIN_NAMES = {"source_preserved": "Automatic (by task)"}
 
 
 class RunSettings(DatasetChoice):
@@ -28,7 +30,9 @@ class RunSettings(DatasetChoice):
     new_dataset = NameField(
         "dataset", label="Name for a new dataset", required=False, help_text="Empty: the run’s."
     )
-    profile = forms.ChoiceField(choices=lambda: [(name, name) for name in PROFILES])
+    profile = forms.ChoiceField(
+        label="How to score", choices=lambda: [(n, _PLAIN_NAMES.get(n, n)) for n in PROFILES]
+    )
 
     def __init__(self, *args: Any, **options: Any) -> None:
         super().__init__(*args, **options)

@@ -80,7 +80,8 @@ def test_a_file_as_people_save_it_reads_like_a_clean_one(read, way):
         ("cp1252", "Who said “it’s £5 – or €6”?", "Zoë"),
         ("cp1252", "Boiling point?", "100°C"),
         ("cp1252", "Área de São Paulo em km², informação?", "½"),
-        ("mac_roman", "My sister’s name?", "Ann"),
+        ("cp1250", "Which city is the third largest in Poland?", "Łódź"),
+        ("cp1250", "Who wrote the New World symphony?", "Dvořák"),
         ("mac_roman", "Who said “hello”?", "Ann"),
     ],
 )
@@ -99,8 +100,8 @@ def test_a_stray_byte_in_utf8_spoils_only_its_row(read, refusal):
 def test_the_users_encoding_is_used_or_refused(read, refusal):
     content = "question,answer\nKde?,Čech\n".encode("cp1250")
     assert seen(read(content, encoding="cp1250"))[0][2] == "Čech"
-    assert "not valid utf-8" in refusal(content, encoding="utf-8")
-    assert "no encoding called 'klingon'" in refusal(content, encoding="klingon")
+    assert "row 2: the byte 0xC8 is not UTF-8" in refusal(content, encoding="utf-8")
+    assert "an encoding called 'klingon'" in refusal(content, encoding="klingon")
 
 
 def test_cells_stay_text(read):

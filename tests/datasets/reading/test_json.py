@@ -3,7 +3,7 @@ import json
 import pytest
 
 from datasets.reading import InputError, Purpose, rows_from_records
-from datasets.reading.formats import json_scanner
+from datasets.reading.formats import json_documents
 
 ROWS = [
     {"id": "a", "question": "One?", "answer": "1"},
@@ -36,10 +36,31 @@ SHAPES = {
 
 @pytest.mark.parametrize("name", ["rows.json", "rows.jsonl", "upload"])
 @pytest.mark.parametrize("shape", SHAPES)
-def test_every_shape_of_json_gives_the_same_rows(read, shape, name, monkeypatch):
-    monkeypatch.setattr(json_scanner, "_CHUNK", 7)
+def test_every_shape_of_json_gives_the_same_rows(read, shape, name):
     rows = [(r.task_id, r.input_text, r.expected_output) for r in read(SHAPES[shape], name=name)]
     assert rows == [("a", "One?", "1"), ("b", "Two?", "2")]
+
+
+@pytest.mark.parametrize(
+    "shape", [shape for shape in SHAPES if shape not in ("fenced", "a row a line in a list")]
+)
+def test_a_large_document_is_streamed_to_the_same_rows(read, shape, monkeypatch):
+    monkeypatch.setattr(json_documents, "HELD_WHOLE_BYTES", 0)
+    rows = [(r.task_id, r.expected_output) for r in read(SHAPES[shape], name="rows.json")]
+    assert rows == [("a", "1"), ("b", "2")]
+
+
+def test_a_large_document_keeps_its_numbers_and_its_limits(read, refusal, monkeypatch):
+    monkeypatch.setattr(json_documents, "HELD_WHOLE_BYTES", 0)
+    content = '{"model": "m", "data": [{"question": "Q", "answer": 1.50, "score": NaN}]}'
+    (row,) = read(content.replace(", ", ",\n").encode("utf-16"), name="rows.json")
+    assert (row.expected_output, row.extra) == ("1.50", {"score": None})
+    assert "not valid JSON" in refusal(json.dumps(ROWS)[:-2], name="rows.json")
+    monkeypatch.setattr(json_documents.limits, "MAX_ROW_CHARS", 200_000)
+    assert (
+        len(read(json.dumps([{"question": "Q" * 999, "answer": "a"}] * 400), name="a.json")) == 400
+    )
+    assert "a row is longer" in refusal(json.dumps([{"question": "Q" * 500_000}]), name="a.json")
 
 
 def test_numbers_keep_their_spelling(read):

@@ -71,7 +71,7 @@ def test_a_large_parquet_file_of_ordinary_rows_passes_its_trial(read, tmp_path):
 def test_reading_text_imports_nothing_heavy(save):
     count, *modules = read_under_a_cap(save("question,answer\nQ,a\n")).split()
     assert count == "1"
-    assert not {"django", "pandas", "numpy", "pyarrow", "charset_normalizer"} & set(modules)
+    assert not {"django", "pandas", "numpy", "pyarrow", "chardet", "ijson"} & set(modules)
 
 
 def test_a_file_past_the_limit_is_refused_unread(refusal, tmp_path):
