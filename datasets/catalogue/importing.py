@@ -13,10 +13,10 @@ from capbench_site.core.progress import SILENT, Progress
 from datasets.catalogue.benchmarks import CURATED, ROUTED_ELSEWHERE, SOURCES
 from datasets.catalogue.sources import Source
 from datasets.reading import InputRow, Reading
-from datasets.tasks.importing import TaskImport, import_tasks
 from datasets.tasks.models import Dataset, Task
 from datasets.tasks.rows import state_from
 from datasets.tasks.state import TaskState
+from datasets.versions.importing import TaskImport, import_tasks
 from datasets.versions.publishing import fingerprint_of
 
 POLICY = (

@@ -11,8 +11,7 @@ from capbench_site.core.errors import UserError
 from capbench_site.files import store
 from capbench_site.jobs import running
 from datasets.catalogue.benchmarks import BENCHMARKS, CURATED, ROUTED_ELSEWHERE, SOURCES
-from datasets.tasks.models import Dataset
-from datasets.versions.models import Version
+from datasets.tasks.models import Dataset, Version
 
 
 class ImportForm(forms.Form):

@@ -16,11 +16,11 @@ from datasets.sheets.importing import import_sheet, looks_whole, new_tasks, note
 from datasets.sheets.reading import Sheet, read_sheet
 from datasets.sheets.revising import changes_of
 from datasets.tasks.files import report_skipped
-from datasets.tasks.importing import TaskImport, import_tasks
 from datasets.tasks.models import Dataset
 from datasets.uploads.forms import DatasetChoice, chosen_dataset, dataset_name, stem_of
 from datasets.uploads.kinds import File, Kind, Settings
 from datasets.uploads.previews import FilePreview, problem_rows
+from datasets.versions.importing import TaskImport, import_tasks
 
 
 class TaskSettings(DatasetChoice):

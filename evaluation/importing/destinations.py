@@ -9,9 +9,9 @@ from capbench_site.core.errors import UserError
 from capbench_site.core.names import LONGEST_NAME, clean_name
 from capbench_site.core.progress import Progress
 from datasets.reading import InputError, InputRow, Purpose, Reading
-from datasets.tasks.importing import import_tasks
 from datasets.tasks.matching import datasets_with_exactly
 from datasets.tasks.models import Dataset
+from datasets.versions.importing import import_tasks
 from evaluation.runs.models import Run
 
 Read = Callable[[Purpose], Reading[InputRow]]
