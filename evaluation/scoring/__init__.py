@@ -6,12 +6,13 @@ from .metrics import METRICS
 from .profiles import PROFILES
 from .rows import result_fields, score
 from .scorer import Scorer
-from .types import DOUBTFUL, Case, Score, ScoringError
+from .types import DOUBTFUL, NO_REFERENCE, Case, Score, ScoringError
 
 __all__ = [
     "DOUBTFUL",
     "FLAGS",
     "METRICS",
+    "NO_REFERENCE",
     "PROFILES",
     "Case",
     "Score",

@@ -2,12 +2,12 @@
 
 import os
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, fields
+from dataclasses import asdict, dataclass, fields, replace
 from typing import Any
 
 from .metrics import METRICS
 from .profiles import PROFILES
-from .settings import Settings
+from .settings import SCORER, Settings
 from .types import ScoringError
 
 BACK_ENDS = ("onnx", "sentence-transformers", "openai", "lexical")
@@ -16,14 +16,16 @@ _FRACTIONS = (
     *("low_score", "disagreement_spread", "beyond_doubt"),
     *("high_recall", "near_zero_recall", "high_similarity"),
 )
-_OPTIONAL_FRACTIONS = ("threshold", "min_recall")
-_TEXTS = ("model", "llm_model", "llm_endpoint")
+_OPTIONAL_FRACTIONS = ("threshold", "min_recall", "tolerance")
+_LISTS = ("extra_metrics", "metric_columns")
+_TEXTS = ("model", "meaning", "meaning_missing", "llm_model", "llm_endpoint")
 
 
 @dataclass(frozen=True, kw_only=True)
 class ScoringConfig(Settings):
     def __post_init__(self) -> None:
-        object.__setattr__(self, "extra_metrics", _names("extra_metrics", self.extra_metrics))
+        for name in _LISTS:
+            object.__setattr__(self, name, _names(name, getattr(self, name)))
         self._check_values()
         _one_of("profile", self.profile, tuple(PROFILES))
         _one_of("similarity back end", self.similarity, BACK_ENDS)
@@ -42,17 +44,29 @@ class ScoringConfig(Settings):
         for name in _TEXTS:
             if not isinstance(getattr(self, name), str):
                 raise ScoringError(f"{name} must be text, not {getattr(self, name)!r}.")
-        if not isinstance(self.passage_words, int) or self.passage_words < 1:
-            raise ScoringError("passage_words must be a whole number, 1 or more.")
+        for name in ("passage_words", "scorer"):
+            if not isinstance(getattr(self, name), int) or getattr(self, name) < 1:
+                raise ScoringError(f"{name} must be a whole number, 1 or more.")
+
+    @property
+    def is_current(self) -> bool:
+        """Whether this release would give the scores that were stored under it."""
+        return self.scorer == SCORER
+
+    def renewed(self) -> "ScoringConfig":
+        """The same settings for today's scorer. A model that was missing is tried again."""
+        meaning = "on" if self.meaning_missing else self.meaning
+        return replace(self, scorer=SCORER, meaning=meaning, meaning_missing="")
 
     def to_json(self) -> dict[str, Any]:
-        return {**asdict(self), "extra_metrics": list(self.extra_metrics)}
+        return {**asdict(self), **{name: list(getattr(self, name)) for name in _LISTS}}
 
     @classmethod
     def from_json(cls, stored: Mapping[str, Any]) -> "ScoringConfig":
         """Missing keys take defaults and unknown ones are ignored, so old scorings keep opening."""
         known = {field.name for field in fields(cls)}
-        return cls(**{name: value for name, value in stored.items() if name in known})
+        first: dict[str, Any] = {"scorer": 1}  # which did not record itself
+        return cls(**first | {name: value for name, value in stored.items() if name in known})
 
     @classmethod
     def from_env(cls, **overrides: Any) -> "ScoringConfig":
@@ -65,6 +79,7 @@ class ScoringConfig(Settings):
         # The environment's model belongs to the environment's back end.
         if given.setdefault("similarity", back_end) == back_end:
             given.setdefault("model", os.environ.get("CAPBENCH_ENCODER", "").strip())
+        given.setdefault("meaning", os.environ.get("CAPBENCH_MEANING", "").strip())
         given.setdefault("llm_model", os.environ.get("CAPBENCH_LLM_MODEL", "").strip())
         return cls(**given)
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
@@ -16,6 +17,8 @@ from .profiles.base import Assessment, Profile, unscored
 from .types import Case, Score
 
 if TYPE_CHECKING:
+    import numpy as np
+
     from .encoders.semantics import Semantics
 
 _CHUNK_ROWS = 512
@@ -60,6 +63,16 @@ class Scorer:
             *config.extra_metrics,
             *(["fmeval"] if config.min_recall is not None else []),
         }
+
+    def resolved(self) -> ScoringConfig:
+        """The configuration to store with the scores: it names the entailment model, or "off"."""
+        return replace(self.config, meaning="off")
+
+    def features(self, cases: Iterable[Case]) -> "np.ndarray":
+        """One row for each case, under `calibration.COLUMNS`: what a refit is fitted on."""
+        from .calibration import features
+
+        return features(cases)
 
     def score(self, cases: Iterable[Case]) -> Iterator[Score]:
         """One score for each case, in order. Cases are read at most two chunks ahead."""

@@ -4,13 +4,20 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
+SCORER = 2  # raised when the same settings would give other scores
+
 
 @dataclass(frozen=True, kw_only=True)
 class Settings:
+    scorer: int = SCORER
     profile: str = "source_preserved"
     threshold: float | None = None  # replaces the pass mark of every profile that is not 0 or 1
     similarity: str = "onnx"
     model: str = ""  # empty: the back end's own default
+    meaning: str = ""  # "off", "on" or an entailment model; empty: this machine's default
+    meaning_missing: str = ""  # the model that was wanted, where scoring went on without it
+    tolerance: float | None = None  # 0.01: a figure within 1% of the reference is right
+    metric_columns: tuple[str, ...] = ()  # numeric columns that become metrics
     weights: Mapping[str, Any] | None = None  # from `calibration.fit`; None: the shipped ones
     min_recall: float | None = None  # a free-text answer with less FMEval recall does not pass
     extra_metrics: tuple[str, ...] = ()  # those of METRICS that are not `main`

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 DOUBTFUL = 0.2  # the priority from which a result deserves a person's attention
+NO_REFERENCE = "no_reference"  # the profile in an open task's score
 
 
 class ScoringError(ValueError):
@@ -23,13 +24,16 @@ class Case:
     choices: tuple[str, ...] = ()
     facts: str = ""
     profile: str = ""  # the task's own `metadata.scoring_profile`
+    messages: tuple[Mapping[str, Any], ...] = ()  # the conversation, up to and with `input_text`
+    contexts: tuple[str, ...] = ()  # the passages that were retrieved for this answer
+    columns: Mapping[str, Any] = field(default_factory=dict)  # where `metric_columns` are found
 
 
 @dataclass(frozen=True, slots=True)
 class Score:
     profile: str
     score: float | None
-    passed: bool | None  # None: unscored
+    passed: bool | None  # None: unscored, or an open task's
     p_correct: float | None
     priority: float
     metrics: Mapping[str, float | None] = field(default_factory=dict)

@@ -24,7 +24,7 @@ def encoder_name(back_end: str, model: str = "") -> str:
 
 def cache_key(back_end: str, model: str = "") -> str:
     """The name, and whatever else can give other vectors under that name."""
-    name = encoder_name(back_end, model)
+    name = encoder_name(back_end, model) if back_end in _ENCODERS else f"{back_end}:{model}"
     if back_end == "openai":
         return f"{name}@{os.environ.get('OPENAI_BASE_URL', '')}"
     if model and (folder := Path(model).expanduser()).is_dir():

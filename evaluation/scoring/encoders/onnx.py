@@ -7,7 +7,7 @@ from pathlib import Path
 import numpy as np
 
 from ..types import ScoringError
-from .base import GO_ON, threads, unit
+from .base import GO_ON, model_file, one_core_session, threads, unit
 
 Ids = tuple[int, ...]
 _MAX_TOKENS = 256
@@ -17,21 +17,12 @@ _CALL_TOKENS = 10  # a call costs about as much as this many tokens, so pad no m
 
 class OnnxEncoder:
     def __init__(self, model: str) -> None:
-        import onnxruntime
         from tokenizers import Tokenizer
 
         tokenizer, network = _file(model, "tokenizer.json"), _file(model, "onnx/model.onnx")
-        options = onnxruntime.SessionOptions()
-        # One batch on each core beats all cores on one batch: nothing waits between layers.
-        options.intra_op_num_threads = 1
-        options.enable_mem_pattern = False  # every batch has another shape
-        options.log_severity_level = 3
-        onnxruntime.disable_telemetry_events()
         try:
             self._tokenizer = Tokenizer.from_file(str(tokenizer))
-            self._session = onnxruntime.InferenceSession(
-                str(network), options, providers=["CPUExecutionProvider"]
-            )
+            self._session = one_core_session(str(network))
         except Exception as error:  # both libraries raise bare Exceptions
             raise ScoringError(
                 f"The encoder {model} is damaged. Delete {tokenizer.parent} and get it again. "
@@ -101,23 +92,7 @@ def _batches(ids: Iterable[Ids]) -> Iterator[list[Ids]]:
 
 
 def _file(model: str, name: str) -> Path:
-    """From a folder, else from the hub's cache with no network call, else downloaded."""
-    if (folder := Path(model).expanduser()).is_dir():
-        for path in (folder / name, folder / Path(name).name):
-            if path.is_file():
-                return path
-        raise ScoringError(f"The encoder's folder {folder} has no {name}. {GO_ON}")
-
-    import huggingface_hub
-
     try:
-        cached = huggingface_hub.try_to_load_from_cache(model, name)
-        return Path(
-            cached if isinstance(cached, str) else huggingface_hub.hf_hub_download(model, name)
-        )
-    except Exception as error:  # the hub's errors share no base class
-        raise ScoringError(
-            f"The encoder {model} is not on this machine, and its {name} could not be downloaded "
-            f"from huggingface.co. Check the name and the network, or set CAPBENCH_ENCODER to a "
-            f"folder that holds the model. {GO_ON}"
-        ) from error
+        return model_file(model, name)
+    except ScoringError as error:
+        raise ScoringError(f"{error} CAPBENCH_ENCODER names the encoder. {GO_ON}") from error

@@ -5,7 +5,7 @@ import importlib.util
 import sys
 import threading
 from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
 
@@ -17,8 +17,7 @@ from .base import GO_ON, unit
 
 class SbertEncoder:
     def __init__(self, model: str) -> None:
-        with _their_datasets_hidden():
-            self._model = _open(_library().SentenceTransformer, model)
+        self._model = opened("SentenceTransformer", model, GO_ON)
         self._turn = threading.Lock()  # its tokenizer changes its own settings on each call
 
     def __call__(self, texts: Sequence[str]) -> np.ndarray:
@@ -33,28 +32,30 @@ class SbertEncoder:
         return [unit(rows[1:-1].float().cpu().numpy()) for rows in states]
 
 
-def _open(transformer: Any, model: str) -> Any:
+def opened(kind: str, model: str, advice: str) -> Any:
+    """The model as one of the library's classes. `advice` ends the message of a failure."""
     folder = Path(model).expanduser()
     source = str(folder) if folder.is_dir() else model
-    try:
-        return transformer(source, local_files_only=True)
-    except Exception:  # not cached, or only in part
+    with _their_datasets_hidden():
+        build = getattr(_library(advice), kind)
+        with suppress(Exception):  # not cached, or only in part
+            return build(source, local_files_only=True)
         try:
-            return transformer(source)
+            return build(source)
         except Exception as error:
             raise ScoringError(
-                f"The encoder {model} could not be opened here or downloaded from huggingface.co "
-                f"({type(error).__name__}). Check the name and the network. {GO_ON}"
+                f"The model {model} could not be opened here or downloaded from huggingface.co "
+                f"({type(error).__name__}). Check the name and the network. {advice}"
             ) from error
 
 
-def _library() -> Any:
+def _library(advice: str) -> Any:
     try:
         import sentence_transformers
     except ImportError as error:
         raise ScoringError(
             f"sentence-transformers could not be imported ({error}). Install it with "
-            f"`pip install sentence-transformers`, or use the onnx back end. {GO_ON}"
+            f"`pip install sentence-transformers`, or use the default model. {advice}"
         ) from error
     return sentence_transformers
 
