@@ -146,7 +146,11 @@ class Comparison:
             return best, other_surname(best, others)
         # "1969" is met even where "20 July 1969" is not.
         for other in others[:_TRIED]:
-            if other.credit == 1 and other.echo <= best.echo and conflict(other) is None:
+            if (
+                other.share_met == 1
+                and other.in_question <= best.in_question
+                and conflict(other) is None
+            ):
                 return other, None
         return best, found
 

@@ -43,7 +43,7 @@ def row_of(comparison: Comparison) -> list[float]:
     passage = min(1.0, max(0.0, (words - _SENTENCE) / (_PASSAGE - _SENTENCE)))
     if passage < 1 and is_rephrased(comparison.match):
         ceiling = min(ceiling, UNSURE)
-    if comparison.declines and passage and comparison.match.credit < 0.5:
+    if comparison.declines and passage and comparison.match.share_met < 0.5:
         ceiling = min(ceiling, 0.4)
     return [-1.0, ceiling, passage, *measure(comparison).values()]
 

@@ -1,19 +1,8 @@
 """QA accuracy by FMEval's own rules, so that figures can be set beside that tool's."""
 
-import string
-
 from ..comparison import Comparison
-from ..text import Text, once_per_text
-from ..tokens import ARTICLES
+from ..text import Text, once_per_text, quasi
 from .base import Values, f_measure, metric
-
-_NO_PUNCTUATION = str.maketrans("", "", string.punctuation)
-
-
-def quasi(text: str) -> str:
-    """Lower case, with ASCII punctuation deleted and articles dropped."""
-    words = text.lower().translate(_NO_PUNCTUATION).split()
-    return " ".join(word for word in words if word not in ARTICLES)
 
 
 @once_per_text

@@ -1,9 +1,9 @@
 from dataclasses import asdict
 
 from ..comparison import Comparison
+from ..marking import PROMPT_VERSION, Marking, mark_statements
 from ..metrics.token_f1 import overlap
 from ..replies import Unreadable
-from ..statements.marking import PROMPT_VERSION, Marking, mark_statements
 from .base import Assessment, profile, unscored
 from .blends import blend
 

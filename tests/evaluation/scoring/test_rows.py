@@ -83,7 +83,7 @@ def test_bad_input_is_named(rows, settings, message):
 def test_a_stored_config_opens_with_keys_missing_or_unknown():
     config = ScoringConfig(threshold=0.6, extra_metrics=("fmeval",))
     assert ScoringConfig.from_json(config.to_json()) == config
-    assert ScoringConfig.from_json({"retired": 1}) == ScoringConfig()
+    assert ScoringConfig.from_json({"retired": 1}) == ScoringConfig(scorer=1)
 
 
 def test_the_environments_model_goes_only_with_its_back_end(monkeypatch):
