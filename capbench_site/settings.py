@@ -25,13 +25,16 @@ EXPOSURE = Exposure.from_env()
 ALLOWED_HOSTS = ["localhost", "127.0.0.1", "[::1]", *EXPOSURE.host_names]
 ALLOWED_HOSTS += env_list("CAPBENCH_ALLOWED_HOSTS")
 CSRF_TRUSTED_ORIGINS = [EXPOSURE.url] if EXPOSURE.url else []
+FORCE_SCRIPT_NAME = EXPOSURE.path or None
+SESSION_COOKIE_PATH = CSRF_COOKIE_PATH = EXPOSURE.path or "/"
 CSRF_FAILURE_VIEW = "capbench_site.web.error_pages.stale_form"
 SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")  # `proxies` drops a stranger's
 SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = EXPOSURE.tls
 SECURE_SSL_HOST = EXPOSURE.host or None
-SECURE_REDIRECT_EXEMPT = [r"^health/$"]
-SECURE_HSTS_SECONDS = 365 * 24 * 3600 if EXPOSURE.tls else 0
-SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = EXPOSURE.tls
+SECURE_REDIRECT_EXEMPT = [r"(^|/)health/$"]
+# Under a path, the host name is shared with others, whose policy is not ours to set.
+SECURE_HSTS_SECONDS = 365 * 24 * 3600 if EXPOSURE.tls and not EXPOSURE.path else 0
+SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = EXPOSURE.tls and not EXPOSURE.path
 
 MOST_REQUEST_BYTES = 1 << 30
 DATA_UPLOAD_MAX_MEMORY_SIZE = 10 << 20
@@ -132,7 +135,7 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
 LOGIN_URL = "sign-in"
-LOGIN_REDIRECT_URL = "/"
+LOGIN_REDIRECT_URL = "runs"
 LOGOUT_REDIRECT_URL = "sign-in"
 
 
@@ -159,11 +162,13 @@ USE_I18N = False
 USE_TZ = True
 FORMAT_MODULE_PATH = "capbench_site.config.formats"
 
-STATIC_URL = "/static/"
+STATIC_URL = f"{EXPOSURE.path}/static/"
 WHITENOISE_USE_FINDERS = True  # no collectstatic step
 WHITENOISE_AUTOREFRESH = DEBUG
 
 REST_FRAMEWORK = api_settings.REST_FRAMEWORK
-SPECTACULAR_SETTINGS = api_settings.SPECTACULAR_SETTINGS
+SPECTACULAR_SETTINGS = api_settings.SPECTACULAR_SETTINGS | {
+    "SERVERS": [{"url": EXPOSURE.path}] if EXPOSURE.path else []
+}
 
 LOGGING = logs.configuration(_log_level())

@@ -1,13 +1,16 @@
+"""For a WSGI server of your own choice, in place of `serve`."""
+
 import os
 
-from django.core.wsgi import get_wsgi_application
+import django
 from django.db import connection
 
 os.environ.setdefault("DJANGO_SETTINGS_MODULE", "capbench_site.settings")
-application = get_wsgi_application()
+django.setup()
 
-if connection.connection is None:  # under another server than `serve`, which has done this
-    from capbench_site.running.database import prepare_database
+from capbench_site.running.database import prepare_database  # noqa: E402
+from capbench_site.web.gateway import gateway  # noqa: E402
 
-    prepare_database()
-    connection.close()  # that server may fork
+prepare_database()
+connection.close()  # that server may fork
+application = gateway()

@@ -25,7 +25,7 @@ NAMED = "single_sign_on"  # the session's copy of the header
 class SingleSignOnMiddleware(MiddlewareMixin):
     def process_request(self, request: HttpRequest) -> HttpResponse | None:
         header = settings.EXPOSURE.sso_header
-        if not header or request.path.startswith((API_PATH, HEALTH_PATH)):
+        if not header or request.path_info.startswith((API_PATH, HEALTH_PATH)):
             return None
         named, address = request.headers.get(header, "").strip(), request.META.get("REMOTE_ADDR")
         if named and not request.META.get(VIA_PROXY):

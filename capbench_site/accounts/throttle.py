@@ -11,6 +11,7 @@ from ipaddress import ip_network
 
 from django.conf import settings
 from django.http import HttpRequest, HttpResponse
+from django.urls import reverse
 from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
@@ -74,7 +75,7 @@ def remember_browser(response: HttpResponse, name: str) -> None:
         secrets.token_hex(12),
         salt=_digest(name),
         max_age=KNOWN_FOR,
-        path="/sign-in/",
+        path=reverse("sign-in"),
         secure=settings.SESSION_COOKIE_SECURE,
         httponly=True,
         samesite="Strict",

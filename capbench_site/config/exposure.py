@@ -10,9 +10,10 @@ from capbench_site.config.environment import env_list
 from capbench_site.core.errors import UserError
 
 LOOPBACK = ("127.0.0.1", "::1")
-NEWCOMER_ROLES = ("none", "viewer", "reviewer", "curator")
+NEWCOMER_ROLES = ("none", "guest", "viewer", "reviewer", "curator")
 
 HEALTH_PATH = "/health/"
+_URL = re.compile(r"(?ai)(https?)://([a-z0-9.-]+|\[[0-9a-f:]+\])(:\d{1,5})?((?:/\w[\w.~-]*)*)/?")
 
 
 @dataclass(frozen=True)
@@ -22,13 +23,16 @@ class Exposure:
     sso_header: str = ""
     sso_role: str = "viewer"
     sso_sign_out: str = ""
+    sso_groups_header: str = ""
+    path: str = ""  # such as "/capbench"
 
     @classmethod
     def from_env(cls) -> "Exposure":
-        url, proxies = _origin(_text("CAPBENCH_URL")), env_list("CAPBENCH_TRUSTED_PROXIES")
-        header, role = _text("CAPBENCH_SSO_HEADER"), _text("CAPBENCH_SSO_ROLE").lower() or "viewer"
-        if not re.fullmatch(r"[A-Za-z0-9-]*", header):
-            raise UserError("CAPBENCH_SSO_HEADER is a header's name, such as X-Forwarded-User.")
+        url, path = _address(_text("CAPBENCH_URL"))
+        proxies = env_list("CAPBENCH_TRUSTED_PROXIES")
+        header = _header("CAPBENCH_SSO_HEADER", "X-Forwarded-User")
+        groups = _header("CAPBENCH_SSO_GROUPS_HEADER", "X-Forwarded-Groups")
+        role = _text("CAPBENCH_SSO_ROLE").lower() or "viewer"
         if role not in NEWCOMER_ROLES:
             raise UserError(f"CAPBENCH_SSO_ROLE is one of {', '.join(NEWCOMER_ROLES)}.")
         networks = tuple(map(_network, proxies or (LOOPBACK if url else ())))
@@ -37,7 +41,7 @@ class Exposure:
                 "CAPBENCH_SSO_HEADER needs the proxy's own address in CAPBENCH_TRUSTED_PROXIES: "
                 "whoever connects from there can be anyone."
             )
-        return cls(url, networks, header, role, _text("CAPBENCH_SSO_SIGN_OUT_URL"))
+        return cls(url, networks, header, role, _text("CAPBENCH_SSO_SIGN_OUT_URL"), groups, path)
 
     @property
     def tls(self) -> bool:
@@ -56,17 +60,24 @@ def _text(name: str) -> str:
     return os.environ.get(name, "").strip()
 
 
-def _origin(url: str) -> str:
+def _header(name: str, example: str) -> str:
+    if not re.fullmatch(r"[A-Za-z0-9-]*", header := _text(name)):
+        raise UserError(f"{name} is a header's name, such as {example}.")
+    return header
+
+
+def _address(url: str) -> tuple[str, str]:
+    """Its origin and its path."""
     if not url:
-        return ""
-    found = re.fullmatch(r"(https?)://([a-z0-9.-]+|\[[0-9a-f:]+\])(:\d{1,5})?/?", url.lower())
-    if not found:
+        return "", ""
+    if not (found := _URL.fullmatch(url)):
         raise UserError(
-            "CAPBENCH_URL is the address that people open, with no path, "
-            "such as https://capbench.example.com."
+            "CAPBENCH_URL is the address that people open, such as https://capbench.example.com "
+            "or https://example.com/capbench."
         )
-    scheme, host, port = found.groups("")
-    return f"{scheme}://{host}{'' if port == (':443' if scheme == 'https' else ':80') else port}"
+    scheme, host, port = (part.lower() for part in found.groups("")[:3])
+    port = "" if port == (":443" if scheme == "https" else ":80") else port
+    return f"{scheme}://{host}{port}", found[4]
 
 
 def _network(text: str) -> IPv4Network | IPv6Network:

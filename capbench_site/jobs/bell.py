@@ -5,10 +5,13 @@ from functools import cache
 from typing import Any
 
 from django.conf import settings
+from django.dispatch import Signal
 
 from capbench_site.core.errors import UserError
 
 log = logging.getLogger(__name__)
+
+rung = Signal()  # job_pk; sent in a worker's thread
 
 
 @cache
@@ -20,7 +23,7 @@ def bell() -> Any:
         huey = RedisHuey("capbench", connection_pool=_redis(settings.REDIS_URL), **options)
     else:
         huey = SqliteHuey("capbench", filename=str(settings.HOME / "queue.sqlite3"), **options)
-    return huey.task(name="run_job")(_run_job)
+    return huey.task(name="run_job")(lambda job_pk: rung.send(None, job_pk=job_pk))
 
 
 def _redis(url: str) -> Any:
@@ -31,17 +34,6 @@ def _redis(url: str) -> Any:
         return ConnectionPool.from_url(url, socket_connect_timeout=2, socket_timeout=5)
     except ValueError:  # its words may quote the password
         raise UserError("REDIS_URL must look like redis://HOST:PORT/0.") from None
-
-
-def _run_job(job_pk: int) -> None:
-    from django.db import connection
-
-    from capbench_site.jobs.running import run_in_worker
-
-    try:
-        run_in_worker(job_pk)
-    finally:
-        connection.close()
 
 
 def ring(job_pk: int) -> None:

@@ -5,13 +5,16 @@ import os
 import sys
 import threading
 import time
+from typing import Any
 
+from django.conf import settings
 from django.db import connection
+from django.urls import set_script_prefix
 from redis import RedisError
 
 from capbench_site.core.failures import outage
-from capbench_site.jobs.bell import bell
-from capbench_site.jobs.running import sweep
+from capbench_site.jobs.bell import bell, rung
+from capbench_site.jobs.running import run_in_worker, sweep
 
 log = logging.getLogger(__name__)
 
@@ -24,8 +27,17 @@ def work(*, threads: int) -> None:
     )
     for name in ("huey.consumer.Worker", "huey.consumer.Scheduler"):
         logging.getLogger(name).addFilter(_is_news)
+    rung.connect(_run_job)
     threading.Thread(target=_sweep_for_ever, daemon=True).start()
     consumer.run()
+
+
+def _run_job(*, job_pk: int, **_: Any) -> None:
+    set_script_prefix(settings.EXPOSURE.path or "/")  # jobs make links, and each thread has its own
+    try:
+        run_in_worker(job_pk)
+    finally:
+        connection.close()
 
 
 def _is_news(record: logging.LogRecord) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 from typing import Any
 
 from django import template
-from django.urls import resolve, reverse
+from django.urls import get_script_prefix, resolve, reverse
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
@@ -39,7 +39,7 @@ def link(context: Any, route: str, label: str, *args: Any, **attributes: Any) ->
     """A link that shows only to those who may follow it, and knows when it is the open page."""
     request = context["request"]
     url = reverse(route, args=args)
-    if not may_use(request.user, resolve(url).func):
+    if not may_use(request.user, resolve(f"/{url.removeprefix(get_script_prefix())}").func):
         return ""
     current = attributes.get("current", request.path == url)
     return format_html(
@@ -54,7 +54,7 @@ def link(context: Any, route: str, label: str, *args: Any, **attributes: Any) ->
 @register.simple_tag(takes_context=True)
 def section(context: Any, route: str, label: str, *prefixes: str) -> str:
     """A link of the main menu, which is open on every page under these paths."""
-    path = context["request"].path
+    path = context["request"].path_info
     return link(
         context, route, label, current=path.startswith(prefixes) or (path, route) == ("/", "runs")
     )

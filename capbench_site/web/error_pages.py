@@ -26,7 +26,7 @@ KINDS = {  # the API's code, and the page's title
 
 def refuse(request: HttpRequest, status: int, reason: str) -> HttpResponse:
     code, title = KINDS[status]
-    if request.path.startswith(API_PATH):
+    if request.path_info.startswith(API_PATH):
         error = {"code": code, "message": reason, "fields": {}}
         return JsonResponse({"error": error}, status=status)
     if "HX-Request" in request.headers:

@@ -1,6 +1,6 @@
 """Believing forwarded headers from the configured proxies alone.
 
-Waitress can trust only one address, so it passes every header on and they are judged here.
+The web server passes every header on, and they are judged here.
 """
 
 import logging
@@ -26,7 +26,7 @@ class ProxyMiddleware(MiddlewareMixin):
         meta, exposure = request.META, settings.EXPOSURE
         peer = address_in(meta.get("REMOTE_ADDR", ""))
         protocol = meta.pop(PROTOCOL, "").rpartition(",")[2].strip().lower()
-        if request.path == HEALTH_PATH:
+        if request.path_info == HEALTH_PATH:
             meta["HTTP_HOST"] = "localhost"  # a load balancer asks by whatever address it has
         elif peer and _is_proxy(peer):
             meta[VIA_PROXY] = True

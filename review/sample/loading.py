@@ -7,7 +7,7 @@ from capbench_site.core.progress import Progress
 from datasets.reading import InputRow, Purpose, Reading, read_rows
 from datasets.tasks.models import Dataset
 from datasets.versions.importing import import_tasks
-from evaluation.runs.importing import import_run
+from evaluation.importing.runs import import_run
 from evaluation.runs.models import Run
 from evaluation.scores.scorers import new_config
 

@@ -24,7 +24,7 @@ def exposure(monkeypatch, **given):
     ("given", "named"),
     [
         ({"URL": "capbench.example.com"}, "CAPBENCH_URL"),
-        ({"URL": "https://example.com/capbench"}, "no path"),
+        ({"URL": "https://example.com/capbench?x=1"}, "CAPBENCH_URL"),
         ({"TRUSTED_PROXIES": "nginx"}, "'nginx'"),
         ({"SSO_HEADER": "X-User", "URL": "https://example.com"}, "TRUSTED_PROXIES"),
         ({"SSO_HEADER": "X-User", "TRUSTED_PROXIES": "0.0.0.0/0"}, "own address"),
@@ -101,7 +101,7 @@ def test_one_setting_puts_the_server_behind_a_tls_proxy(home, tmp_path):
         assert proxy.get("/join/1/abc-0123456789/?q=private").status_code == 400
 
     with socket.create_connection(("127.0.0.1", urlsplit(url).port), timeout=60) as upload:
-        upload.sendall(b"POST /sign-in/ HTTP/1.1\r\nContent-Length: 2000000000\r\n\r\n")
+        upload.sendall(b"POST /sign-in/ HTTP/1.1\r\nHost: a\r\nContent-Length: 2000000000\r\n\r\n")
         assert b" 413 " in upload.recv(100)  # before a byte of the body is sent
 
     lines = log.read_text()

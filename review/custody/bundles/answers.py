@@ -14,8 +14,7 @@ from capbench_site.core.bulk import batches, insert_rows
 from capbench_site.core.progress import Progress
 from capbench_site.trail import chain
 from datasets.versions.models import Version
-from evaluation.runs.importing import COLUMNS, USAGE
-from evaluation.runs.models import Result, Run
+from evaluation.runs.models import COLUMNS, USAGE, Result, Run
 from evaluation.runs.sameness import answer_key
 from evaluation.scores.models import Score, Scoring
 from evaluation.scores.rescoring import adopt_scored

@@ -16,8 +16,7 @@ from capbench_site.core.release import release
 from capbench_site.trail import chain
 from datasets.tasks.models import Task
 from datasets.tasks.selectors import excluded_among, revised_between, states_of, tasks_in
-from evaluation.runs.importing import USAGE
-from evaluation.runs.models import Result, Run
+from evaluation.runs.models import USAGE, Result, Run
 from evaluation.scores.models import Score, Scoring
 from evaluation.scores.selectors import scores_under
 from evaluation.scores.shares import PLAIN

@@ -9,9 +9,9 @@ from math import isclose
 from pathlib import Path
 from typing import Any
 
+import ijson
+
 from capbench_site.core.errors import UserError
-from datasets.reading.faults import BadFile
-from datasets.reading.formats.json_scanner import Scanner
 from datasets.reading.guards import unguard
 
 Folder = Path | zipfile.Path
@@ -26,7 +26,7 @@ def _opened(folder: Folder, name: str) -> Iterator[Any]:
     try:
         with (folder / name).open(encoding="utf-8-sig", newline="") as file:
             yield file
-    except (BadFile, ValueError, csv.Error, RecursionError) as error:
+    except (ijson.JSONError, ValueError, csv.Error, RecursionError) as error:
         raise UserError(f"{name} cannot be read: {str(error).rstrip('.')}.") from None
 
 
@@ -48,11 +48,7 @@ def read_lines(folder: Folder, name: str) -> Iterator[Any]:
         elif name.endswith(".jsonl"):
             yield from map(json.loads, file)
         else:
-            scanner = Scanner(file)
-            for _ in scanner.items():
-                yield scanner.value()
-            if scanner.peek():
-                raise ValueError("something follows the list")
+            yield from ijson.items(file.buffer, "item", use_float=True)
 
 
 def cell_holds(cell: str | None, value: Any) -> bool:
