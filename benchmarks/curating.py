@@ -56,7 +56,7 @@ def search(dataset: "Dataset") -> None:
     from django.test import Client
 
     from capbench_site.accounts.models import User
-    from datasets.browsing.indexing import index_of
+    from datasets.search.indexing import index_of
 
     print(f"index: {seconds(lambda: index_of(dataset)):.1f} s, once")
     client = Client(HTTP_HOST="localhost")

@@ -14,6 +14,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING
 
 from benchmarks.flywheel_home import imported, throwaway_home
+from benchmarks.public_data import public_data
 
 if TYPE_CHECKING:
     from capbench_site.accounts.models import User
@@ -98,11 +99,12 @@ def show(name: str, arms: dict[str, Counter[str]]) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", nargs="?", type=Path, default=Path("../shared/data/evouna"))
+    parser.add_argument("folder", nargs="?", type=Path)
     parser.add_argument("--set", action="append", choices=["nq", "tq"], help="default: both")
     parser.add_argument("--whole-queue", action="store_true", help="review every flagged result")
     parser.add_argument("--reverse", action="store_true", help="the terse system comes last")
     arguments = parser.parse_args()
+    arguments.folder = arguments.folder or public_data("data/evouna")
     if not (arguments.folder / "verdicts").is_dir():
         parser.error(f"{arguments.folder} holds no verdicts folder")
     systems = SYSTEMS[::-1] if arguments.reverse else SYSTEMS

@@ -32,7 +32,7 @@ def imported(path: Path, dataset: str) -> "Run":
     from capbench_site.core.progress import SILENT
     from capbench_site.jobs.running import with_follow_ups
     from datasets.reading import read_rows
-    from evaluation.runs.importing import import_run
+    from evaluation.importing.runs import import_run
     from evaluation.scores.scorers import new_config
 
     with with_follow_ups(SILENT):

@@ -19,6 +19,7 @@ from typing import Any
 import numpy as np
 
 from benchmarks.flywheel_home import imported, throwaway_home
+from benchmarks.public_data import public_data
 
 SHUFFLES = 200
 
@@ -99,11 +100,11 @@ def options(folder: Path) -> None:
     key = np.array(
         [v.pop(task["expected_output"], 0) for v, task in zip(votes, tasks, strict=True)]
     )
-    rival = np.array([max(v.values(), default=0) for v in votes])
+    other = np.array([max(v.values(), default=0) for v in votes])
     methods = {
         "suspects": ranked("options", [task["task_id"] for task in tasks]),
-        "votes for one rival": rival,
-        "those, less the key's": rival - key,
+        "votes for another answer": other,
+        "those, less the key's": other - key,
         "runs that fail": np.array([v.total() for v in votes]),
     }
     findings = column(folder / "findings.csv", "finding")
@@ -160,10 +161,12 @@ def scale(folder: Path, times: int) -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", nargs="?", type=Path, default=Path("../shared/data/mmlu-runs"))
+    parser.add_argument("folder", nargs="?", type=Path)
     parser.add_argument("--free-text", type=Path, metavar="FOLDER", help="EVOUNA's files instead")
     parser.add_argument("--scale", type=int, metavar="TIMES", help="time it on so many copies")
     arguments = parser.parse_args()
+    if not arguments.free_text:
+        arguments.folder = arguments.folder or public_data("data/mmlu-runs")
     if not (arguments.free_text or arguments.folder).is_dir():
         parser.error(f"{arguments.free_text or arguments.folder} is no folder")
     with throwaway_home():

@@ -6,10 +6,12 @@ from django.views.decorators.http import require_POST, require_safe
 from capbench_site.accounts.access import Request, requires
 from capbench_site.accounts.models import Role
 from capbench_site.jobs import running
+from capbench_site.web.forms import posted
 from capbench_site.web.paging import page_of
 from datasets.browsing.lookup import dataset_or_404
 from datasets.versions.draft_diff import DraftDiff, draft_stamp
 from datasets.versions.drafts import discard_changes, draft_of
+from datasets.versions.forms import ConfirmForm
 
 MOVED = "Someone changed the draft meanwhile. Look it over again."
 
@@ -28,8 +30,8 @@ def draft_page(request: Request, pk: int) -> HttpResponse:
 @require_POST
 def publish_draft(request: Request, pk: int) -> HttpResponse:
     dataset = dataset_or_404(pk)
-    stamp = draft_stamp(dataset)
-    if request.POST.get("stamp", stamp) != stamp:
+    given = posted(ConfirmForm, request)
+    if given["stamp"] not in ("", draft_stamp(dataset)):
         messages.warning(request, MOVED)
         return redirect("dataset-draft", pk)
     job = running.start(
@@ -38,7 +40,7 @@ def publish_draft(request: Request, pk: int) -> HttpResponse:
         by=request.user,
         dataset_pk=pk,
         after=dataset.version,
-        note=request.POST.get("note", "").replace("\0", "").strip()[:2000],
+        note=given["note"],
     )
     return redirect("job", job.pk)
 
@@ -47,11 +49,11 @@ def publish_draft(request: Request, pk: int) -> HttpResponse:
 @require_POST
 def discard_draft(request: Request, pk: int) -> HttpResponse:
     dataset = dataset_or_404(pk)
-    if request.POST.get("stamp") != draft_stamp(dataset):
+    if posted(ConfirmForm, request)["stamp"] != draft_stamp(dataset):
         messages.warning(request, MOVED)
     else:
         discard_changes(dataset=dataset, changes=draft_of(dataset), by=request.user)
-        messages.success(request, "The draft was discarded.")
+        messages.success(request, "The changes were discarded.")
     return redirect("dataset-draft", pk)
 
 
@@ -63,5 +65,5 @@ def discard_task(request: Request, pk: int, change_pk: int) -> HttpResponse:
     if change := draft_of(dataset).filter(pk=change_pk).first():
         which = {"task": change.task_id} if change.task_id else {"pk": change.pk}
         discard_changes(dataset=dataset, changes=draft_of(dataset).filter(**which), by=request.user)
-        messages.success(request, "Discarded from the draft.")
+        messages.success(request, "Discarded.")
     return redirect("dataset-draft", pk)

@@ -5,6 +5,7 @@ from django import forms
 from datasets.reading.limits import MAX_LABEL_CHARS
 from datasets.sheets.cells import WORDING, Cells, cells_of, changed_cells
 from datasets.tasks.state import TaskState
+from datasets.versions.forms import FlagForm
 
 ONE_A_LINE = "One on each line."
 
@@ -33,6 +34,7 @@ class TaskForm(forms.Form):
     capability = _label()
     task_id = _label(label="Task id", help_text="Empty: one is made.")
     reason = forms.CharField(max_length=2000, help_text="It goes into the task’s history.")
+    seen = forms.CharField(required=False, widget=forms.HiddenInput)
 
     def __init__(self, shown: TaskState, data: Any = None, *, new: bool) -> None:
         self.shown = {**cells_of(shown), "task_id": ""}
@@ -60,3 +62,19 @@ class AboutForm(forms.Form):
         max_length=20_000,
         help_text="What counts as correct here. Reviewers see them as they work.",
     )
+
+
+class Keys(forms.Field):
+    """Primary keys, one for each ticked box. Anything else is passed over."""
+
+    widget = forms.MultipleHiddenInput
+
+    def to_python(self, value: Any) -> list[int]:
+        return [int(key) for key in value or () if key.isdecimal() and len(key) < 19]
+
+
+class BulkFlagForm(FlagForm):
+    task = Keys(required=False)
+    scope = forms.CharField(required=False)
+    shown = forms.CharField(required=False)  # the list's filters
+    version = forms.IntegerField(required=False)

@@ -82,7 +82,7 @@ def _form_page(
     form = TaskForm(shown, request.POST or None, new=verb != "Edit")
     if form.is_valid():
         try:
-            if request.POST.get("seen", shown.digest) != shown.digest:
+            if form.cleaned_data["seen"] not in ("", shown.digest):
                 raise UserError(MOVED)
             given = form.cleaned_data
             wanted = edited(shown, form.changed_cells())

@@ -1,4 +1,3 @@
-from collections.abc import Sequence
 from dataclasses import asdict
 from typing import Any
 
@@ -10,19 +9,22 @@ from django.views.decorators.http import require_POST, require_safe
 
 from capbench_site.accounts.access import Request, requires
 from capbench_site.accounts.models import Role
+from capbench_site.core.errors import UserError
 from capbench_site.jobs import running
 from capbench_site.web.paging import page_of
-from datasets.browsing.indexing import backlog, index_of
+from datasets.browsing.forms import BulkFlagForm
 from datasets.browsing.lookup import dataset_or_404
-from datasets.browsing.search import Index, Query, matching, tasks_at
-from datasets.browsing.terms import FACETS
 from datasets.browsing.waiting import job_for
-from datasets.tasks.selectors import states_of, tasks_in, version_of
+from datasets.search.facets import FACETS
+from datasets.search.finding import Query, matching, tasks_with
+from datasets.search.indexing import INDEXED_AT_ONCE, backlog, index_of
+from datasets.search.models import IndexedVersion
+from datasets.tasks.models import Version
+from datasets.tasks.selectors import next_position, states_of, tasks_in, version_of
 from datasets.versions.flagging import drafted_message, flag_tasks
 from datasets.versions.forms import FlagForm
-from datasets.versions.models import Change, Version
+from datasets.versions.models import Change
 
-INDEXED_AT_ONCE = 4000  # tasks; more are left to the worker
 MENU_LENGTH = 300
 
 
@@ -43,11 +45,14 @@ def task_list(request: Request, pk: int) -> HttpResponse:
     dataset, query = dataset_or_404(pk), Query.of(request.GET)
     index = index_of(dataset) if backlog(dataset) <= INDEXED_AT_ONCE else None
     version = version_of(dataset)
-    positions: Sequence[int] = range(version.task_count)
     if query:
-        positions = matching(dataset, index, query) if index else []
-    page = page_of(request, positions, total=len(positions))
-    tasks = tasks_at(dataset, page.rows)
+        found = matching(dataset, query) if index else []
+        page = page_of(request, found, total=len(found))
+    else:
+        shown = dataset.tasks.filter(position__lt=next_position(dataset, dataset.version))
+        every = shown.order_by("position").values_list("pk", flat=True)
+        page = page_of(request, every, total=version.task_count)
+    tasks = tasks_with(page.rows)
     states = states_of(tasks, dataset.version)
     changes = Change.objects.filter(task__in=tasks).values_list("task", "version")
     context = {
@@ -64,10 +69,10 @@ def task_list(request: Request, pk: int) -> HttpResponse:
     return render(request, "datasets/browsing/tasks.html", context)
 
 
-def _menus(index: Index, query: Query) -> list[dict[str, Any]]:
+def _menus(index: IndexedVersion, query: Query) -> list[dict[str, Any]]:
     menus = []
     for name, label in FACETS.items():
-        counts, chosen = index.version.counts.get(name, {}), query.facets.get(name, "")
+        counts, chosen = index.counts.get(name, {}), query.facets.get(name, "")
         values = {*sorted(counts, key=counts.get, reverse=True)[:MENU_LENGTH], chosen} - {""}
         if len(values) > 1 or chosen:
             choices = [(value, counts.get(value, 0)) for value in sorted(values, key=str.casefold)]
@@ -78,22 +83,24 @@ def _menus(index: Index, query: Query) -> list[dict[str, Any]]:
 @requires(Role.CURATOR)
 @require_POST
 def flag_in_bulk(request: Request, pk: int) -> HttpResponse:
-    dataset, mark = dataset_or_404(pk), FlagForm(request.POST).mark()
-    shown = QueryDict(request.POST.get("shown", "").replace("%00", "").replace("\0", ""))
-    if request.POST.get("scope") == "matching":
+    dataset, form = dataset_or_404(pk), BulkFlagForm(request.POST)
+    mark, given = form.mark(), form.cleaned_data
+    shown = QueryDict(given["shown"].replace("%00", ""))
+    if given["scope"] == "matching":
+        if given["version"] not in (None, dataset.version):
+            raise UserError("There is a newer version, so other tasks may match. Reload the list.")
         job = running.start(
             "flag_matching",
-            title=f"Flagging tasks of {dataset.name}",
+            title=f"Adding a note to tasks of {dataset.name}",
             by=request.user,
             dataset_pk=pk,
             query=shown.dict(),
             mark=asdict(mark),
         )
         return redirect("job", job.pk)
-    keys = [key for key in request.POST.getlist("task") if key.isdecimal() and len(key) < 19]
-    if tasks := tasks_in(dataset).filter(pk__in=keys).order_by("position"):
+    if tasks := tasks_in(dataset).filter(pk__in=given["task"]).order_by("position"):
         count = flag_tasks(dataset=dataset, tasks=tasks, mark=mark, by=request.user)
         messages.success(request, drafted_message(count))
     else:
-        messages.warning(request, "Select the tasks to flag first.")
+        messages.warning(request, "Select the tasks first.")
     return redirect(f"{dataset.get_absolute_url()}?{shown.urlencode()}")

@@ -2,7 +2,6 @@
 
 import re
 import unicodedata
-from string import ascii_uppercase as LETTERS
 
 from datasets.tasks.state import TaskState, plain_spacing
 
@@ -37,13 +36,8 @@ def option_text(text: str) -> str:
     return _LONG_WORD.sub(lambda word: word[0].lower(), plain_spacing(text)).removesuffix(".")
 
 
-def options_of(task: TaskState) -> dict[str, str]:
-    return dict(zip(LETTERS, task.choices, strict=False))
-
-
 def answer_texts(task: TaskState) -> list[str]:
-    options = options_of(task)
-    return [options.get(answer, answer) for answer in task.accepted]
+    return [task.options.get(answer, answer) for answer in task.accepted]
 
 
 def quoted(text: str, width: int = 70) -> str:

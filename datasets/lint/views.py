@@ -1,7 +1,7 @@
 from typing import Any
 
+from django import forms
 from django.contrib import messages
-from django.db.models import QuerySet
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.urls import reverse
@@ -11,6 +11,7 @@ from django.views.decorators.http import require_POST, require_safe
 from capbench_site.accounts.access import Request, requires
 from capbench_site.accounts.models import Role
 from capbench_site.core.errors import UserError
+from capbench_site.web.forms import posted
 from capbench_site.web.paging import page_of
 from datasets.browsing.lookup import dataset_or_404
 from datasets.browsing.waiting import job_for
@@ -26,11 +27,18 @@ from datasets.versions.models import Change
 LINTED_AT_ONCE = 3000  # tasks; more are left to the worker
 MENDS = {
     "exclude_from_score": "Exclude",
-    "time_sensitive": "Flag as time sensitive",
+    "time_sensitive": "Note as time-sensitive",
     "accept_answer": "Accept it too",
     "correct_key": "Correct the key",
     "add_fact_variant": "Add the variants",
 }
+
+
+class MendForm(forms.Form):
+    version = forms.IntegerField()
+    finding = forms.CharField(required=False, max_length=18)  # its key, or else all of the check
+    check = forms.CharField(required=False)
+    page = forms.IntegerField(required=False)
 
 
 @requires(Role.CURATOR)
@@ -82,16 +90,12 @@ def _lines(dataset: Dataset, findings: list[StoredFinding]) -> list[dict[str, An
 @require_POST
 def mend(request: Request, pk: int) -> HttpResponse:
     dataset = dataset_or_404(pk)
-    count = draft_mends(dataset=dataset, findings=_chosen(request, dataset), by=request.user)
-    messages.success(request, drafted_message(count))
-    shown = {name: request.POST[name] for name in ("check", "page") if request.POST.get(name)}
-    return redirect(f"{reverse('dataset-lint', args=[pk])}?{urlencode(shown)}")
-
-
-def _chosen(request: Request, dataset: Dataset) -> QuerySet[StoredFinding]:
-    report, key = ready_report(dataset), request.POST.get("finding", "")
-    if report is None or request.POST.get("version") != str(dataset.version):
+    given, report = posted(MendForm, request), ready_report(dataset)
+    if report is None or given["version"] != dataset.version:
         raise UserError("There is a newer version. Open its lint page.")
-    if key.isdecimal() and len(key) < 19:
-        return report.findings.filter(pk=int(key))
-    return report.findings.filter(check_name__in=CHECKS.keys() & {request.POST.get("check")})
+    one = given["finding"].isdecimal()
+    chosen = {"pk": int(given["finding"])} if one else {"check_name": given["check"]}
+    count = draft_mends(dataset=dataset, findings=report.findings.filter(**chosen), by=request.user)
+    messages.success(request, drafted_message(count))
+    shown = {name: given[name] for name in ("check", "page") if given[name]}
+    return redirect(f"{reverse('dataset-lint', args=[pk])}?{urlencode(shown)}")

@@ -10,12 +10,12 @@ from functools import cache
 
 from capbench_site.core.bulk import batches
 from capbench_site.core.errors import UserError
-from datasets.reading import InputError, Problem, Purpose, rows_from_records
+from datasets.reading import InputError, Problem
 from datasets.sheets.cells import Cells, changed_cells, edited, is_reworded
 from datasets.sheets.columns import CUT, REASON, STAMP, sheet_cells, versions_stamped
 from datasets.sheets.reading import Sheet
 from datasets.tasks.models import Dataset, Task
-from datasets.tasks.rows import state_from
+from datasets.tasks.rows import read_task
 from datasets.tasks.selectors import Histories, tasks_in
 from datasets.tasks.state import QualityFlag, TaskState, question_key
 from datasets.versions import editing
@@ -165,8 +165,7 @@ class _Comparison:
         return min(free, key=lambda task: task.position, default=None)
 
     def _add(self, new: TaskState, number: int, cells: Cells, count_as: str) -> None:
-        (row,) = rows_from_records([exact_row(new)], purpose=Purpose.TASKS)
-        new = state_from(row, keep_extra=True)
+        new = read_task(exact_row(new))
         if (first := self.new_rows.setdefault(new.task_id, number)) != number:
             raise UserError(f"row {first} already adds this task, or another with its id.")
         if task := tasks_in(self.dataset).filter(task_id=new.task_id).first():

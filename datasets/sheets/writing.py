@@ -8,9 +8,10 @@ from typing import Any
 from capbench_site.core.errors import UserError
 from datasets.sheets.cells import CONFIDENCE
 from datasets.sheets.columns import COLUMNS, STAMP, sheet_cells, stamp_of
+from datasets.tasks.models import Version
 from datasets.tasks.selectors import each_task
 from datasets.tasks.state import CONFIDENCES
-from datasets.versions.models import Version
+from datasets.writing import whole_file
 
 MOST_ROWS = 1_048_575
 _LINE, _MOST_LINES = 15, 8  # points; lines of one row
@@ -26,14 +27,8 @@ def write_sheet(path: Path, version: Version) -> None:
     """Write the whole file, or leave it as it was."""
     if path.suffix.lower() != ".xlsx":
         raise UserError(f"A sheet to edit is an Excel file: end {path.name} with .xlsx.")
-    try:
-        path.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(dir=path.parent) as folder:
-            with (partial := Path(folder) / "sheet").open("wb") as file:
-                file.writelines(sheet_of(version))
-            partial.replace(path)
-    except OSError as error:
-        raise UserError(f"Cannot write {path}: {error.strerror}. Nothing was written.") from None
+    with whole_file(path) as file:
+        file.writelines(sheet_of(version))
 
 
 def _bytes_of(version: Version) -> Iterator[bytes]:

@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from capbench_site.core.errors import UserError
-from datasets.reading import InputRow
+from datasets.reading import InputRow, Purpose, rows_from_records
 from datasets.tasks.state import CONFIDENCES, QualityFlag, TaskState
 
 OPEN_MARK = "open_task"  # in an exported row's metadata: its reference is missing on purpose
@@ -54,3 +54,9 @@ def quality_mark(flag: str, value: Any, reason: str) -> dict[str, Any]:
     if value not in CONFIDENCES:
         raise UserError(f"{flag} must be one of {', '.join(CONFIDENCES)}")
     return {"value": value, "reason": reason}
+
+
+def read_task(row: Mapping[str, Any]) -> TaskState:
+    """One new task, checked as a file's would be."""
+    (read,) = rows_from_records([dict(row)], purpose=Purpose.TASKS, name="the new task")
+    return state_from(read, keep_extra=True)

@@ -30,6 +30,19 @@ def tasks_in(dataset: Dataset, version: int | None = None) -> QuerySet[Task]:
     return Task.objects.filter(dataset=dataset, since__lte=version or dataset.version)
 
 
+def tasks_after(dataset: Dataset, one: int, other: int) -> QuerySet[Task]:
+    """Those that came in after version `one`, up to `other`. It reads none of the earlier ones."""
+    later = Task.objects.filter(dataset=dataset, position__gte=next_position(dataset, one))
+    return later.filter(since__lte=other)
+
+
+def next_position(dataset: Dataset, version: int) -> int:
+    """Positions only rise. They have gaps where tasks were erased."""
+    known = Task.objects.filter(dataset=dataset, since__lte=version).order_by("-position")
+    last = known.values_list("position", flat=True).first() if version else None
+    return 0 if last is None else last + 1
+
+
 def states_of(tasks: Iterable[Task], version: int) -> dict[int, TaskState]:
     """Each task's state in that version, by primary key."""
     states = {task.pk: task.source for task in tasks}

@@ -7,7 +7,7 @@ from typing import Any
 
 from capbench_site.core.bulk import batches
 from datasets.tasks.models import Dataset, Task
-from datasets.tasks.selectors import revised_between, states_of, version_of
+from datasets.tasks.selectors import revised_between, states_of, tasks_after, version_of
 from datasets.tasks.state import TaskState
 
 LABELS = {
@@ -18,7 +18,7 @@ LABELS = {
     "category": "Category",
     "subcategory": "Subcategory",
     "capability": "Capability",
-    "quality_flags": "Quality flags",
+    "quality_flags": "Task notes",
     "metadata": "Metadata",
 }
 
@@ -92,12 +92,13 @@ class VersionDiff:
     def __init__(self, dataset: Dataset, one: int, other: int) -> None:
         self.dataset = dataset
         self.one, self.other = version_of(dataset, one), version_of(dataset, other)
-        shared, most = sorted((self.one.task_count, self.other.task_count))
-        self._unshared = range(shared, most)
+        low, high = sorted((one, other))
+        unshared = tasks_after(dataset, low, high).order_by("position")
+        self._unshared = list(unshared.values_list("position", flat=True))
         self._changed = sorted(
             task.position
             for keys in batches(revised_between(dataset, one, other))
-            for task, diff in self._diffs(Task.objects.filter(pk__in=keys, position__lt=shared))
+            for task, diff in self._diffs(Task.objects.filter(pk__in=keys, since__lte=low))
             if diff.before != diff.after
         )
 

@@ -12,9 +12,8 @@ from capbench_site.core.bulk import batches
 from capbench_site.core.canonical import digest
 from capbench_site.core.errors import UserError
 from capbench_site.trail import chain
-from datasets.reading import Purpose, rows_from_records
 from datasets.tasks.models import Dataset, Task
-from datasets.tasks.rows import state_from
+from datasets.tasks.rows import read_task
 from datasets.tasks.selectors import states_of, tasks_in
 from datasets.tasks.state import LISTS, TaskState
 from datasets.versions.edits import apply
@@ -113,8 +112,7 @@ def _add_to_draft(dataset: Dataset, changes: list[Change], by: User | None) -> l
 def _change(dataset: Dataset, edit: Edit, by: User | None) -> Change:
     value = dict(edit.value)
     if edit.kind == Change.Kind.ADD_TASK:
-        (row,) = rows_from_records([value], purpose=Purpose.TASKS, name="the new task")
-        value = state_from(row, keep_extra=True).as_row()
+        value = read_task(value).as_row()
     return Change(
         dataset=dataset,
         task=edit.task,

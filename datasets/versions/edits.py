@@ -1,10 +1,10 @@
 """What each kind of change does to a task. Pure, so that a preview is the real thing."""
 
-import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
 from capbench_site.core.errors import UserError
+from capbench_site.core.text import UNSTORABLE
 from datasets.reading.limits import MAX_LABEL_CHARS
 from datasets.tasks.rows import quality_flags_from, quality_mark
 from datasets.tasks.state import EDITABLE, LISTS, TaskState, plain_spacing
@@ -13,7 +13,6 @@ from datasets.versions.models import Change
 Value = Mapping[str, Any]
 
 LABELS = ("category", "subcategory", "capability")
-_UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
 
 def apply(state: TaskState, kind: str, value: Value) -> TaskState:
@@ -31,7 +30,7 @@ def _text(value: Value) -> str:
 
 
 def _storable(text: str) -> str:
-    if _UNSTORABLE.search(text):
+    if UNSTORABLE.search(text):
         raise UserError("The text holds a NUL or half of a character.")
     return text
 

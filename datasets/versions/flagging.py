@@ -7,6 +7,7 @@ from capbench_site.accounts.models import User
 from capbench_site.core.bulk import batches, short_write
 from capbench_site.core.errors import UserError
 from capbench_site.core.progress import SILENT, Progress
+from capbench_site.core.wording import counted
 from datasets.tasks.models import Dataset, Task
 from datasets.tasks.rows import quality_mark
 from datasets.versions.drafts import Edit, draft_changes, drafted_states
@@ -59,5 +60,4 @@ def flag_tasks(
 def drafted_message(count: int) -> str:
     if not count:
         return "Nothing changed: it already stands that way."
-    changes = "The change is" if count == 1 else f"{count:,} changes are"
-    return f"{changes} in the draft, and will count once it is published."
+    return f"{counted(count, 'change')} saved. Changes count once they are published."

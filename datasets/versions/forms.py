@@ -13,7 +13,7 @@ def _name(flag: str) -> str:
 
 class FlagForm(forms.Form):
     flag = forms.ChoiceField(
-        label="Quality flag",
+        label="Task note",
         choices={
             "Set": {
                 **{flag.value: _name(flag) for flag in QualityFlag if flag != _GRADED},
@@ -26,7 +26,14 @@ class FlagForm(forms.Form):
 
     def mark(self) -> Mark:
         if not self.is_valid():
-            raise UserError("Choose a quality flag, and give a reason of up to 2,000 characters.")
+            raise UserError("Choose a task note, and give a reason of up to 2,000 characters.")
         flag, _, level = self.cleaned_data["flag"].partition("=")
         reason = self.cleaned_data["reason"]
         return Mark(flag.lstrip("-"), reason, level or True, clear=flag.startswith("-"))
+
+
+class ConfirmForm(forms.Form):
+    """Publishing or discarding the draft, as it was shown."""
+
+    stamp = forms.CharField(required=False)
+    note = forms.CharField(required=False, max_length=2000)

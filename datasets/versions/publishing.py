@@ -1,6 +1,7 @@
 """Making a version: its rows are written hidden, then one short transaction shows them all."""
 
 import hashlib
+import heapq
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import fields
@@ -16,6 +17,7 @@ from capbench_site.core.locks import held
 from capbench_site.core.progress import SILENT, Progress
 from capbench_site.trail import chain
 from datasets.tasks.models import Dataset, Task
+from datasets.tasks.selectors import next_position
 from datasets.tasks.state import TaskState, question_key
 from datasets.versions.drafts import draft_of, outcome_of
 from datasets.versions.models import Change, Revision, Version
@@ -70,8 +72,9 @@ def write_version(
         before = last.task_count if last else 0
         # A crash may have left hidden rows.
         delete_in_batches(Revision.objects.filter(dataset=dataset, since=number))
-        delete_in_batches(Task.objects.filter(dataset=dataset, position__gte=before))
-        count = _write_tasks(dataset, number, before, added, progress)
+        position = next_position(dataset, dataset.version)
+        delete_in_batches(Task.objects.filter(dataset=dataset, position__gte=position))
+        count = before + _write_tasks(dataset, number, position, added, progress) - position
         _write_revisions(dataset, number, revised or {}, progress)
         version = Version(
             dataset=dataset,
@@ -119,14 +122,19 @@ def _write_revisions(
 def _fingerprint(dataset: Dataset) -> str:
     revisions = Revision.objects.filter(dataset=dataset).order_by("since")
     revised = dict(revisions.values_list("task_id", "digest"))
-    tasks = Task.objects.filter(dataset=dataset).values_list("pk", "digest")
-    return fingerprint_of(revised.get(pk, digest) for pk, digest in tasks.iterator())
+    tasks = Task.objects.filter(dataset=dataset).order_by("digest").values_list("pk", "digest")
+    unrevised = (digest for pk, digest in tasks.iterator() if pk not in revised)
+    return _hashed(heapq.merge(unrevised, sorted(revised.values())))
 
 
 def fingerprint_of(task_digests: Iterable[str]) -> str:
     """Sorted, so that the order of a file's rows does not matter."""
+    return _hashed(sorted(task_digests))
+
+
+def _hashed(digests: Iterable[str]) -> str:
     whole = hashlib.sha256()
-    for digest in sorted(task_digests):
+    for digest in digests:
         whole.update(digest.encode())
     return whole.hexdigest()
 

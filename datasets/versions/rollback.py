@@ -7,7 +7,7 @@ from capbench_site.core.bulk import pages_of, short_write
 from capbench_site.core.errors import UserError
 from capbench_site.core.progress import SILENT, Progress
 from datasets.tasks.models import Dataset, Task
-from datasets.tasks.selectors import states_of, version_of
+from datasets.tasks.selectors import states_of, tasks_after, version_of
 from datasets.tasks.state import QualityFlag
 from datasets.versions.drafts import Edit, draft_changes, drafted_states
 from datasets.versions.flagging import Mark
@@ -34,8 +34,7 @@ def draft_rollback(
     progress.stage("Reversing", version.added + version.revised)
     revisions = Revision.objects.filter(dataset=dataset, since=number).select_related("task")
     revised = ([revision.task for revision in some] for some in pages_of(revisions))
-    first = version.task_count - version.added
-    added = dataset.tasks.filter(position__gte=first, position__lt=version.task_count)
+    added = tasks_after(dataset, number - 1, number)
     for pages, reverse in ((revised, _reversed), (pages_of(added, "position"), _excluded)):
         for tasks in pages:
             edits = reverse(dataset, tasks, number, done)

@@ -51,8 +51,8 @@ def test_a_curators_day(page_of, curator, tmp_path, monkeypatch):
     page.get_by_label("Select every task").check()
     page.get_by_label("Reason").fill("It changes")
     assert_accessible(page)
-    press(page, "Flag selected")
-    expect(page.get_by_text("in the draft", exact=True)).to_be_visible()
+    press(page, "Note on selected")
+    expect(page.get_by_text("unpublished change", exact=True)).to_be_visible()
 
     open_tab(page, "Lint")
     press(page, "Exclude")
@@ -67,7 +67,7 @@ def test_a_curators_day(page_of, curator, tmp_path, monkeypatch):
     book.active["D4"] = "George Eliot"
     book.save(sheet)
     upload(page, "/datasets/upload/", sheet)
-    press(page, "Add to the draft")
+    press(page, "Add to the unpublished changes")
     expect(page.locator("ins", has_text="George Eliot")).to_be_visible()
     assert_accessible(page)
 

@@ -3,7 +3,7 @@ from collections.abc import Iterator
 from difflib import get_close_matches
 
 from datasets.lint.registry import Fault, Severity, check
-from datasets.lint.text import option_text, options_of, quoted
+from datasets.lint.text import option_text, quoted
 from datasets.tasks.state import TaskState
 
 
@@ -13,7 +13,7 @@ from datasets.tasks.state import TaskState
     mend="Correct the key, or exclude the task if no option is right.",
 )
 def key_is_no_option(task: TaskState) -> Iterator[Fault]:
-    options, key = options_of(task), task.expected_output
+    options, key = task.options, task.expected_output
     if not options or options.get(key, "").strip():
         return
     letters = {text.casefold(): letter for letter, text in options.items() if text.strip()}
@@ -33,11 +33,11 @@ def key_is_no_option(task: TaskState) -> Iterator[Fault]:
 def _repeats(task: TaskState) -> Iterator[tuple[str, list[str]]]:
     """What to say of each repeated option, and its letters that are not accepted if any is."""
     letters: dict[str, list[str]] = defaultdict(list)
-    for letter, text in options_of(task).items():
+    for letter, text in task.options.items():
         letters[option_text(text)].append(letter)
     for text, same in letters.items():
         if text and len(same) > 1 and (wrong := [x for x in same if x not in task.accepted]):
-            said = f"Options {' and '.join(same)} each say {quoted(options_of(task)[same[0]])}"
+            said = f"Options {' and '.join(same)} each say {quoted(task.options[same[0]])}"
             yield said, wrong if wrong != same else []
 
 

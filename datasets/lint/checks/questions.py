@@ -2,7 +2,7 @@ import re
 from collections.abc import Iterator
 
 from datasets.lint.registry import Fault, Severity, check, flagging
-from datasets.lint.text import options_of, phrase, quoted
+from datasets.lint.text import phrase, quoted
 from datasets.lint.twins import FILLER
 from datasets.tasks.state import QualityFlag, TaskState
 
@@ -57,7 +57,7 @@ def answer_in_question(task: TaskState) -> Iterator[Fault]:
     if task.choices and _MADE_UP.search(task.input_text.strip()):
         return
     question = phrase(task.input_text)
-    answers = options_of(task) or {text: text for text in task.accepted}
+    answers = task.options or {text: text for text in task.accepted}
     named = [key for key, text in answers.items() if (said := phrase(text)) and said in question]
     if not named or not set(named) <= set(task.accepted):
         return
@@ -76,7 +76,7 @@ def answer_in_question(task: TaskState) -> Iterator[Fault]:
 @check(
     Severity.WARNING,
     "Words such as “current” or “latest” make the answer change with time.",
-    mend="Flag it as time sensitive, or replace it with a question that names the date.",
+    mend="Note it as time-sensitive, or replace it with a question that names the date.",
 )
 def stale_wording(task: TaskState) -> Iterator[Fault]:
     if QualityFlag.TIME_SENSITIVE in task.quality_flags or task.context:

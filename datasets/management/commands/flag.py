@@ -4,8 +4,8 @@ from typing import Any
 from capbench_site.core.bulk import batches
 from capbench_site.core.errors import UserError
 from capbench_site.running import commands
-from datasets.browsing.bulk import flag_matching
-from datasets.browsing.search import Query
+from datasets.search.finding import Query
+from datasets.search.flagging import flag_matching
 from datasets.tasks.models import Dataset, Task
 from datasets.tasks.selectors import find_dataset, tasks_in
 from datasets.tasks.state import CONFIDENCES, QualityFlag

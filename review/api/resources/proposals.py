@@ -16,8 +16,7 @@ from review.api.shapes import CountSerializer, person, show_count
 from review.curation.proposals import proposing, settling
 from review.curation.proposals.models import STATES, Evidence, Proposal
 from review.curation.proposals.selectors import Choice, all_proposals
-
-ACTIONS = {"approve": settling.approve, "reject": settling.reject, "reopen": settling.reopen}
+from review.curation.proposals.settling import ACTIONS
 
 
 class EvidenceSerializer(serializers.Serializer):

@@ -4,8 +4,8 @@ from rest_framework import serializers
 
 from capbench_site.accounts.models import Role
 from datasets.browsing.lookup import dataset_or_404
-from datasets.browsing.search import Query
 from datasets.reading.limits import MAX_LABEL_CHARS
+from datasets.search.finding import Query
 from datasets.tasks.state import CONFIDENCES, QualityFlag
 from datasets.versions.flagging import Mark, flag_tasks
 from review.api.given import Given, Text, several

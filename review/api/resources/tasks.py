@@ -1,4 +1,4 @@
-from bisect import bisect_right
+from bisect import bisect_left
 from collections.abc import Collection, Sequence
 from typing import Any
 
@@ -6,12 +6,11 @@ from rest_framework import serializers
 
 from capbench_site.accounts.models import Role
 from capbench_site.core.errors import UserError
-from datasets.browsing.indexing import backlog, index_of
 from datasets.browsing.lookup import dataset_or_404, task_or_404
-from datasets.browsing.search import Query, tasks_at
-from datasets.browsing.views import INDEXED_AT_ONCE
 from datasets.browsing.waiting import job_for
 from datasets.reading.limits import MAX_LABEL_CHARS
+from datasets.search.finding import Query, holding, tasks_with
+from datasets.search.indexing import INDEXED_AT_ONCE, backlog, index_of
 from datasets.tasks.models import Dataset, Task
 from datasets.tasks.selectors import states_of, tasks_in, version_of
 from datasets.tasks.state import CONFIDENCES, QualityFlag
@@ -62,7 +61,9 @@ class Sliced(Given):
 class TaskFilters(Paged, InVersion, Sliced):
     task_id = Text(MAX_LABEL_CHARS, required=False)
     q = Text(500, required=False, help_text="Words that it must all hold.")
-    kind = serializers.ChoiceField(["multiple_choice", "free_text"], required=False)
+    kind = serializers.ChoiceField(
+        ["multiple_choice", "free_text", "conversation", "no_reference"], required=False
+    )
     flag = serializers.ChoiceField(["any", "none", *FLAG_FILTERS], required=False)
 
 
@@ -92,13 +93,15 @@ def search_page(call: Call, dataset: Dataset, query: Query) -> dict[str, Any]:
     if backlog(dataset) > INDEXED_AT_ONCE:
         job_for("index_tasks", dataset)
         raise Conflict("The dataset's search is being prepared. Try again soon.", retry_after=5)
-    positions = index_of(dataset).positions(query)
+    index_of(dataset)
+    found, limit = holding(dataset, query), call.given["limit"]
+    later = narrowed(call, tasks_in(dataset), "task_id").order_by("position")
+    first = later.filter(position__gt=call.given.get("after", -1)).first()
+    start = bisect_left(found, first.pk) if first else len(found)
+    tasks = tasks_with(found[start : start + limit + 1])
     if "task_id" in call.given:
-        named = dataset.tasks.filter(task_id=call.given["task_id"])
-        positions = [at for at in named.values_list("position", flat=True) if at in positions]
-    start, limit = bisect_right(positions, call.given.get("after", -1)), call.given["limit"]
-    found = positions[start : start + limit + 1]
-    return {"results": tasks_at(dataset, found[:limit]), "next": next_address(call, found)}
+        tasks = [task for task in tasks if task == first]
+    return {"results": tasks[:limit], "next": next_address(call, [t.position for t in tasks])}
 
 
 @operation(Role.VIEWER, takes=TaskFilters, gives=page_of(TaskSerializer))

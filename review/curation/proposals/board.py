@@ -19,7 +19,7 @@ from review.curation.proposals.values import TASK_KINDS
 
 TABS = {
     "open": "Open",
-    "drafted": "In a draft",
+    "drafted": "Approved",
     "published": "Published",
     "rejected": "Rejected",
     "overtaken": "Overtaken",

@@ -21,7 +21,7 @@ class Approval:
 
 
 def approve_safe(*, proposals: Sequence[Proposal], by: User | None) -> Approval:
-    """Held back: one with a warning, one that would contradict a person, and rival keys."""
+    """Held back: one with a warning, one that would contradict a person, and competing keys."""
     waiting = [proposal for proposal in proposals if proposal.state == "open"]
     answers = Counter(p.task_id for p in waiting if p.kind in TEXT_KINDS)
     keyed = {p.task_id for p in waiting if p.kind == Proposal.Kind.CORRECT_KEY}

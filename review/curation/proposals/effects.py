@@ -101,7 +101,9 @@ def _in_dataset(dataset: Dataset, proposals: list[Proposal]) -> dict[int, Effect
         if {evidence.source for evidence in proposal.evidence.all()} == {Evidence.Source.SUSPECTS}:
             effect.warnings.append(UNCHECKED)
         if earlier and proposal.kind == Kind.CORRECT_KEY:
-            effect.warnings.append("It overrides what the draft does to this task's answers.")
+            effect.warnings.append(
+                "It overrides what an unpublished change does to this task's answers."
+            )
     for pk, lines in zip(trials, lines_of(list(trials.values())), strict=True):
         effects[pk].lines = lines
     return effects

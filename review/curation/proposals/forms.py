@@ -1,12 +1,16 @@
-"""The inbox's editor: rewording a proposal, or turning it into another kind."""
+"""The inbox's forms. Its editor rewords a proposal, or turns it into another kind."""
 
 from collections.abc import Mapping
 from typing import Any
 
+from django import forms
+
 from capbench_site.core.errors import UserError
+from datasets.browsing.forms import Keys
 from datasets.tasks.state import QualityFlag, TaskState
 from review.curation.proposals.from_decisions import short_answer
 from review.curation.proposals.models import Proposal
+from review.curation.proposals.settling import ACTIONS
 from review.curation.proposals.values import TASK_KINDS, TEXT_KINDS, exclusion
 from review.ledger.verdicts.models import Verdict
 
@@ -21,6 +25,24 @@ LABELS = {
     QualityFlag.TIME_SENSITIVE: "Mark as time-sensitive",
     Kind.REPLACE_TASK: "Replace the task",
 }
+
+
+class SettleForm(forms.Form):
+    action = forms.ChoiceField(choices={name: name for name in (*ACTIONS, "approve_safe")})
+    id = Keys(required=False)
+
+
+class GatherForm(forms.Form):
+    source = forms.ChoiceField(choices={name: name for name in ("lint", "suspects")})
+
+
+class EditorForm(forms.Form):
+    """Which fields count depends on the kind."""
+
+    def __init__(self, data: Any) -> None:
+        super().__init__(data)
+        names = "kind text fact reason restore question choices answer context facts".split()
+        self.fields = {name: forms.CharField(required=False) for name in names}
 
 
 def editor_of(proposal: Proposal, task: TaskState | None) -> dict[str, Any]:
@@ -64,9 +86,9 @@ def _answer_given(proposal: Proposal, task: TaskState | None) -> str:
     )
 
 
-def amendment_from(proposal: Proposal, form: Mapping[str, Any]) -> tuple[str, Mapping[str, Any]]:
+def amendment_from(proposal: Proposal, form: Mapping[str, str]) -> tuple[str, Mapping[str, Any]]:
     def field(name: str) -> str:
-        return str(form.get(name) or "").replace("\r\n", "\n").strip()
+        return form[name].replace("\r\n", "\n")
 
     kind = field("kind")
     if form.get("restore"):

@@ -6,6 +6,7 @@ from django.dispatch import receiver
 from capbench_site.jobs import running
 from datasets.versions.models import Version
 from datasets.versions.signals import version_published
+from review.curation.proposals.from_decisions import follow
 from review.curation.proposals.models import STATES, Proposal
 from review.ledger.decisions.models import Decision
 from review.ledger.decisions.signals import decisions_made
@@ -13,8 +14,6 @@ from review.ledger.decisions.signals import decisions_made
 
 @receiver(decisions_made)
 def propose_what_was_found(*, decisions: Sequence[Decision], **_: Any) -> None:
-    from review.curation.proposals.from_decisions import follow
-
     follow(decisions)
 
 

@@ -11,6 +11,7 @@ from capbench_site.accounts.models import User
 from capbench_site.core.bulk import batches, insert_rows
 from capbench_site.core.canonical import digest
 from capbench_site.core.errors import UserError
+from capbench_site.core.text import storable
 from capbench_site.trail import chain
 from datasets.tasks.models import Dataset, Task
 from datasets.tasks.selectors import states_of, tasks_in
@@ -153,7 +154,7 @@ def _keep_evidence(voices: Mapping[str, tuple[int, Suggestion]]) -> None:
     rows = [
         (
             *(key, pk, str(one.source), one.by_pk, one.result_pk, one.decision_pk),
-            *(text.replace("\x00", "") for text in (one.reason, one.model, one.passage)),
+            *map(storable, (one.reason, one.model, one.passage)),
             now,
         )
         for key, (pk, one) in voices.items()

@@ -28,7 +28,7 @@ def approve(*, proposals: Iterable[Proposal], by: User | None) -> list[Proposal]
     """Put open proposals into their datasets' drafts, all or none. Gives those that it moved."""
     groups = _locked(proposals, STATES["open"], by)
     for group in groups.values():
-        _refuse_rivals(group)
+        _refuse_competing(group)
     for dataset, group in groups.items():
         edits = [edit for proposal in group for edit in _edits(proposal)]
         changes = draft_changes(dataset=dataset, edits=edits, by=by)
@@ -59,6 +59,9 @@ def reopen(*, proposals: Iterable[Proposal], by: User | None) -> list[Proposal]:
         for proposal in group:
             proposal.change, proposal.rejected, proposal.overtaken = None, False, False
     return _save(groups, "proposals.reopened", by)
+
+
+ACTIONS = {"approve": approve, "reject": reject, "reopen": reopen}
 
 
 @transaction.atomic
@@ -100,7 +103,7 @@ def _locked(
     return groups
 
 
-def _refuse_rivals(proposals: list[Proposal]) -> None:
+def _refuse_competing(proposals: list[Proposal]) -> None:
     """A corrected key drops the other answers, so with a second change their order would decide."""
     keyed = {p.task_id: p for p in proposals if p.kind == Proposal.Kind.CORRECT_KEY}
     for proposal in proposals:

@@ -6,8 +6,7 @@ from typing import Any
 
 from capbench_site.core.canonical import digest
 from capbench_site.core.errors import UserError
-from datasets.reading import Purpose, rows_from_records
-from datasets.tasks.rows import state_from
+from datasets.tasks.rows import read_task as new_task
 from datasets.tasks.state import QualityFlag, TaskState, plain_spacing
 from datasets.versions.edits import apply
 from review.curation.proposals.models import Proposal
@@ -68,11 +67,6 @@ def _answer(state: TaskState, kind: str, value: Value) -> dict[str, Any]:
         text = apply(state, Kind.CORRECT_KEY, {"text": text}).expected_output
     facts = value.get("facts") if kind == Kind.CORRECT_KEY else None
     return {"text": text, **({"facts": str(facts)} if facts else {})}
-
-
-def new_task(row: Value) -> TaskState:
-    (read,) = rows_from_records([dict(row)], purpose=Purpose.TASKS, name="the new task")
-    return state_from(read, keep_extra=True)
 
 
 def _replacement(old: TaskState, row: Value) -> TaskState:

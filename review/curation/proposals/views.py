@@ -10,11 +10,14 @@ from capbench_site.accounts.access import Request, requires
 from capbench_site.accounts.models import Role
 from capbench_site.core.errors import UserError
 from capbench_site.jobs import running
+from capbench_site.web.forms import posted
 from capbench_site.web.paging import page_of
+from datasets.browsing.forms import Keys
 from datasets.browsing.lookup import dataset_or_404
 from datasets.tasks.models import Dataset
 from datasets.versions.drafts import draft_of
-from review.curation.proposals import settling
+from datasets.versions.forms import ConfirmForm
+from review.curation.proposals import board, bulk, forms, settling
 from review.curation.proposals.models import Evidence, Proposal
 from review.curation.proposals.selectors import all_proposals
 
@@ -25,8 +28,6 @@ FILTERS = ("dataset", "kind", "source")
 @requires(Role.CURATOR)
 @require_safe
 def inbox(request: Request) -> HttpResponse:
-    from review.curation.proposals import board
-
     choice = board.choice_of(request)
     linked = all_proposals().filter(pk=board.number(request.GET.get("proposal")) or 0).first()
     if linked and "state" not in request.GET:
@@ -46,38 +47,29 @@ def inbox(request: Request) -> HttpResponse:
     return render(request, "review/proposals/inbox.html", context)
 
 
-def _named(numbers: list[str]) -> list[Proposal]:
-    from review.curation.proposals.board import number
-
+def _named(numbers: list[int]) -> list[Proposal]:
     if len(numbers) > PAGE:
         raise UserError(f"Choose at most {PAGE} proposals at a time.")
-    return list(all_proposals().filter(pk__in=filter(None, map(number, numbers))))
+    return list(all_proposals().filter(pk__in=numbers))
 
 
 @requires(Role.CURATOR)
 @require_safe
 def cards(request: Request) -> HttpResponse:
-    from review.curation.proposals.board import cards_of
-
-    found = cards_of(_named(request.GET.getlist("id")))
+    found = board.cards_of(_named(Keys().to_python(request.GET.getlist("id"))))
     return render(request, "review/proposals/_cards.html", {"cards": found})
 
 
 @requires(Role.CURATOR)
 @require_POST
 def settle(request: Request) -> HttpResponse:
-    from review.curation.proposals import board, bulk
-
-    choice, proposals = board.choice_of(request), _named(request.POST.getlist("id"))
-    action, held = request.POST.get("action", ""), []
-    actions = {"approve": settling.approve, "reject": settling.reject, "reopen": settling.reopen}
-    if action == "approve_safe":
+    choice, given = board.choice_of(request), posted(forms.SettleForm, request)
+    proposals = _named(given["id"])
+    if given["action"] == "approve_safe":
         done = bulk.approve_safe(proposals=proposals, by=request.user)
         moved, held = done.approved, done.held
-    elif action in actions:
-        moved = actions[action](proposals=proposals, by=request.user)
     else:
-        raise UserError(f"{action!r} is no action; use {', '.join(actions)}.")
+        moved, held = settling.ACTIONS[given["action"]](proposals=proposals, by=request.user), []
     standing = board.standing(choice)
     return JsonResponse(
         {
@@ -92,21 +84,16 @@ def settle(request: Request) -> HttpResponse:
 @requires(Role.CURATOR)
 @require_POST
 def amend(request: Request, pk: int) -> HttpResponse:
-    from review.curation.proposals.board import cards_of
-    from review.curation.proposals.forms import amendment_from
-
     proposal = get_object_or_404(Proposal, pk=pk)
-    kind, value = amendment_from(proposal, request.POST)
+    kind, value = forms.amendment_from(proposal, posted(forms.EditorForm, request))
     settling.amend(proposal=proposal, kind=kind, value=value, by=request.user)
-    return render(request, "review/proposals/_cards.html", {"cards": cards_of(_named([str(pk)]))})
+    return render(request, "review/proposals/_cards.html", {"cards": board.cards_of(_named([pk]))})
 
 
 @requires(Role.CURATOR)
 @require_POST
 def gather(request: Request, pk: int) -> HttpResponse:
-    dataset, source = dataset_or_404(pk), request.POST.get("source")
-    if source not in ("lint", "suspects"):
-        raise UserError("Proposals are gathered from lint or from suspects.")
+    dataset, source = dataset_or_404(pk), posted(forms.GatherForm, request)["source"]
     title = f"Gathering proposals for {dataset.name} from {source}"
     job = running.start(
         "gather_proposals", title=title, by=request.user, dataset_pk=dataset.pk, source=source
@@ -127,6 +114,6 @@ def publish(request: Request, pk: int) -> HttpResponse:
         dataset_pk=dataset.pk,
         after=dataset.version,
         filters=urlencode({name: request.GET[name] for name in FILTERS if request.GET.get(name)}),
-        note=request.POST.get("note", "").replace("\x00", "").strip()[:1000],
+        note=posted(ConfirmForm, request)["note"],
     )
     return redirect("job", job.pk)

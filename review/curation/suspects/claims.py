@@ -34,12 +34,12 @@ def claim_of(response: str, question: str) -> Claim:
     for sentence in _SENTENCE_END.split(opening):
         text = Text(sentence)
         keys = terms(text).keys
-        novel = [at for at in terms(text).content if keys[at] not in known]
-        if not novel:
+        added = [at for at in terms(text).content if keys[at] not in known]
+        if not added:
             continue
-        words = frozenset(keys[at] for at in novel)
+        words = frozenset(keys[at] for at in added)
         numbers = frozenset(filter(is_number, words))
-        names = frozenset(keys[at] for at in novel if is_capitalised(text, at))
+        names = frozenset(keys[at] for at in added if is_capitalised(text, at))
         gist = words if len(words) <= _TERSE else (names | numbers) or words
         return Claim(gist, words, numbers)
     whole = frozenset([Text(opening).normal])  # "yes", or one of the question's own words

@@ -7,7 +7,7 @@ from datasets.tasks.models import Dataset
 from evaluation.runs.models import Run
 from review.ledger.decisions.models import Decision
 
-METHOD = 3  # raise it when the ranking changes, so that stored ones are worked out again
+METHOD = 4  # raise it when the ranking changes, so that stored ones are worked out again
 
 
 def basis_of(dataset: Dataset) -> str:

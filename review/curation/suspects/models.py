@@ -9,5 +9,4 @@ class SuspectRanking(models.Model):
     dataset = models.OneToOneField(Dataset, models.CASCADE, related_name="suspect_ranking")
     basis = models.CharField(max_length=64)  # a digest of all that it was worked out from
     suspects = models.JSONField()
-    runs = models.JSONField()  # each run's name, inferred accuracy and vote
     at = models.DateTimeField(auto_now=True)

@@ -1,12 +1,12 @@
 """The signs that a task is faulty, each with its reason and how much it says."""
 
-from collections import Counter
 from collections.abc import Iterator
 from dataclasses import dataclass
 
 from django.db.models import Count, Q
 
 from capbench_site.core.progress import Progress
+from capbench_site.core.wording import counted
 from datasets.lint.reports import findings_of
 from datasets.tasks.models import Dataset
 from review.curation.suspects.ballots import Ballot
@@ -17,6 +17,7 @@ from review.ledger.verdicts.models import Queue, Source, Value, Verdict
 BAD_TASK, OVERTURN = 0.6, 0.25
 LINT = {"error": 0.9, "warning": 0.05}
 LEAST_HARM = 0.1
+STEEPNESS = 6  # runs share mistakes, so only a nearly unanimous vote says much
 LEAST_NEAR_MISS = 0.1
 
 
@@ -24,33 +25,33 @@ LEAST_NEAR_MISS = 0.1
 class Sign:
     task_pk: int
     name: str
-    chance: float  # 0 where the consensus model has already counted it
+    chance: float
     reason: str
 
 
 def weight_of(sign: Sign, ballot: Ballot) -> float:
     """A lint finding counts as far as runs fail the task: one that trips nobody can wait."""
-    cast = [answer for answer in ballot.answers if answer >= 0]
-    if sign.name != "lint" or not cast:
+    if sign.name != "lint" or not ballot.votes:
         return sign.chance
-    return sign.chance * max(1 - cast.count(0) / len(cast), LEAST_HARM)
+    return sign.chance * max(1 - ballot.for_key / ballot.votes, LEAST_HARM)
 
 
-def from_runs(ballot: Ballot, rival: int, *, notable: bool) -> Iterator[Sign]:
-    """`notable`: the model ranks it high, so that even a minority against the key is a sign."""
-    votes = Counter(answer for answer in ballot.answers if answer >= 0)
-    total, agreeing = votes.total(), votes[rival]
-    if agreeing >= 2 and (notable or agreeing >= votes[0]):
+def from_runs(ballot: Ballot) -> Iterator[Sign]:
+    """The votes for the most popular other answer count. The key's own only break a tie."""
+    total, for_key, agreeing = ballot.votes, ballot.for_key, ballot.other.votes
+    chance = max((agreeing - for_key / (total + 1)) / (total + 1), 0) ** STEEPNESS
+    if agreeing >= 2 and 2 * agreeing >= for_key:
         who = f"All {total}" if agreeing == total else f"{agreeing} of {total}"
-        said = f"{who} runs agree on “{ballot.rivals[rival - 1].shown}”"
-        kept = f"{votes[0]} give{'s' * (votes[0] == 1)}" if votes[0] else "none gives"
-        yield Sign(ballot.task_pk, "agreement", 0, f"{said}; {kept} the key, “{ballot.key}”.")
-    elif notable and votes[0] and total - votes[0] >= 3:
-        reason = f"{total - votes[0]} of {total} runs fail it, with different answers."
-        yield Sign(ballot.task_pk, "scattered", 0, reason)
-    if total >= 2 and not votes[0]:
+        said = f"{who} runs agree on “{ballot.other.shown}”"
+        kept = counted(for_key, "gives", "give") if for_key else "none gives"
+        yield Sign(ballot.task_pk, "agreement", chance, f"{said}; {kept} the key, “{ballot.key}”.")
+        chance = 0
+    elif for_key and total - for_key >= max(3, for_key):
+        reason = f"{total - for_key} of {total} runs fail it, with different answers."
+        yield Sign(ballot.task_pk, "scattered", chance, reason)
+    if total >= 2 and not for_key:
         reason = f"All {total} runs that answer it fail." if agreeing < 2 else ""
-        yield Sign(ballot.task_pk, "all_fail", 0, reason)
+        yield Sign(ballot.task_pk, "all_fail", chance, reason)
 
 
 def from_near_misses(ballot: Ballot) -> Iterator[Sign]:
@@ -73,7 +74,7 @@ def from_people(dataset: Dataset) -> Iterator[Sign]:
         yield Sign(task_pk, "overturned", 1 - (1 - OVERTURN) ** count, reason)
     doubts = decisions.filter(decision=Ruling.BAD_TASK, result__verdict__queue=Queue.ESCALATED)
     for task_pk, count in doubts.values_list("task_id").annotate(Count("by", distinct=True)):
-        reason = f"{'A reviewer' if count == 1 else f'{count} reviewers'} called it a bad task."
+        reason = f"{counted(count, 'reviewer')} called it a bad task."
         yield Sign(task_pk, "bad_task", 1 - (1 - BAD_TASK) ** count, reason)
 
 

@@ -1,5 +1,6 @@
 from typing import Any
 
+from django import forms
 from django.db.models import Sum
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
@@ -10,16 +11,18 @@ from capbench_site.accounts.models import Role
 from capbench_site.core.errors import UserError
 from capbench_site.jobs import running
 from capbench_site.jobs.models import Job
+from capbench_site.web.forms import posted
 from capbench_site.web.paging import page_of
 from datasets.browsing.lookup import dataset_or_404
 from datasets.tasks.models import Dataset
 from datasets.tasks.selectors import tasks_in, version_of
 from evaluation.runs.models import Run
-from review.curation.proposals.gathering import suggestion_for
 from review.curation.proposals.models import Proposal
 from review.curation.proposals.proposing import propose_many
 from review.curation.suspects.freshness import basis_of
+from review.curation.suspects.gathering import suggestion_for
 from review.curation.suspects.models import SuspectRanking
+from review.curation.suspects.ranking import ranking_of
 
 AT_ONCE = 5000  # tasks and results, up to which a page does not wait for the worker
 SIGNS = {
@@ -31,6 +34,10 @@ SIGNS = {
     "bad_task": "Called a bad task",
     "lint": "Lint",
 }
+
+
+class SuspectForm(forms.Form):
+    task = forms.IntegerField()
 
 
 @requires(Role.CURATOR)
@@ -47,6 +54,7 @@ def suspects_page(request: Request, pk: int) -> HttpResponse:
         "dataset": dataset,
         "ranking": ranking,
         "job": job,
+        "runs": Run.ready.filter(dataset=dataset).count(),
         "page": page,
         "lines": _lines(dataset, page.rows),
         "sign": sign,
@@ -57,8 +65,6 @@ def suspects_page(request: Request, pk: int) -> HttpResponse:
 
 def _ranking(dataset: Dataset, request: Request) -> tuple[SuspectRanking | None, Job | None]:
     """For a large dataset: the last ranking, and the job that is bringing it up to date."""
-    from review.curation.suspects.ranking import ranking_of
-
     stored, basis = SuspectRanking.objects.filter(dataset=dataset).first(), basis_of(dataset)
     if stored and stored.basis == basis:
         return stored, None
@@ -88,8 +94,8 @@ def _lines(dataset: Dataset, suspects: list[dict[str, Any]]) -> list[dict[str, A
 def propose_one(request: Request, pk: int) -> HttpResponse:
     dataset = dataset_or_404(pk)
     stored = SuspectRanking.objects.filter(dataset=dataset).first()
-    wanted = request.POST.get("task")
-    found = [s for s in (stored.suspects if stored else ()) if str(s["task_pk"]) == wanted]
+    wanted = posted(SuspectForm, request)["task"]
+    found = [s for s in (stored.suspects if stored else ()) if s["task_pk"] == wanted]
     if not found:
         raise UserError("That task is no longer a suspect.")
     propose_many(dataset=dataset, suggestions=[suggestion_for(found[0])], by=request.user)

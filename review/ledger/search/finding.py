@@ -1,14 +1,14 @@
-"""Finding a run's results by the beginnings of words in their id, question, reference or answer."""
+"""Finding a run's results by the beginnings of words in their id, chat, reference or answer."""
 
 import random
 from collections.abc import Sequence
 
-from django.db import connection
 from django.db.models import QuerySet
 
+from datasets.search.fulltext import rows_holding
+from datasets.search.words import words_of
 from evaluation.runs.models import Run
-from review.ledger.search.models import SearchWords
-from review.ledger.search.words import run_mark, words_of
+from review.ledger.search.models import SearchWords, run_mark
 from review.ledger.verdicts.models import Verdict
 
 FEW = 2000
@@ -21,8 +21,8 @@ def search(verdicts: QuerySet[Verdict], run: Run, text: str) -> QuerySet[Verdict
     if not terms:
         return verdicts.none() if text else verdicts
     for asked in _worth_asking(run, terms):
-        found = _from_the_index(run, asked)
-        if found is not None and len(found) <= FEW:
+        found = rows_holding(SearchWords, [run_mark(run.pk)], asked, FEW + 1)
+        if len(found) <= FEW:
             if asked != terms:
                 texts = SearchWords.objects.filter(pk__in=found).values_list("pk", "words")
                 found = [pk for pk, words in texts if _holds(words, terms)]
@@ -56,23 +56,3 @@ def _worth_asking(run: Run, terms: list[str]) -> list[list[str]]:
         return []
     rare = [term for term in terms if not are_common(term)]
     return [rare, terms] if 0 < len(rare) < len(terms) else [terms]
-
-
-def _from_the_index(run: Run, terms: list[str]) -> list[int] | None:
-    """None where this SQLite was built without FTS5. Terms hold only letters and digits."""
-    with connection.cursor() as cursor:
-        if connection.vendor == "postgresql":
-            query = " & ".join([f"'{run_mark(run.pk)}'", *(f"'{term}':*" for term in terms)])
-            # Materialised, or the limit would tempt the planner to scan the table.
-            sql = """WITH found AS MATERIALIZED (
-                SELECT result_id FROM review_searchwords
-                WHERE array_to_tsvector(string_to_array(words, ' ')) @@ %s::tsquery
-            ) SELECT result_id FROM found LIMIT %s"""
-        else:
-            cursor.execute("SELECT 1 FROM sqlite_master WHERE name = 'review_search'")
-            if not cursor.fetchone():
-                return None
-            query = " ".join([f'"{run_mark(run.pk)}"', *(f'"{term}"*' for term in terms)])
-            sql = "SELECT rowid FROM review_search WHERE review_search MATCH %s LIMIT %s"
-        cursor.execute(sql, [query, FEW + 1])
-        return [pk for (pk,) in cursor.fetchall()]

@@ -5,13 +5,21 @@ from django.dispatch import receiver
 
 from capbench_site.core.bulk import BATCH, batches, insert_rows, short_write
 from capbench_site.core.progress import Progress
+from datasets.search.words import words_of
+from datasets.tasks.conversations import text_of
 from evaluation.runs.models import Result
 from evaluation.scores.models import Scoring
 from evaluation.scores.signals import run_scored
-from review.ledger.search.models import SearchWords
-from review.ledger.search.words import run_mark, words_of
+from review.ledger.search.models import SearchWords, run_mark
 
-TEXTS = ("task__task_id", "task__input_text", "task__expected_output", "response")
+TEXTS = (
+    "task__messages",
+    "steps",
+    "task__task_id",
+    "task__input_text",
+    "task__expected_output",
+    "response",
+)
 
 
 @receiver(run_scored)
@@ -42,5 +50,7 @@ def _index_again(scoring: Scoring) -> None:
                 insert_rows(SearchWords, ("result", "words"), rows)
 
 
-def _words(run_pk: int, texts: list[str | None]) -> str:
+def _words(run_pk: int, fields: list[Any]) -> str:
+    messages, steps, *texts = fields
+    texts += map(text_of, [*steps, *reversed(messages[:-1])])
     return " ".join([run_mark(run_pk), *words_of(" ".join(filter(None, texts)))])

@@ -5,10 +5,11 @@ from capbench_site.core.bulk import batches
 from capbench_site.core.errors import UserError
 from capbench_site.running import commands
 from datasets.tasks.selectors import find_dataset
-from review.curation.proposals import describing, gathering
+from review.curation.proposals import describing
 from review.curation.proposals.effects import Effect, effects_of
 from review.curation.proposals.models import STATES, Evidence, Proposal
 from review.curation.proposals.selectors import Choice, all_proposals
+from review.curation.suspects import gathering
 
 
 class Command(commands.Command):

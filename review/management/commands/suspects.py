@@ -4,6 +4,7 @@ from typing import Any
 from capbench_site.running import commands
 from datasets.tasks.selectors import find_dataset
 from evaluation.runs.models import Run
+from review.curation.suspects.ranking import suspects_of
 
 SHOWN = 30
 
@@ -16,8 +17,6 @@ class Command(commands.Command):
         parser.add_argument("--all", action="store_true", help=f"print more than {SHOWN}")
 
     def run(self, **options: Any) -> dict[str, Any]:
-        from review.curation.suspects.ranking import suspects_of
-
         dataset, self.all = find_dataset(options["dataset"]), options["all"]
         runs = Run.ready.filter(dataset=dataset).count()
         if runs < 2:

@@ -25,7 +25,7 @@ def task_page(request: Request, pk: int) -> HttpResponse:
     verdicts = verdicts_for(request.user).filter(task=task).select_related("run", "result", "score")
     changes = list(draft_of(dataset).filter(task=task)) if is_curator else []
     history = history_of(task)
-    beside = tasks_in(dataset).filter(position__in=(task.position - 1, task.position + 1))
+    others = tasks_in(dataset).order_by("position")
     context = {
         "dataset": dataset,
         "task": task,
@@ -34,7 +34,10 @@ def task_page(request: Request, pk: int) -> HttpResponse:
         "history": history,
         "arrival": history[-1],
         "drafted": drafted_task(task.pk, state, changes) if changes else None,
-        "beside": {"next" if t.position > task.position else "previous": t for t in beside},
+        "beside": {
+            "previous": others.filter(position__lt=task.position).last(),
+            "next": others.filter(position__gt=task.position).first(),
+        },
         "replaces": tasks_in(dataset).filter(task_id=str(state.metadata.get("replaces"))).first(),
         "metadata": sorted(state.metadata.items()),
         "flags": sorted(state.quality_flags.items()),

@@ -4,7 +4,8 @@ from django.test.utils import CaptureQueriesContext
 
 from capbench_site.core.progress import Progress
 from capbench_site.jobs.models import Job
-from datasets.browsing import indexing, views
+from datasets.browsing import views
+from datasets.search import fulltext, indexing
 from datasets.versions.drafts import draft_of
 from tests.making import change, choice_row, make_dataset, row, run_jobs
 
@@ -12,8 +13,7 @@ AMBIGUOUS = {"flag": "ambiguous", "reason": "Which edition?"}
 
 
 @pytest.fixture
-def dataset(db, monkeypatch):
-    monkeypatch.setattr(indexing, "SEGMENT", 2)
+def dataset(db):
     return make_dataset(
         [
             row("emma", "", question="Who wrote Emma?", category="books"),
@@ -58,6 +58,13 @@ def test_tasks_are_found_by_words_and_facets(found, query, ids):
     assert found(**query) == ids
 
 
+def test_a_search_finds_the_same_where_sqlite_lacks_its_index(found, monkeypatch):
+    if connection.vendor == "sqlite":
+        monkeypatch.setitem(fulltext.INDEXES, "datasets_taskwords", "absent")
+    assert found(q="WROTE germ", category="books") == ["b"]
+    assert found(q="wh") == []
+
+
 def test_filters_and_their_counts_follow_the_current_version(dataset, found, client):
     found()
     change(dataset, "emma", "edit", category="sky", expected_output="Eliot", references=[])
@@ -77,7 +84,7 @@ def test_a_search_reads_only_the_tasks_that_it_shows(found):
         found(q="wrote", category="books")
     reads = [query["sql"] for query in queries if 'FROM "datasets_task"' in query["sql"]]
     assert reads
-    assert all('"position" IN' in sql or '"task_id" =' in sql for sql in reads)
+    assert all('"id" IN' in sql or '"task_id" =' in sql for sql in reads)
 
 
 def test_indexing_that_was_cut_short_starts_over(dataset, found):

@@ -29,7 +29,7 @@ def stamp(client, dataset):
 
 def test_an_exclusion_counts_only_once_it_is_published(run, client):
     dataset = run.dataset
-    assert "Waiting in the draft" in flag(client, dataset, "2").text
+    assert "Look over and publish" in flag(client, dataset, "2").text
     assert verdict(run, "2").value == "incorrect"
     client.post(
         f"/datasets/{dataset.pk}/draft/publish/", {"note": "Tidy", **stamp(client, dataset)}

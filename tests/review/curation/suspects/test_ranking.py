@@ -107,6 +107,6 @@ def test_answers_that_fail_narrowly_are_a_sign_until_people_reject_them(reviewer
     Verdict.objects.filter(task__task_id="near", passed=False).update(p_correct=0.4)
     found = suspects()
     assert (list(found), found["near"]["signs"]) == (["near"], ["near_miss"])
-    assert found["near"]["chance"] >= 0.4 * 0.4
+    assert found["near"]["chance"] == pytest.approx(0.4 * 0.4)
     decide(reviewer, runs[0], "near", "incorrect")
     assert suspects() == {}

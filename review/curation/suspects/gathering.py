@@ -5,19 +5,19 @@ from typing import Any
 
 from capbench_site.accounts.models import User
 from capbench_site.core.progress import SILENT, Progress
+from datasets.lint.reports import findings_of
 from datasets.tasks.models import Dataset
 from review.curation.proposals.models import Evidence, Proposal
 from review.curation.proposals.proposing import Suggestion, propose_many
 from review.curation.proposals.values import exclusion
+from review.curation.suspects.ranking import ranking_of
 
 TOP = 25
-LEAST_CHANCE = 0.1  # below it, a suspect is proposed only by hand
+LEAST_CHANCE = 0.05  # below it, a suspect is proposed only by hand
 
 
 def from_lint(*, dataset: Dataset, by: User | None, progress: Progress = SILENT) -> int:
     """Each error or warning that names its own mend."""
-    from datasets.lint.reports import findings_of
-
     findings = findings_of(dataset, progress).exclude(kind="").exclude(severity="hint")
     suggestions = [
         Suggestion(
@@ -32,8 +32,6 @@ def from_suspects(
     *, dataset: Dataset, top: int = TOP, by: User | None, progress: Progress = SILENT
 ) -> int:
     """The likeliest suspects on whose answer the runs agree, of those not yet put to a curator."""
-    from review.curation.suspects.ranking import ranking_of
-
     asked = Evidence.objects.filter(proposal__dataset=dataset, source=Evidence.Source.SUSPECTS)
     seen = set(asked.values_list("proposal__task_id", flat=True))
     suspects = [s for s in ranking_of(dataset, progress).suspects if s["chance"] >= LEAST_CHANCE]

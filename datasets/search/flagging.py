@@ -1,8 +1,8 @@
 from capbench_site.accounts.models import User
 from capbench_site.core.bulk import batches
 from capbench_site.core.progress import SILENT, Progress
-from datasets.browsing.indexing import index_of
-from datasets.browsing.search import Query, matching, tasks_at
+from datasets.search.finding import Query, matching, tasks_with
+from datasets.search.indexing import index_of
 from datasets.tasks.models import Dataset
 from datasets.versions.flagging import Mark, flag_tasks
 
@@ -11,7 +11,8 @@ def flag_matching(
     *, dataset: Dataset, query: Query, mark: Mark, by: User | None, progress: Progress = SILENT
 ) -> int:
     """Draft the mark for every task that the query finds, and return how many it changes."""
-    positions = matching(dataset, index_of(dataset, progress), query)
-    progress.stage("Flagging", len(positions))
-    tasks = (task for some in batches(positions) for task in tasks_at(dataset, some))
+    index_of(dataset, progress)
+    found = matching(dataset, query)
+    progress.stage("Noting", len(found))
+    tasks = (task for some in batches(found) for task in tasks_with(some))
     return flag_tasks(dataset=dataset, tasks=tasks, mark=mark, by=by, progress=progress)

@@ -4,7 +4,7 @@ import re
 import unicodedata
 
 LONGEST_WORD = 40
-MOST_WORDS = 10_000  # of one result; PostgreSQL's index has a limit
+MOST_WORDS = 10_000  # of one row; PostgreSQL's index has a limit
 
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(f"[{_UNSPACED}]|[^\\W_{_UNSPACED}]+")
@@ -19,8 +19,3 @@ def words_of(text: str) -> list[str]:
     else:
         found = _WORD.findall(_ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold())
     return list(dict.fromkeys([word[:LONGEST_WORD] for word in found]))[:MOST_WORDS]
-
-
-def run_mark(run_pk: int) -> str:
-    """A word that no text can hold, so that the index itself narrows a search to one run."""
-    return f"§{run_pk}"

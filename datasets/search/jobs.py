@@ -1,15 +1,19 @@
 from typing import Any
 
+from django.urls import reverse
+
 from capbench_site.accounts.models import User
 from capbench_site.core.progress import Progress
 from capbench_site.jobs.registry import job
+from datasets.search.finding import Query
+from datasets.search.flagging import flag_matching
+from datasets.search.indexing import index_of
 from datasets.tasks.models import Dataset
+from datasets.versions.flagging import Mark, drafted_message
 
 
 @job("index_tasks")
 def index_tasks(*, dataset_pk: int, by: User | None, progress: Progress) -> None:
-    from datasets.browsing.indexing import index_of
-
     if dataset := Dataset.published.filter(pk=dataset_pk).first():
         index_of(dataset, progress)
 
@@ -23,12 +27,6 @@ def flag_matching_tasks(
     by: User | None,
     progress: Progress,
 ) -> dict[str, Any]:
-    from django.urls import reverse
-
-    from datasets.browsing.bulk import flag_matching
-    from datasets.browsing.search import Query
-    from datasets.versions.flagging import Mark, drafted_message
-
     dataset = Dataset.objects.get(pk=dataset_pk)
     count = flag_matching(
         dataset=dataset, query=Query.of(query), mark=Mark(**mark), by=by, progress=progress
