@@ -33,7 +33,7 @@ def create_index(apps: Apps, editor: BaseDatabaseSchemaEditor) -> None:
 
 
 class Migration(migrations.Migration):
-    dependencies = [("datasets", "0002_conversations_and_open_tasks")]
+    dependencies = [('datasets', '0002_conversations_and_open_tasks')]
 
     operations = [
         migrations.DeleteModel(name="Posting"),
