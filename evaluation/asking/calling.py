@@ -18,7 +18,7 @@ from evaluation.llm.client import Client, KeepsFailing
 from evaluation.llm.endpoints import find_endpoint
 from evaluation.llm.replies import Reply
 from evaluation.llm.runner import CONCURRENCY, ask_all, check_concurrency
-from evaluation.llm.spending import Budget, OutOfTokens
+from evaluation.llm.spending import Budget, OutOfTokens, Spending
 from evaluation.runs.models import Run
 
 
@@ -40,7 +40,8 @@ class Calling:
 
 def make_calls(
     run: Run, plan: Plan, candidate: Candidate, how: Calling, progress: Progress
-) -> None:
+) -> Spending:
+    budget = Budget(how.token_limit)
     answered = answered_tasks(run)
     tried = set(run.results.values_list("task_id", flat=True))
     missing = [at for at, ticket in enumerate(plan.tickets) if ticket.pk not in answered]
@@ -49,9 +50,9 @@ def make_calls(
     random.shuffle(failed)  # so that tasks which always fail cannot block the rest for ever
     failed = failed[: None if how.limit is None else how.limit - len(new)]
     if not new and not failed:
-        return
+        return budget.spending
     progress.stage(f"Asking {candidate.model}", len(plan), len(plan) - len(missing))
-    with _answerer(run, candidate, how, progress) as (ask, stop):
+    with _answerer(run, candidate, how, budget, progress) as (ask, stop):
 
         def ask_these(positions: Sequence[int]) -> None:
             ask_all(
@@ -70,11 +71,12 @@ def make_calls(
             ask_these(failed)
         except KeepsFailing as error:
             progress.warn(str(error))
+    return budget.spending
 
 
 @contextmanager
 def _answerer(
-    run: Run, candidate: Candidate, how: Calling, progress: Progress
+    run: Run, candidate: Candidate, how: Calling, budget: Budget, progress: Progress
 ) -> Iterator[tuple[Callable[[Question], Reply], Callable[[], None]]]:
     if candidate.function:
         if how.function is None:
@@ -83,7 +85,7 @@ def _answerer(
         return
     endpoint = find_endpoint(candidate.endpoint)
     with Client(endpoint, candidate.model, candidate.parameters, timeout=how.timeout) as client:
-        asker = Asker(client, Budget(how.token_limit))
+        asker = Asker(client, budget)
         try:
             yield lambda question: asker.ask(question.messages), client.stop
         except OutOfTokens as error:

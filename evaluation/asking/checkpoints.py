@@ -7,11 +7,12 @@ from capbench_site.core.bulk import pages_of
 from capbench_site.core.errors import UserError
 from capbench_site.core.progress import SILENT, Progress
 from datasets.reading import InputError, InputRow, Problem, Reading
+from datasets.reading.completions import Status
 from datasets.tasks.selectors import states_of
 from evaluation.asking.preflight import Preflight
 from evaluation.asking.questions import questions_of
 from evaluation.asking.storing import answered_tasks, save_reply
-from evaluation.llm.replies import Reply, Status
+from evaluation.llm.replies import Reply
 from evaluation.runs.importing import USAGE
 from evaluation.runs.models import Run
 

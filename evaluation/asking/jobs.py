@@ -21,8 +21,10 @@ def ask_model(
     if run.scoring_id is None:  # here and not in the request: it may load the encoder
         check_scoring(run)
     how = Calling(run.origin["concurrency"], limit=limit)
-    continue_run(run=run, how=how, by=by, progress=progress)
+    spending = continue_run(run=run, how=how, by=by, progress=progress)
+    if spending.all_failed:
+        raise UserError(f"Every call to {run.model} failed. The first: {spending.first_error}")
     if run.scoring_id is None:
-        message = "The trial is below. Its answer is kept when you go on."
+        message = "The answers so far are below. They are kept when you go on."
         return {"url": reverse("asked-run", args=[run.pk]), "message": message}
     return {"url": run.get_absolute_url(), "message": f"{run.model} was asked, and is scored."}

@@ -21,6 +21,7 @@ from evaluation.asking.candidates import Candidate
 from evaluation.asking.preflight import Preflight
 from evaluation.asking.storing import FAILED, answered_tasks, take_in_late_replies
 from evaluation.llm.runner import CONCURRENCY
+from evaluation.llm.spending import Spending
 from evaluation.runs.models import Run
 from evaluation.scores.rescoring import score_run
 from evaluation.scores.scorers import check_encoder
@@ -113,18 +114,21 @@ def start_asking(
     return jobs.start("ask_model", title=f"Running {run.name}", by=by, run_pk=run.pk, limit=limit)
 
 
-def continue_run(*, run: Run, how: Calling, by: User | None, progress: Progress = SILENT) -> None:
+def continue_run(
+    *, run: Run, how: Calling, by: User | None, progress: Progress = SILENT
+) -> Spending:
     """Ask what is missing or has failed, then score. It goes on from wherever it was stopped."""
     with sole_asker(run.name):
         run.refresh_from_db()
         if run.result_count is not None:
             _score(run, by, progress)  # a scoring that has begun must see no result change
-        make_calls(run, plan_of(run), candidate_of(run), how, progress)
+        spending = make_calls(run, plan_of(run), candidate_of(run), how, progress)
         if run.result_count is None and run.results.count() == run.origin["plan"]["tasks"]:
             _close(run, by)
         if run.result_count is not None:
             _score(run, by, progress)
         _report_failures(run, progress)
+        return spending
 
 
 @transaction.atomic

@@ -18,7 +18,7 @@ from evaluation.asking.candidates import find_candidate, forget_candidate, save_
 from evaluation.asking.forms import AskForm, initial_from
 from evaluation.asking.models import SavedCandidate
 from evaluation.asking.preflight import Preflight, preflight
-from evaluation.asking.questions import batch_input
+from evaluation.asking.questions import batch_input, batch_note
 from evaluation.asking.running import asked_runs, begin_run, start_asking
 from evaluation.llm.endpoints import find_endpoint
 from evaluation.llm.keys import shown_url
@@ -87,6 +87,7 @@ def check(request: Request, form: AskForm, checked: Preflight) -> HttpResponse:
         "categories": list(checked.plan.counts("category").items()),
         "parameters": checked.candidate.parameters.items(),
         "address": shown_url(endpoint),
+        "batch_note": batch_note(checked.candidate),
         "tried": probe(endpoint, checked.candidate.model),
     }
     return render(request, "evaluation/asking/preflight.html", context)

@@ -5,7 +5,9 @@ from collections.abc import Mapping
 from dataclasses import fields
 from typing import Any
 
+from capbench_site.core.progress import Progress
 from evaluation.llm.questions import Asking
+from evaluation.llm.spending import Spending
 
 
 def add_asking_arguments(parser: ArgumentParser, cases: str) -> None:
@@ -26,3 +28,11 @@ def add_asking_arguments(parser: ArgumentParser, cases: str) -> None:
 def asking_of(options: Mapping[str, Any]) -> Asking:
     names = (field.name for field in fields(Asking))
     return Asking(**{name: options[name] for name in names if options.get(name) is not None})
+
+
+def exit_status(spending: Spending, progress: Progress) -> int:
+    """1 where every call failed, so that a script does not take that for work done."""
+    if spending.first_error:
+        head = "Error: every call failed. The first" if spending.all_failed else "The first failure"
+        progress.warn(f"{head}: {spending.first_error}")
+    return int(spending.all_failed)

@@ -3,7 +3,7 @@
 import os
 import threading
 from collections import Counter
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from typing import TYPE_CHECKING, Any, Self
 
 from capbench_site.core.errors import UserError
@@ -41,6 +41,12 @@ def default_timeout() -> float:
         raise UserError("CAPBENCH_MODEL_TIMEOUT must be a number of seconds.") from None
 
 
+def without(parameters: Mapping[str, Any], rejected: Collection[str]) -> dict[str, Any]:
+    # The token limit has two names; dropping it would lift the cap on what is spent.
+    renamed = {RENAMED.get(n, n) if n in rejected else n: v for n, v in parameters.items()}
+    return {name: value for name, value in renamed.items() if name not in rejected}
+
+
 class Client:
     """`ask` returns a reply, marked where the call failed, or raises `EndpointError`."""
 
@@ -75,6 +81,10 @@ class Client:
     def rejected(self) -> list[str]:
         """The parameters that the model refused, and that are no longer sent."""
         return sorted(self._rejected)
+
+    @property
+    def reply_limit(self) -> int:
+        return int(self._parameters.get("max_tokens", 0))
 
     def stop(self) -> None:
         """Calls that are waiting to try again raise `Stopped`. Those under way finish."""
@@ -130,10 +140,7 @@ class Client:
 
     def _accepted(self, more: Mapping[str, Any]) -> dict[str, Any]:
         wanted = {n: v for n, v in {**self._parameters, **more}.items() if v is not None}
-        rejected = self._rejected
-        # The token limit has two names; dropping it would lift the cap on what is spent.
-        renamed = {RENAMED.get(n, n) if n in rejected else n: v for n, v in wanted.items()}
-        return {name: value for name, value in renamed.items() if name not in rejected}
+        return without(wanted, self._rejected)
 
     def _wait_after(self, fault: Fault, back_off: float) -> float:
         if fault.retry_after is None:

@@ -33,12 +33,14 @@ _QUOTA = re.compile(
     r"insufficient[_ ](quota|credits|balance|funds)|billing_hard_limit|credit balance is too low"
 )
 _FILTER = re.compile(r"content[_ ](filter|policy|management policy)|moderation|invalid_prompt")
-_TOO_LONG = re.compile(r"context[_ ](length|window|size)|(prompt|input|request) is too l")
+_TOO_LONG = re.compile(
+    r"context[_ ](length|window|size)|(prompt|input|request) is too l|max_model_len|max_new_tokens"
+)
 _NO_MODEL = re.compile(
     r"model_not_found|(invalid|unknown) model|not a valid model"
     r"|model\W+\S+ (does not exist|not found)"
 )
-_BAD_KEY = re.compile(r"invalid[_ ]api[_ ]key|api key not valid|incorrect api key")
+_BAD_KEY = re.compile(r"(invalid|incorrect)[_ ]api[_ ]key|api key (is )?(not valid|invalid)")
 _OTHER_WORDS = {"response_format": "json_schema|json_object|json mode|structured output"}
 
 
@@ -101,3 +103,8 @@ def blamed_parameter(fault: Fault, sent: Iterable[str]) -> str | None:
         if found := re.search(rf"\b({spellings})\b", fault.message, re.IGNORECASE):
             places[name] = found.start()
     return min(places, key=places.__getitem__, default=None)
+
+
+def blames_the_key(fault: Fault) -> bool:
+    """In so many words: a key with no right to list models gets a 401 too."""
+    return fault.message.startswith(BAD_KEY) and bool(_BAD_KEY.search(fault.message.lower()))

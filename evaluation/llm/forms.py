@@ -4,10 +4,12 @@ from dataclasses import fields
 from typing import Any
 
 from django import forms
+from django.utils.html import escape
 
 from capbench_site.core.errors import UserError
 from capbench_site.core.names import LONGEST_NAME
 from evaluation.llm.endpoints import endpoints_on_offer
+from evaluation.llm.models import DEFAULT_ENDPOINT
 from evaluation.llm.questions import Asking
 
 MOST_CASES = 10_000  # a page works out the cost while you wait; commands have no such limit
@@ -42,6 +44,13 @@ class AskingForm(forms.Form):
         super().__init__(*args, **options)
         self.offer("endpoint", [(one.name, one.name) for one in endpoints_on_offer()])
 
+    def go_on_with(self, model: str, endpoint: str) -> None:
+        """Start from the model that was asked last. Its endpoint may have been removed since."""
+        self.initial |= {"model": model, "endpoint": endpoint}
+        if endpoint and endpoint not in {one.name for one in endpoints_on_offer()}:
+            self.initial["endpoint"] = DEFAULT_ENDPOINT
+            self.fields["model"].help_text = escape(f"Its endpoint, {endpoint}, has been removed.")
+
     @property
     def confirmed(self) -> bool:
         """Whether it comes from the page that showed the cost."""
@@ -55,6 +64,13 @@ class AskingForm(forms.Form):
             field.widget, field.initial = forms.HiddenInput(), choices[0][0]
 
     def clean(self) -> None:
+        if self.has_error("endpoint"):  # which may be hidden
+            del self.errors["endpoint"]
+            self.data = self.data.copy()  # type: ignore[attr-defined]
+            self.data[self.add_prefix("endpoint")] = DEFAULT_ENDPOINT
+            raise forms.ValidationError(
+                "That endpoint has been removed. Check the model, and send it again."
+            )
         if not self.errors:
             try:
                 self.asking().check_endpoint()

@@ -32,6 +32,7 @@ class StoredReply(models.Model):
     reused = models.BooleanField()  # a copy of an earlier reply, which cost nothing
     prompt_tokens = models.PositiveIntegerField(null=True)
     completion_tokens = models.PositiveIntegerField(null=True)
+    max_tokens = models.PositiveBigIntegerField(default=0, db_default=0)  # the limit that it had
     failure = models.TextField()  # why nothing could be read; empty where something was
     at = models.DateTimeField(default=timezone.now)
 

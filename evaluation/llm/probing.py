@@ -5,7 +5,7 @@ from difflib import get_close_matches
 from typing import Literal
 
 from capbench_site.core.errors import UserError
-from evaluation.llm.faults import BAD_KEY, Fault, Kind
+from evaluation.llm.faults import Fault, Kind, blames_the_key
 from evaluation.llm.models import Endpoint
 from evaluation.llm.transport import Transport
 
@@ -42,7 +42,7 @@ def probe(endpoint: Endpoint, model: str = "") -> Probe:
 def _without_a_list(endpoint: Endpoint, fault: Fault) -> Probe:
     if fault.kind == Kind.UNREACHABLE:
         return Probe("error", f"{endpoint.base_url} cannot be reached ({fault.message}).")
-    if fault.message.startswith(BAD_KEY):
+    if blames_the_key(fault):
         return Probe("error", f"Cannot use {endpoint.base_url}: {fault.message}.")
     return Probe(
         "warning",

@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, Generic, TypeVar
 
+from django.db.models import Q
+
 from capbench_site.core.canonical import digest
 from capbench_site.core.errors import UserError
 from capbench_site.core.names import clean_name
@@ -18,6 +20,7 @@ from evaluation.llm.models import Endpoint
 from evaluation.llm.replies import Message, Reply
 from evaluation.llm.runner import CONCURRENCY, ask_all, check_concurrency
 from evaluation.llm.spending import Budget, OutOfTokens, Spending, default_limit, prompt_tokens
+from evaluation.llm.windows import LEAST_WINDOW
 
 T = TypeVar("T")
 
@@ -44,6 +47,14 @@ class Asking:
         for name in ("limit", "token_limit", "max_tokens", "price_in", "price_out"):
             if (value := getattr(self, name)) is not None and not 0 <= value < 2**53:
                 raise UserError(f"The {name.replace('_', ' ')} must be a number, 0 or more.")
+
+    @property
+    def final(self) -> Q:
+        """The stored replies that are not asked for again. One that was cut off is, given room."""
+        if self.retry_failures:
+            return Q(failure="")
+        cramped = Q(status="truncated", max_tokens__lt=self.max_tokens)
+        return Q(failure="") | (Q(answered=True) & ~cramped)
 
     def check_endpoint(self) -> None:
         key_of(find_endpoint(self.endpoint))
@@ -123,9 +134,14 @@ class Estimate:
         )
 
 
-def stored_fields(question: Question[Any], reply: Reply) -> dict[str, Any]:
+def stored_fields(question: Question[Any], reply: Reply, asking: Asking) -> dict[str, Any]:
     names = ("text", "status", "finish_reason", "prompt_tokens", "completion_tokens")
     fields = {name: getattr(reply, name) for name in names}
+    # One that stopped short of our limit met the server's, which may since have been raised.
+    written = reply.completion_tokens or 0
+    filled = written + (reply.prompt_tokens or 0) >= LEAST_WINDOW
+    short = reply.status == "truncated" and filled and written < 0.95 * asking.max_tokens
+    fields["max_tokens"] = written if short else asking.max_tokens
     return {**fields, "key": question.key, "answered": reply.answered, "reused": False}
 
 

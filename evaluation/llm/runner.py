@@ -1,13 +1,14 @@
 """Many calls at a time, with every reply saved by the calling thread as it arrives."""
 
 import threading
+import time
 from collections.abc import Callable, Iterable
 from contextlib import suppress
 from queue import Empty, SimpleQueue
 from typing import Any, TypeVar
 
 from capbench_site.core.errors import UserError
-from capbench_site.core.progress import SILENT, Progress
+from capbench_site.core.progress import SILENT, Cancelled, Progress
 
 T = TypeVar("T")
 R = TypeVar("R")
@@ -15,6 +16,7 @@ R = TypeVar("R")
 CONCURRENCY = 8
 MOST_CONCURRENT = 128
 HEARTBEAT = 0.25
+GRACE_ON_CANCEL, GRACE_ON_ERROR = 2.0, 30.0  # seconds
 
 
 def check_concurrency(concurrency: int) -> None:
@@ -34,8 +36,8 @@ def ask_all(
     """`ask` runs in threads and must not touch the database; `items` and `save` may.
 
     A call starts only once an earlier reply is saved, so a kill loses at most `concurrency`
-    replies. On a cancel, Ctrl-C or an error it calls `stop`, saves the replies that are on their
-    way, since they are paid for, and then raises.
+    replies. On a cancel, Ctrl-C or an error it calls `stop`, saves the replies that come within
+    a short grace, since they are paid for, and then raises.
     """
     check_concurrency(concurrency)
     calls = _Calls(ask, save)
@@ -44,9 +46,10 @@ def ask_all(
             calls.start(item)
             calls.wait_until(concurrency - 1, progress)
         calls.wait_until(0, progress)
-    except BaseException:
+    except BaseException as error:
         stop()
-        calls.save_the_rest()
+        cancelled = isinstance(error, Cancelled | KeyboardInterrupt)
+        calls.save_the_rest(GRACE_ON_CANCEL if cancelled else GRACE_ON_ERROR)
         raise
 
 
@@ -54,15 +57,12 @@ class _Calls:
     def __init__(self, ask: Callable[[Any], Any], save: Callable[[Any, Any], object]) -> None:
         self._ask, self._save = ask, save
         self._arrived: SimpleQueue[tuple[Any, Any, BaseException | None]] = SimpleQueue()
-        self._threads: list[threading.Thread] = []
         self._open = 0
 
     def start(self, item: Any) -> None:
-        # Daemons, so that a second Ctrl-C need not wait for a server that hangs.
-        thread = threading.Thread(target=self._call, args=[item], daemon=True)
-        self._threads = [*(other for other in self._threads if other.is_alive()), thread]
+        # Daemons, so that a cancel need not wait for a server that hangs.
+        threading.Thread(target=self._call, args=[item], daemon=True).start()
         self._open += 1
-        thread.start()
 
     def _call(self, item: Any) -> None:
         try:
@@ -85,7 +85,8 @@ class _Calls:
         self._save(item, reply)
         return 1
 
-    def save_the_rest(self) -> None:
-        while any(thread.is_alive() for thread in self._threads) or not self._arrived.empty():
+    def save_the_rest(self, grace: float) -> None:
+        until = time.monotonic() + grace
+        while self._open and (time.monotonic() < until or not self._arrived.empty()):
             with suppress(Exception):  # the first error is the one that is reported
                 self._save_next()

@@ -2,10 +2,11 @@
 
 import os
 import threading
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 
 from capbench_site.core.errors import UserError
+from datasets.tasks.conversations import text_of
 from evaluation.llm.replies import Message, Reply
 
 LIMIT = "CAPBENCH_TOKEN_LIMIT"
@@ -20,6 +21,15 @@ class Spending:
     requests: int = 0
     tokens: int = 0
     stopped_at_limit: bool = False
+    failed_calls: int = 0
+    first_error: str = ""
+
+    def note(self, failures: Iterable[str]) -> None:
+        self.first_error = self.first_error or next(filter(None, failures), "")
+
+    @property
+    def all_failed(self) -> bool:
+        return 0 < self.requests == self.failed_calls
 
     def __str__(self) -> str:
         limit = " It stopped at the token limit." if self.stopped_at_limit else ""
@@ -35,7 +45,7 @@ def default_limit() -> int | None:
 
 def prompt_tokens(messages: Sequence[Message]) -> int:
     """A guess that needs no tokenizer: English runs at about four bytes a token."""
-    return sum(len(message["content"].encode()) * 2 // 7 for message in messages)
+    return sum(len(text_of(message).encode()) * 2 // 7 for message in messages)
 
 
 class Budget:
@@ -81,6 +91,9 @@ class Budget:
 
     def _charge(self, reply: Reply, prompt: int) -> None:
         self.spending.requests += 1
+        if not reply.answered:
+            self.spending.failed_calls += 1
+            self.spending.note([reply.error])
         if reply.raw:
             written = reply.completion_tokens or len(reply.text or "") // 3
             self.spending.tokens += (cost := (reply.prompt_tokens or prompt) + written)

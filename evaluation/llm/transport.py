@@ -3,16 +3,24 @@
 import json
 import time
 from collections.abc import Callable
+from dataclasses import replace
 from typing import Any
 
 from capbench_site.core.text import storable
+from datasets.reading.completions import read_completion
 from evaluation.llm import keys
 from evaluation.llm.faults import Fault, Kind, fault_of
 from evaluation.llm.models import Endpoint
 from evaluation.llm.pacing import retry_after
-from evaluation.llm.replies import Reply, read_completion
+from evaluation.llm.replies import Reply
+from evaluation.llm.windows import was_cut
 
 CONNECT_TIMEOUT = 10.0
+BROKEN_OFF = ("error", "abort", "insufficient_system_resource", "network_error")
+CUT = (
+    "The server read only {:,} tokens of a longer prompt, and dropped its start. Give the model a "
+    "larger context window (for Ollama, set OLLAMA_CONTEXT_LENGTH)."
+)
 PLAIN_HEADERS = frozenset(
     ["host", "accept", "accept-encoding", "user-agent", "content-type", "content-length"]
 )
@@ -50,8 +58,17 @@ class Transport:
         if isinstance(text, Fault):
             return text
         latency_ms = round((time.monotonic() - began) * 1000)
-        reply = read_completion(_parsed(keys.hide_in_answer(text, self._key)), latency_ms)
-        return reply or self._fault(200, text, None)
+        body = _parsed(keys.hide_in_answer(text, self._key))
+        if (read := read_completion(body)) is None:
+            return self._fault(200, text, None)
+        if read.finish_reason.lower() in BROKEN_OFF:
+            said = f"The server broke off its answer ({read.finish_reason})"
+            return self._fault(200, text, None) if "error" in body else Fault(Kind.PASSING, said)
+        reply = Reply(**vars(read), latency_ms=latency_ms, raw=body)
+        if was_cut(request["messages"], reply):
+            error = CUT.format(reply.prompt_tokens)
+            return replace(reply, text=None, status="failed", error=error, fault=Kind.TOO_LONG)
+        return reply
 
     def models(self) -> list[str] | Fault:
         text = self._send(lambda: self._openai.get("/models", cast_to=str))

@@ -1,6 +1,7 @@
 """The model that marks statements for `answer_correctness`. It needs no database."""
 
 import json
+import logging
 import threading
 from pathlib import Path
 from typing import Any
@@ -18,6 +19,8 @@ from evaluation.llm.spending import Budget
 from evaluation.scoring import ScoringConfig
 from evaluation.scoring.marking import SCHEMA
 from evaluation.scoring.replies import Unreadable
+
+log = logging.getLogger(__name__)
 
 PROFILE = "answer_correctness"
 NO_MODEL = (
@@ -42,7 +45,7 @@ class StatementModel:
         self._endpoint = find_endpoint(endpoint)  # here, since the calling threads have no database
         self._folder = cache_dir() / "statements"
         self._asker: Asker | None = None
-        self._lock = threading.Lock()
+        self._lock, self._unwarned = threading.Lock(), threading.Lock()
 
     def __call__(self, prompt: str) -> str | None:
         key = digest([self.name, prompt])
@@ -52,7 +55,10 @@ class StatementModel:
         with FileLock(path.parent / "lock"):
             reply = _kept(path) or self._ask(prompt, path)
         if reply["error"]:
-            raise Unreadable(f"{self.name} marked no statements. {reply['error']}")
+            reason = f"{self.name} marked no statements. {reply['error']}"
+            if self._unwarned.acquire(blocking=False):
+                log.warning("%s Each such result is unscored, and says why.", reason)
+            raise Unreadable(reason)
         return str(reply["text"])
 
     def _ask(self, prompt: str, path: Path) -> dict[str, Any]:
@@ -63,10 +69,10 @@ class StatementModel:
         reply = self._asker.ask([{"role": "user", "content": prompt}], REPLY_TOKENS)
         names = ("text", "error", "prompt_tokens", "completion_tokens")
         fields = {"model": self.name, **{name: getattr(reply, name) for name in names}}
-        if reply.answered:
+        if reply.answered and reply.status != "truncated":  # with more room it might be whole
             path.with_suffix(".part").write_text(json.dumps(fields), encoding="utf-8")
             path.with_suffix(".part").replace(path)
-        elif reply.fault not in (Kind.REJECTED, Kind.TOO_LONG):
+        elif not reply.raw and reply.fault not in (Kind.REJECTED, Kind.TOO_LONG):
             # A scoring is never changed, so an outage must not leave rows unscored for good.
             raise UserError(f"{self.name} did not reply ({reply.error}). Try again to go on.")
         return fields
@@ -74,6 +80,7 @@ class StatementModel:
 
 def _kept(path: Path) -> dict[str, Any] | None:
     try:
-        return dict(json.loads(path.read_text(encoding="utf-8")))
+        kept = dict(json.loads(path.read_text(encoding="utf-8")))
     except (FileNotFoundError, ValueError):
         return None
+    return None if "cut off" in kept["error"] else kept  # 0.1.0 kept those too

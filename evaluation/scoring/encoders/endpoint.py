@@ -9,6 +9,11 @@ from ..types import ScoringError
 from .base import GO_ON, unit
 
 _BATCH = 32  # the smallest limit among common self-hosted servers
+_MOST_BYTES = 8000  # hosted models take 8,192 tokens, and a token is at least a byte
+
+
+def _fitted(text: str) -> str:
+    return text.encode()[:_MOST_BYTES].decode(errors="ignore")
 
 
 class EndpointEncoder:
@@ -32,7 +37,7 @@ class EndpointEncoder:
 
         try:
             reply = self._client.embeddings.create(
-                model=self._model, input=list(texts), encoding_format="float"
+                model=self._model, input=list(map(_fitted, texts)), encoding_format="float"
             )
             items = sorted(reply.data, key=lambda item: item.index or 0)
             vectors = np.array([item.embedding for item in items], dtype=np.float32)

@@ -56,6 +56,7 @@ def scan(content: str | None, finish_reason: str | None = "stop") -> Scan:
 def only_object(content: str | None, finish_reason: str | None, *keys: str) -> Fields:
     """The one object that has any of these keys."""
     objects = [found.fields for found in scan(content, finish_reason).objects]
+    objects += [inner for one in objects if isinstance(inner := one.get("properties"), Fields)]
     wanted = [fields for fields in objects if not fields.keys().isdisjoint(keys)]
     if not wanted:
         raise Unreadable(f"The reply holds no finished JSON object with “{keys[0]}”.")

@@ -4,7 +4,7 @@ from typing import Any
 
 from capbench_site.running import commands
 from datasets.tasks.models import Dataset
-from evaluation.llm.arguments import asking_of
+from evaluation.llm.arguments import asking_of, exit_status
 from review.curation.errands.running import Errand, Outcome, plan_errand, run_errand
 
 
@@ -23,6 +23,7 @@ class ErrandCommand(commands.Command):
                 by=None,
                 progress=self.progress,
             )
+        self.status = exit_status(self.outcome, self.progress)
         return {"dataset": dataset.name, **vars(self.outcome), "estimate": estimate.as_json()}
 
     def describe(self, outcome: dict[str, Any]) -> str:

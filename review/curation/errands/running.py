@@ -73,17 +73,15 @@ def plan_errand(errand: Errand, dataset: Dataset, asking: Asking) -> tuple[Estim
 def _unanswered(
     errand: Errand, dataset: Dataset, asking: Asking
 ) -> Iterator[tuple[Question[Any], bool]]:
-    seen = set()
+    seen: set[str] = set()
     for questions in batches(errand.questions(dataset, asking.model), 200):
         stored = DatasetReply.objects.filter(dataset=dataset, key__in=[q.key for q in questions])
-        final = {
-            key: not failure if asking.retry_failures else answered
-            for key, answered, failure in stored.values_list("key", "answered", "failure")
-        }
+        tried = set(stored.values_list("key", flat=True))
+        seen.update(stored.filter(asking.final).values_list("key", flat=True))
         for question in questions:
-            if not final.get(question.key) and question.key not in seen:
+            if question.key not in seen:
                 seen.add(question.key)
-                yield question, question.key in final
+                yield question, question.key in tried
 
 
 def run_errand(
@@ -106,10 +104,11 @@ def run_errand(
                 return
 
     def save(question: Question[Any], reply: Reply) -> None:
-        stored = _store(errand, dataset, question, reply, by)
+        stored = _store(errand, dataset, question, reply, asking, by)
         outcome.proposed += stored.proposed
         outcome.dropped += len(stored.dropped)
         outcome.failures += bool(stored.failure)
+        outcome.note([stored.failure])
 
     if keys:
         with held(f"errand:{dataset.pk}:{errand.name}"):
@@ -126,9 +125,16 @@ def run_errand(
 
 
 def _store(
-    errand: Errand, dataset: Dataset, question: Question[Any], reply: Reply, by: User | None
+    errand: Errand,
+    dataset: Dataset,
+    question: Question[Any],
+    reply: Reply,
+    asking: Asking,
+    by: User | None,
 ) -> DatasetReply:
-    stored = DatasetReply(dataset=dataset, errand=errand.name, **stored_fields(question, reply))
+    stored = DatasetReply(
+        dataset=dataset, errand=errand.name, **stored_fields(question, reply, asking)
+    )
     stored.model, stored.subject = question.model, str(question.about)
     try:
         findings = errand.read(question, _items(errand, reply))
@@ -148,7 +154,7 @@ def _items(errand: Errand, reply: Reply) -> list[Any]:
     if reply.status in ("failed", "filtered"):
         raise Unreadable(reply.error or "The call failed.")
     (name,) = errand.schema["properties"]
-    items = only_object(reply.text, reply.finish_reason, name)[name]
+    items = only_object(reply.text, reply.ending, name)[name]
     if not isinstance(items, list):
         raise Unreadable(f"The reply's “{name}” is not a list.")
     return items

@@ -2,7 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from capbench_site.running import commands
-from evaluation.llm.arguments import add_asking_arguments, asking_of
+from evaluation.llm.arguments import add_asking_arguments, asking_of, exit_status
 from evaluation.runs.selectors import find_run
 from review.ledger.policies.judges import policy_of
 from review.ledger.policies.models import Policy
@@ -43,6 +43,7 @@ class Command(commands.Command):
             self.outcome = judge_results(
                 judging=judging, result_pks=planned.result_pks, by=None, progress=self.progress
             )
+        self.status = exit_status(self.outcome, self.progress)
         return {
             "run": run.name,
             "model": judging.asking.model,

@@ -16,7 +16,7 @@ from evaluation.asking.candidates import save_candidate
 from evaluation.asking.checkpoints import check_checkpoint, replay
 from evaluation.asking.functions import Function
 from evaluation.asking.preflight import Preflight, preflight
-from evaluation.asking.questions import batch_input
+from evaluation.asking.questions import batch_input, batch_note
 from evaluation.asking.running import begin_run, continue_run, discard_run, sole_asker
 from evaluation.gates import TOO_MANY_UNSCORED, Floor, floor_of
 from evaluation.llm.endpoints import find_endpoint
@@ -72,6 +72,8 @@ class Command(commands.Command):
         if path := options["batch_input"]:
             if path.suffix.lower() != ".jsonl":
                 raise UserError("Batch input is JSON Lines: end the file's name with .jsonl.")
+            if note := batch_note(candidate):
+                self.progress.warn(note)
             calls = write_rows(path, batch_input(checked.plan, candidate))
             return {"file": str(path), "calls": calls}
         with ExitStack() as stack:
@@ -89,7 +91,12 @@ class Command(commands.Command):
             if options["dry_run"]:
                 return self._dry_run(checked)
             with sole_asker(checked.name):
-                return self._outcome(self._ask(checked, how, options), floor)
+                run = self._ask(checked, how, options)
+            outcome = self._outcome(run, floor)
+        if run.origin["failed"] and not run.results.exclude(status="failed").exists():
+            self.progress.warn("Error: every call failed.")
+            self.status = self.status or 1
+        return outcome
 
     def _dry_run(self, checked: Preflight) -> dict[str, Any]:
         candidate = checked.candidate

@@ -4,7 +4,7 @@ from typing import Any
 
 from capbench_site.running import commands
 from datasets.tasks.selectors import find_dataset
-from evaluation.llm.arguments import add_asking_arguments, asking_of
+from evaluation.llm.arguments import add_asking_arguments, asking_of, exit_status
 from review.reviewing.judge.cases import Judging, plan
 from review.reviewing.judge.judging import judge_of, judge_results
 from review.reviewing.judge.prompts import find_prompt
@@ -36,9 +36,10 @@ class Command(commands.Command):
         if options["dry_run"]:
             return estimates
         for judging, planned in zip(judgings, plans, strict=True):
-            judge_results(
+            outcome = judge_results(
                 judging=judging, result_pks=planned.result_pks, by=None, progress=self.progress
             )
+            self.status |= exit_status(outcome, self.progress)
         return (
             side_by_side([judge_of(judging) for judging in judgings], dataset).as_json() | estimates
         )

@@ -43,10 +43,6 @@ class Judging:
             current=True,
         )
 
-    def final(self, rows: QuerySet[Judgement]) -> QuerySet[Judgement]:
-        """The replies that are not asked for again."""
-        return rows.filter(failure="") if self.asking.retry_failures else rows.filter(answered=True)
-
 
 @dataclass
 class Plan:
@@ -71,7 +67,7 @@ def waiting(judging: Judging, run: Run, *, everything: bool) -> list[int]:
     verdicts = undecided().filter(run=run)
     own = judging.own.filter(result=OuterRef("pk"), version=OuterRef("version"))
     verdicts = (verdicts if everything else verdicts.exclude(flags="")).filter(
-        ~Exists(judging.final(own))
+        ~Exists(own.filter(judging.asking.final))
     )
     in_order = verdicts.annotate(tried=Exists(own)).order_by("tried", "-priority", "position")
     return list(in_order.values_list("pk", flat=True))
@@ -94,11 +90,10 @@ def pages(
     """The questions still open, each with a reply to the same question, if any run has one."""
     for keys in batches(result_pks, PAGE):
         questions = [_question(judging, case) for case in _cases(keys, judging.trial)]
-        own = set(
-            judging.final(judging.own.filter(result__in=keys)).values_list("result_id", "key")
-        )
+        final = judging.asking.final
+        own = set(judging.own.filter(final, result__in=keys).values_list("result_id", "key"))
         questions = [q for q in questions if (q.about.result.pk, q.key) not in own]
-        replies = judging.final(Judgement.objects.filter(key__in=[q.key for q in questions]))
+        replies = Judgement.objects.filter(final, key__in=[q.key for q in questions])
         known = {reply.key: reply for reply in replies.order_by("pk")}
         yield [(question, known.get(question.key)) for question in questions]
 

@@ -15,7 +15,7 @@ KINDS = {
     & (_UPHELD | Q(result__verdict__value=Value.CORRECT)),
     "overturned": Q(decision=Ruling.INCORRECT, result__verdict__passed=True)
     & (_UPHELD | Q(result__verdict__value=Value.INCORRECT)),
-    "failures": Q(decision=""),
+    "failures": Q(decision="") & _UPHELD,  # once people have decided, nothing is missing
 }
 
 

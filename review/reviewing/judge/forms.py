@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 
 from datasets.tasks.models import Dataset
+from evaluation.llm.endpoints import endpoints_on_offer
 from evaluation.llm.forms import AskingForm
 from evaluation.llm.prompts import LONGEST_RUBRIC
 from review.ledger.policies.models import Policy
@@ -15,11 +16,11 @@ class PromptedForm(AskingForm):
         label="Prompt version", coerce=int, required=False, empty_value=None
     )
 
-    def __init__(self, *args: Any, **options: Any) -> None:
+    def __init__(self, *args: Any, last: Judge | None = None, **options: Any) -> None:
         super().__init__(*args, **options)
         self.offer("prompt", [(n, f"Prompt {n}") for n in range(find_prompt().number, 0, -1)])
-        if last := Judge.objects.order_by("pk").last():
-            self.initial = {"model": last.model, "endpoint": last.endpoint, **self.initial}
+        if last := last or Judge.objects.order_by("pk").last():
+            self.go_on_with(last.model, last.endpoint)
 
     def chosen_prompt(self) -> Prompt:
         return find_prompt(self.cleaned_data["prompt"])
@@ -45,6 +46,12 @@ class TrialForm(PromptedForm):
     dataset = forms.ModelChoiceField(
         Dataset.published.order_by("name"), required=False, empty_label="All datasets"
     )
+
+    def clean_against(self) -> Judge | None:
+        old: Judge | None = self.cleaned_data["against"]
+        if old and old.endpoint and old.endpoint not in {e.name for e in endpoints_on_offer()}:
+            raise forms.ValidationError(f"Its endpoint, {old.endpoint}, has been removed.")
+        return old
 
 
 class TrialsForm(forms.Form):

@@ -6,6 +6,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from capbench_site.accounts.models import User
+from capbench_site.core.errors import UserError
 from capbench_site.core.progress import Progress
 from capbench_site.jobs import running
 from capbench_site.jobs.models import Job
@@ -55,6 +56,12 @@ def judge(
         outcome = judge_results(
             judging=judging, result_pks=given["results"], since=since, by=by, progress=progress
         )
+        if outcome.is_fruitless:
+            raise UserError(
+                f"{judging.asking.model} gave no ruling. The first failure: {outcome.first_error}"
+            )
+        if outcome.failures:
+            progress.warn(f"The first failure: {outcome.first_error}")
         judged_by = judge_of(judging)
         lines.append(f"{judged_by}. {outcome}")
         query.append(f"judge={judged_by.pk}")

@@ -26,6 +26,10 @@ class Outcome(Spending):
     reused: int = 0
     failures: int = 0
 
+    @property
+    def is_fruitless(self) -> bool:
+        return bool(self.failures) and not self.rulings
+
     def __str__(self) -> str:
         return (
             f"Rulings: {self.rulings:,}. Failures: {self.failures:,}. Replies reused: "
@@ -93,7 +97,7 @@ class _Asking:
             yield from new
 
     def _save(self, question: Question[Case], reply: Reply) -> None:
-        fields = stored_fields(question, reply) | _read(reply, question.about)
+        fields = stored_fields(question, reply, self._judging.asking) | _read(reply, question.about)
         twins = self._under_way.pop(question.key)
         self._record([(twin, fields | {"reused": twin is not question}) for twin in twins])
 
@@ -104,6 +108,7 @@ class _Asking:
         cases = [(question.about, fields) for question, fields in replies]
         made = record(judge=self._judge, cases=cases, trial=self._judging.trial, by=self._by)
         self.outcome.failures += sum(bool(one.failure) for one in made)
+        self.outcome.note(one.failure for one in made)
         self.outcome.rulings += sum(not one.failure for one in made)
         self.outcome.reused += (reused := sum(one.reused for one in made))
         self._progress.done += reused
@@ -113,7 +118,7 @@ def _read(reply: Reply, case: Case) -> dict[str, Any]:
     if reply.status in ("failed", "filtered"):
         return {"failure": reply.error or "The call failed."}
     try:
-        reading = read_ruling(reply.text, reply.finish_reason, case.result.response or "")
+        reading = read_ruling(reply.text, reply.ending, case.result.response or "")
     except Unreadable as error:
         return {"failure": str(error)}
     return {"failure": "", **vars(reading)}
@@ -121,5 +126,13 @@ def _read(reply: Reply, case: Case) -> dict[str, Any]:
 
 def _copy(known: Judgement) -> dict[str, Any]:
     reply = ("key", "text", "status", "finish_reason", "prompt_tokens", "completion_tokens")
-    reading = ("answered", "failure", "decision", "reason", "confidence", "better_key")
+    reading = (
+        "max_tokens",
+        "answered",
+        "failure",
+        "decision",
+        "reason",
+        "confidence",
+        "better_key",
+    )
     return {name: getattr(known, name) for name in (*reply, *reading)} | {"reused": True}

@@ -11,7 +11,9 @@ from evaluation.scoring.replies.scanning import Found, Scan
 LABELS = ("correct", "incorrect", "bad_task", "unsure")
 LONGEST_REASON = 4000
 
-_WRAPPERS = ("ruling", "result", "verdict", "judgement", "judgment", "evaluation")
+# Weak models copy the words of the schema that they were sent.
+_SCHEMA_WORDS = {"type", "required", "additionalproperties", "name", "strict"}
+_WRAPPERS = ("properties", "ruling", "result", "verdict", "judgement", "judgment", "evaluation")
 _DECORATION = " \t\r\n*_`\"'“”‘’.!#[]()\ufeff"
 _LABEL = r"(?P<not>not |n't |n’t )?(?P<label>correct|incorrect|bad[ _-]task|unsure)"
 _SUBJECT = r"(?:it|this|that|(?:the|this|that) (?:answer|response)(?: under review)?)"
@@ -79,8 +81,9 @@ def read_ruling(
 
 
 def _fields(found: Found) -> Fields:
-    if len(found.fields) == 1 and not found.fields.clashes:
-        ((name, inner),) = found.fields.items()
+    names = found.fields.keys() - _SCHEMA_WORDS
+    if len(names) == 1 and not found.fields.clashes:
+        inner = found.fields[name := names.pop()]
         if name in _WRAPPERS and isinstance(inner, Fields):
             return inner
     return found.fields

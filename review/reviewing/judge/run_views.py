@@ -57,16 +57,16 @@ def _tab(request: Request, run: Run, **bound_forms: Any) -> HttpResponse:
     }
     if request.user.is_curator:
         context |= {
-            "form": JudgeForm(initial=_last_asked(run)),
+            "form": JudgeForm(last=_last_asked(run)),
             "policy_form": PolicyForm(initial=vars(policy)),
         }
     return render(request, "review/judge/run.html", context | bound_forms)
 
 
-def _last_asked(run: Run) -> dict[str, str]:
+def _last_asked(run: Run) -> Judge | None:
     """So that the form goes on with this run's judge, and not with one that was only tried."""
     last = run.judgements.filter(trial=False).select_related("judge").order_by("pk").last()
-    return {"model": last.judge.model, "endpoint": last.judge.endpoint} if last else {}
+    return last.judge if last else None
 
 
 def _judges(run: Run) -> list[dict[str, Any]]:

@@ -1,7 +1,9 @@
 import pytest
 from django.core.management import CommandError
 
+from capbench_site.jobs import running
 from evaluation.asking.models import LateReply
+from evaluation.asking.running import start_asking
 from evaluation.runs.models import Run
 from tests.evaluation.asking.quiz import make_quiz, number_in, rightly, run_model, tasks
 from tests.llm_server import KEY, error, say
@@ -166,3 +168,11 @@ def test_a_run_stops_at_its_token_limit_and_resumes(llm):
         "tasks": 6,
     }
     assert (run_model()["pass_rate"], len(llm.requests)) == (1, 6)
+
+
+def test_a_run_in_which_every_call_failed_is_no_success(llm):
+    llm.answer = error(400, "No.")
+    with pytest.raises(CommandError):
+        run_model()
+    job = running.run(start_asking(run=Run.objects.get(), by=None).pk)
+    assert (job.state, "HTTP 400: No." in job.error) == ("failed", True)

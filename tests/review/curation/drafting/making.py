@@ -33,7 +33,7 @@ def write_pdf(path, *pages, password=None):
         stream.set_data(f"BT /F1 11 Tf 14 TL 40 750 Td {lines} ET".encode())
         page[NameObject("/Resources")] = names(Font=names(F1=font))
         page.replace_contents(stream)
-    if password:
-        writer.encrypt(password)
+    if password is not None:
+        writer.encrypt(password, "the owner's", algorithm="AES-256")
     writer.write(path)
     return path

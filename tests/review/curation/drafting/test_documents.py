@@ -50,3 +50,8 @@ def test_a_document_that_cannot_be_used_is_refused_by_name(tmp_path, write, word
     write(tmp_path / "a")
     with pytest.raises(UserError, match=rf"^guide\.pdf .*{words}"):
         parts_of(tmp_path / "a", "guide.pdf")
+
+
+def test_a_pdf_that_is_encrypted_but_needs_no_password_is_read(tmp_path):
+    (part,) = parts_of(write_pdf(tmp_path / "a", "Not for printing.", password=""), "a.pdf")
+    assert part.text == "Not for printing."

@@ -2,8 +2,10 @@ import pytest
 
 from capbench_site.jobs import running
 from capbench_site.jobs.models import Job
+from evaluation.llm.endpoints import add_endpoint, remove_endpoint
 from review.reviewing.judge.counts import judge_counts
 from review.reviewing.judge.models import Judge, Prompt
+from tests.llm_server import error
 from tests.making import decide, run_jobs, verdict
 from tests.review.reviewing.judge.making import flagged_run, judge, ruling
 
@@ -73,3 +75,28 @@ def test_the_form_offers_the_judge_that_this_run_last_had(llm, curator, signed_i
     judge(second, model="quick")
     page = signed_in(curator).get(f"/runs/{first.pk}/judge/")
     assert page.context["form"]["model"].value() == "wise"
+
+
+def test_a_job_in_which_every_call_failed_is_a_failed_job(llm, curator, signed_in):
+    llm.answer = error(400, "The prompt is too long.")
+    run = flagged_run(2)
+    form = {"model": "wise", "limit": 2, "confirmed": "yes"}
+    signed_in(curator).post(f"/runs/{run.pk}/judge/ask/", form)
+    job = running.run(Job.objects.get(kind="judge").pk)
+    assert (job.state, "too long" in job.error) == ("failed", True)
+
+
+def test_the_forms_work_and_say_so_when_a_judges_endpoint_is_removed(llm, curator, signed_in):
+    llm.answer = ruling()
+    run, client = flagged_run(2), signed_in(curator)
+    acme = add_endpoint(name="acme", base_url=llm.url, by=None)
+    judge(run, "--endpoint", "acme", "--limit", 1)
+    remove_endpoint(endpoint=acme, by=None)
+    page = client.get(f"/runs/{run.pk}/judge/")
+    assert "Its endpoint, acme, has been removed." in page.text
+    form = {"model": "wise", "limit": 2, "endpoint": page.context["form"]["endpoint"].value()}
+    assert "Nothing has been sent" in client.post(f"/runs/{run.pk}/judge/ask/", form).text
+    stale = client.post(f"/runs/{run.pk}/judge/ask/", form | {"endpoint": "acme"})
+    assert "That endpoint has been removed" in stale.text
+    beside = client.post("/judges/try/", form | {"against": Judge.objects.get().pk})
+    assert "has been removed" in beside.context["form"].errors["against"][0]

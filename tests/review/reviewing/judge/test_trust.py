@@ -142,3 +142,11 @@ def test_a_trial_needs_decisions(llm):
     flagged_run(1)
     with pytest.raises(CommandError, match="people have decided"):
         command("try_judge", "--model", "new")
+
+
+def test_a_failure_no_longer_counts_once_people_have_decided_the_result(llm, reviewer):
+    llm.answer = "No idea."
+    run = flagged_run(2)
+    judge(run)
+    decide(reviewer, run, "t0", "incorrect")
+    assert command("summary", run.name)["judge"]["failures"] == 1
