@@ -6,7 +6,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('review', '0002_search_index'),
+        ('review', '0003_count_votes'),
     ]
 
     operations = [
