@@ -13,8 +13,7 @@ from evaluation.asking.preflight import Preflight
 from evaluation.asking.questions import questions_of
 from evaluation.asking.storing import answered_tasks, save_reply
 from evaluation.llm.replies import Reply
-from evaluation.runs.importing import USAGE
-from evaluation.runs.models import Run
+from evaluation.runs.models import USAGE, Run
 
 NOTES = ("finish_reason", "error", "served_model")
 

@@ -7,7 +7,9 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
+from ..config import ScoringConfig
 from ..marking import LLM, Statement
+from ..scorer import Scorer
 from ..types import Case, Score, ScoringError
 
 
@@ -45,10 +47,6 @@ def answer_correctness(
     `llm` is called from several threads. `verbose` prints each row's statements to standard error.
     Any other keyword is a field of ScoringConfig, such as `similarity="lexical"`.
     """
-    # The profile imports this package.
-    from ..config import ScoringConfig
-    from ..scorer import Scorer
-
     cases = _cases(questions=questions, answers=answers, ground_truths=ground_truths)
     settings = ScoringConfig.from_env(
         **{**config, "profile": "answer_correctness", "statement_f1_weight": _f1_share(weights)}

@@ -1,3 +1,0 @@
-from ..marking import PROMPT_VERSION, Marking, mark_statements
-
-__all__ = ["PROMPT_VERSION", "Marking", "mark_statements"]
