@@ -10,10 +10,10 @@ from capbench_site.core.progress import SILENT
 from capbench_site.jobs import running
 from capbench_site.jobs.models import Job
 from datasets.reading import Purpose, rows_from_records
-from datasets.tasks.importing import import_tasks
 from datasets.versions.drafts import Edit, draft_changes
+from datasets.versions.importing import import_tasks
 from datasets.versions.publishing import publish
-from evaluation.runs.importing import import_run
+from evaluation.importing.runs import import_run
 from evaluation.runs.models import Run
 from evaluation.scores.scorers import new_config
 from review.ledger.deciding import recording

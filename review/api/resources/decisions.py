@@ -14,9 +14,10 @@ from review.api.operations import Call, operation
 from review.api.paging import Paged, narrowed, page, page_of
 from review.api.resources.jobs import STARTS_A_JOB, start_import
 from review.api.shapes import figure, texts
-from review.ledger.deciding.recording import LONGEST_NOTE, Entry
+from review.ledger.deciding.entries import LONGEST_ANSWER, LONGEST_NOTE, Entry
 from review.ledger.deciding.visibility import decisions_for
 from review.ledger.decisions.models import RULINGS, Decision, Reason, Ruling
+from review.reviewing.cases.handles import handle_of, result_pk_of
 from review.reviewing.queue import actions
 
 SCREEN = "api"  # whose leases these are
@@ -24,7 +25,7 @@ SCREEN = "api"  # whose leases these are
 
 class DecisionSerializer(serializers.Serializer):
     id = serializers.IntegerField()
-    result = serializers.IntegerField(source="result_id")
+    result = serializers.SerializerMethodField(help_text="A handle, while the case is blind.")
     run = serializers.SerializerMethodField(help_text="Below curator, null while it is blind.")
     task_id = serializers.CharField(source="task_name")
     version = serializers.IntegerField(help_text="Whose references it was made against.")
@@ -32,6 +33,7 @@ class DecisionSerializer(serializers.Serializer):
     critical = serializers.BooleanField()
     reasons = texts()
     note = serializers.CharField()
+    better_answer = serializers.CharField()
     confidence = figure()
     kind = serializers.ChoiceField(Decision.Kind.values)
     by = serializers.CharField(source="author")
@@ -41,8 +43,20 @@ class DecisionSerializer(serializers.Serializer):
     at = serializers.DateTimeField()
 
     def get_run(self, decision: Any) -> int | None:
-        hidden = decision.still_blind and not self.context["user"].is_curator
-        return None if hidden else decision.run_id
+        return None if self._hidden(decision) else decision.run_id
+
+    def get_result(self, decision: Any) -> int:
+        return handle_of(decision.result_id) if self._hidden(decision) else decision.result_id
+
+    def _hidden(self, decision: Any) -> bool:
+        return decision.still_blind and not self.context["user"].is_curator
+
+
+class MadeSerializer(DecisionSerializer):
+    def get_result(self, decision: Any) -> int:
+        """As the queue named it, so that a program can match the two."""
+        blind = decision.blind or decision.still_blind
+        return handle_of(decision.result_id) if blind else decision.result_id
 
 
 class DecisionFilters(Paged):
@@ -60,6 +74,7 @@ class NewDecision(Given):
     critical = serializers.BooleanField(default=False, help_text="Only with `incorrect`.")
     reasons = several(serializers.ChoiceField(Reason.values), 20, min_length=0, required=False)
     note = Text(LONGEST_NOTE, default="")
+    better_answer = Text(LONGEST_ANSWER, default="", help_text="What should have been said.")
     seconds = Amount(86_400, required=False, help_text="How long it took.")
     version = Id(required=False, help_text="The case's, in case another has been published since.")
     resolve = serializers.BooleanField(default=False, help_text="As a curator's last word.")
@@ -100,14 +115,18 @@ def list_decisions(call: Call) -> dict[str, Any]:
     Below curator, other people's are left out while their case is blind or waits for reviews.
     """
     decisions = _decisions(call.user)
-    if "run" in call.given and not call.user.is_curator:  # a match would name the model
+    named = call.given.get("result")
+    if named:
+        decisions = decisions.filter(result=result_pk_of(named))
+    by_id = "run" in call.given or (named and named == result_pk_of(named))
+    if by_id and not call.user.is_curator:  # a match would name the model
         decisions = decisions.filter(still_blind=False)
-    filters = ("run", "result", "kind", "decision", "superseded")
+    filters = ("run", "kind", "decision", "superseded")
     return page(call, narrowed(call, decisions, *filters, by="by__username"))
 
 
 @operation(
-    Role.REVIEWER, takes=NewDecision, gives=DecisionSerializer, status=201, shown_by=show_decision
+    Role.REVIEWER, takes=NewDecision, gives=MadeSerializer, status=201, shown_by=show_decision
 )
 def decide(call: Call) -> int:
     """Decide a result.
@@ -127,9 +146,12 @@ def get_decision(call: Call, pk: int) -> Decision:
     return show_decision(call.user, pk)
 
 
-@operation(Role.REVIEWER, gives=DecisionSerializer, status=201, shown_by=show_decision)
+@operation(Role.REVIEWER, gives=MadeSerializer, status=201, shown_by=show_decision)
 def undo_decision(call: Call, pk: int) -> int:
-    """Undo a decision of your own, by a new one that supersedes it."""
+    """Undo a decision of your own, by a new one that supersedes it.
+
+    If it had taken the place of an earlier one, that stands again.
+    """
     decision = get_object_or_404(call.user.decisions, pk=pk)
     return actions.take_back(token=decision.token, by=call.user, screen=SCREEN).pk
 
@@ -138,7 +160,7 @@ def undo_decision(call: Call, pk: int) -> int:
 def import_decisions(call: Call, pk: int) -> int:
     """Import decisions that were made elsewhere, from rows or a file.
 
-    Each row has `task_id` and `decision`, and may have `note` and `critical`.
+    Each row has `task_id` and `decision`, and may have `note`, `critical` and `better_answer`.
     """
     return start_import(
         call,

@@ -1,6 +1,5 @@
 """Decisions that were made elsewhere: all of a file, or none."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db import transaction
@@ -9,14 +8,15 @@ from capbench_site.accounts.models import User
 from capbench_site.accounts.people import find_or_add_reviewer
 from capbench_site.core.bulk import batches
 from capbench_site.core.errors import UserError
+from capbench_site.core.progress import SILENT, Progress
+from capbench_site.jobs import running
 from datasets.reading import DecisionRow, InputError, Problem, Reading
 from datasets.tasks.matching import spellings_of
 from evaluation.runs.models import Run
-from review.ledger.deciding.recording import Entry, record_decisions
+from review.ledger.deciding.bulk import not_yet_said as not_yet_said
+from review.ledger.deciding.bulk import record_many
+from review.ledger.deciding.entries import Entry
 from review.ledger.decisions.models import Decision
-from review.ledger.verdicts.evidence import Evidence
-from review.ledger.verdicts.keeping import lock_dataset
-from review.ledger.verdicts.models import Verdict
 
 
 @dataclass(frozen=True)
@@ -35,22 +35,22 @@ def import_decisions(
     resolve: bool = False,
     skip_bad_rows: bool = False,
     by: User | None,
+    progress: Progress = SILENT,
 ) -> DecisionImport:
     entries, problems = _entries(reading, run)
     if problems and not skip_bad_rows:
         raise InputError(problems)
     kind = Decision.Kind.RESOLUTION if resolve else Decision.Kind.REVIEW
     with transaction.atomic():
-        lock_dataset(run.dataset_id)
         person = find_or_add_reviewer(name=reviewer, by=by)
         if resolve and not person.is_curator:
             raise UserError(
                 f"{person.username} is no curator, so cannot resolve cases. "
                 "`add_user NAME --role curator` makes one."
             )
-        new = not_yet_said(run, entries, person, kind)
-        record_decisions(run=run, entries=new, kind=kind, by=person, actor=by)
-    return DecisionImport(person, len(new), len(entries) - len(new), (*reading.skipped, *problems))
+    with running.with_follow_ups(progress):
+        added = record_many(run=run, entries=entries, kind=kind, by=person, actor=by)
+    return DecisionImport(person, added, len(entries) - added, (*reading.skipped, *problems))
 
 
 def _entries(reading: Reading[DecisionRow], run: Run) -> tuple[list[Entry], list[Problem]]:
@@ -69,7 +69,13 @@ def _entries(reading: Reading[DecisionRow], run: Run) -> tuple[list[Entry], list
                     raise UserError(f"{run.name} has no answer to a task {row.task_id!r}")
                 if (first.decision, first.critical) != (row.decision, row.critical):
                     raise UserError(f"{row.task_id!r} has another decision in row {first.row}")
-                entry = Entry(results[name], row.decision, row.critical, note=row.note)
+                entry = Entry(
+                    results[name],
+                    row.decision,
+                    row.critical,
+                    note=row.note,
+                    better_answer=row.better_answer,
+                )
                 entry.check()
             except UserError as error:
                 problems.append(Problem(reading.name, row.row, str(error)))
@@ -77,22 +83,3 @@ def _entries(reading: Reading[DecisionRow], run: Run) -> tuple[list[Entry], list
                 if first is row:
                     entries.append(entry)
     return entries, problems
-
-
-def not_yet_said(run: Run, entries: Sequence[Entry], person: User, kind: str) -> list[Entry]:
-    """Leave out what the person's live decisions already say, so the same file adds nothing."""
-    new = []
-    for some in batches(entries):
-        keys = [entry.result_pk for entry in some]
-        verdicts = Verdict.objects.in_bulk(keys)
-        evidence = Evidence(run.dataset, {verdict.task_id for verdict in verdicts.values()})
-        notes = dict(person.decisions.filter(result__in=keys).values_list("pk", "note"))
-        for entry in some:
-            said = [
-                (old.decision, old.critical, notes[old.pk])
-                for old in evidence.live(verdicts[entry.result_pk])
-                if (old.by_id, old.kind) == (person.pk, kind)
-            ]
-            if (entry.decision, entry.critical, entry.note) not in said:
-                new.append(entry)
-    return new

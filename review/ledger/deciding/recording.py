@@ -1,10 +1,11 @@
 """Recording decisions. The row, the verdicts that follow and the trail entry commit together."""
 
 import uuid
-from collections.abc import Sequence
-from dataclasses import dataclass, field
+from collections.abc import Collection, Sequence
+from copy import copy
+from dataclasses import replace
 
-from django.db import transaction
+from django.db import IntegrityError, transaction
 
 from capbench_site.accounts.models import User
 from capbench_site.core.bulk import batches
@@ -12,62 +13,100 @@ from capbench_site.core.canonical import digest
 from capbench_site.core.errors import UserError
 from capbench_site.trail import chain
 from evaluation.runs.models import Result, Run
-from review.ledger.decisions.models import RULINGS, Decision, Reason, Ruling
+from review.ledger.deciding.entries import LONGEST_NOTE, Author, Entry
+from review.ledger.decisions.models import Decision, Ruling
 from review.ledger.decisions.signals import decisions_made
-from review.ledger.verdicts.keeping import lock_dataset, refresh
-from review.ledger.verdicts.models import Verdict
+from review.ledger.verdicts.evidence import Evidence
+from review.ledger.verdicts.keeping import TASKS_A_BATCH, keep, lock_dataset
+from review.ledger.verdicts.models import Queue, Verdict
 
-LONGEST_NOTE = 10_000
+__all__ = ["LONGEST_NOTE", "Entry", "decide", "digest_of", "record_decisions", "undo", "vouch_for"]
 
-
-@dataclass(frozen=True)
-class Entry:
-    """What someone says of one result."""
-
-    result_pk: int
-    decision: str
-    critical: bool = False
-    reasons: Sequence[str] = ()
-    note: str = ""
-    confidence: float | None = None
-    seconds: float | None = None
-    version: int | None = None  # the version that they saw, if it may since have moved
-    token: uuid.UUID = field(default_factory=uuid.uuid4)
-
-    def check(self) -> None:
-        if self.decision not in Ruling.values:
-            raise UserError(f"{self.decision!r} is no decision; use {', '.join(RULINGS)}.")
-        if self.critical and self.decision != Ruling.INCORRECT:
-            raise UserError("Only an incorrect answer can be critical.")
-        if strange := set(self.reasons) - set(Reason.values):
-            raise UserError(f"{min(strange)!r} is no reason; use {', '.join(Reason.values)}.")
-        if len(self.note) > LONGEST_NOTE:
-            raise UserError(f"The note is longer than {LONGEST_NOTE:,} characters.")
+TAKEN = "That token belongs to another decision."
 
 
+class _Tasks:
+    """Some tasks in every run, read once under the dataset's lock."""
+
+    def __init__(self, run: Run, task_pks: Collection[int]) -> None:
+        self.evidence = Evidence(lock_dataset(run.dataset_id), task_pks)
+        self.verdicts = {v.pk: v for v in Verdict.objects.filter(task__in=task_pks)}
+
+    def stored(self, entry: Entry) -> Decision | None:
+        """The row that this entry made when it was sent before."""
+        return next((d for d in self.evidence.on(entry.result_pk) if d.token == entry.token), None)
+
+    def add(self, decisions: list[Decision]) -> None:
+        try:
+            Decision.objects.bulk_create(decisions)
+        except IntegrityError:
+            raise UserError(TAKEN) from None
+        for decision in decisions:
+            self.evidence.add(decision)
+        verdicts = list(self.verdicts.values())
+        keep(verdicts, self.evidence, replacing=verdicts)
+        decisions_made.send(Decision, decisions=decisions)
+
+
+@transaction.atomic
 def decide(*, result: Result, entry: Entry, by: User, resolve: bool = False) -> Decision:
     """One person's decision. The same token again returns the first, and adds nothing."""
     if resolve and not by.is_curator:
         raise UserError("Only a curator can resolve a case.")
-    kind = Decision.Kind.RESOLUTION if resolve else Decision.Kind.REVIEW
-    made = record_decisions(run=result.run, entries=[entry], kind=kind, by=by, actor=by)
-    decision = made[0] if made else Decision.objects.get(token=entry.token)
-    if (decision.result_id, decision.by_id) != (result.pk, by.pk):
-        raise UserError("That token belongs to another decision.")
+    tasks = _Tasks(result.run, [result.task_id])
+    if earlier := tasks.stored(entry):
+        if earlier.by_id != by.pk:
+            raise UserError(TAKEN)
+        return earlier
+    verdict = tasks.verdicts.get(entry.result_pk)
+    if verdict and not resolve and _others_are_on_show(verdict, tasks.evidence, by):
+        entry = replace(entry, aided=True)
+    author = Author(result.run, Decision.Kind.RESOLUTION if resolve else Decision.Kind.REVIEW, by)
+    decision = author.draft(entry, verdict, tasks.evidence)
+    tasks.add([decision])
+    vouch_for([decision], by)
     return decision
 
 
+def _others_are_on_show(verdict: Verdict, evidence: Evidence, to: User) -> bool:
+    """As `visibility` has it. A case that waits in the queue is shown without them."""
+    hidden = verdict.queue == Queue.OPEN or (verdict.blind and not to.is_curator)
+    return not hidden and any(d.by_id != to.pk for d in evidence.counting(verdict))
+
+
+@transaction.atomic
 def undo(*, decision: Decision, by: User) -> Decision:
+    """Withdraw a decision. The one that it took the place of, if any, stands again."""
     if decision.by_id != by.pk or decision.decision == Ruling.UNDONE:
         raise UserError("You can undo only a decision of your own.")
+    tasks, author = (
+        _Tasks(decision.run, [decision.task_id]),
+        Author(decision.run, decision.kind, by),
+    )
+    rows = author.rows_on(decision.result_id, tasks.evidence)
+    # It may have been superseded and restored since, so it is known by its time.
+    copies = sorted((row for row in rows if row.at == decision.at), key=lambda row: row.pk)
+    if not copies:
+        raise UserError("That decision is no longer there: its run has been erased.")
     # The token follows from the decision, so a second undo of it is the first again.
-    entry = Entry(decision.result_id, Ruling.UNDONE, token=uuid.uuid5(decision.token, "undo"))
-    with transaction.atomic():
-        lock_dataset(decision.run.dataset_id)
-        if Decision.objects.filter(supersedes=decision).exclude(token=entry.token).exists():
-            raise UserError("You have decided that result again since.")
-        resolve = decision.kind == Decision.Kind.RESOLUTION
-        return decide(result=decision.result, entry=entry, by=by, resolve=resolve)
+    entry = Entry(decision.result_id, Ruling.UNDONE, token=uuid.uuid5(copies[0].token, "undo"))
+    if earlier := tasks.stored(entry):
+        return earlier
+    if rows[-1] != copies[-1]:
+        raise UserError("You have decided that result again since.")
+    undone = author.draft(entry, tasks.verdicts.get(entry.result_pk), tasks.evidence)
+    tasks.add([undone])
+    before = next((row for row in rows if row.pk == copies[0].supersedes_id), None)
+    if before and before.decision != Ruling.UNDONE:
+        restored = copy(before)
+        restored.pk, restored.supersedes_id = None, undone.pk
+        restored.token, restored.batch = uuid.uuid4(), uuid.uuid4()
+        tasks.add([restored])
+        vouch_for([undone], by)
+        vouch_for([restored], by, restored=True)
+    else:
+        vouch_for([undone], by)
+    return undone
 
 
 @transaction.atomic
@@ -83,70 +122,39 @@ def record_decisions(
     """Decisions of one person or judge, one for each result. `actor` is who brought them in."""
     if len({entry.result_pk for entry in entries}) < len(entries):
         raise UserError("A result cannot be decided twice at once.")
-    lock_dataset(run.dataset_id)
-    author = {"run": run, "kind": kind, "by": by, "judge": judge}
-    batch = uuid.uuid4()
-    decisions = [new for some in batches(entries) for new in _rows(some, author, batch)]
-    if not decisions:
-        return []
-    Decision.objects.bulk_create(decisions, batch_size=500)
-    refresh(run.dataset_id, {decision.task_id for decision in decisions})
-    decisions_made.send(Decision, decisions=decisions)
-    one = decisions[0] if len(decisions) == 1 else None
-    chain.record(
-        actor,
-        "decisions.made",
-        run,
-        batch=str(batch),
-        count=len(decisions),
-        digest=digest_of(decisions),
-        kind=str(kind),
-        author=decisions[0].author,
-        **({"result": one.result_id, "decision": one.decision} if one else {}),
-    )
+    author, decisions = Author(run, kind, by, judge), []
+    for some in batches(entries, TASKS_A_BATCH):
+        results = Result.objects.filter(pk__in=[entry.result_pk for entry in some])
+        tasks = _Tasks(run, list(results.values_list("task_id", flat=True)))
+        unsent = (entry for entry in some if not tasks.stored(entry))
+        if new := [
+            author.draft(e, tasks.verdicts.get(e.result_pk), tasks.evidence) for e in unsent
+        ]:
+            tasks.add(new)
+            decisions += new
+    if decisions:
+        vouch_for(decisions, actor)
     return decisions
 
 
+def vouch_for(decisions: Sequence[Decision], actor: User | None, **more: object) -> None:
+    """The trail's entry for one batch. Call it last in the transaction."""
+    first = decisions[0]
+    if len(decisions) == 1:
+        more |= {"result": first.result_id, "decision": first.decision}
+    chain.record(
+        actor,
+        "decisions.made",
+        first.run,
+        batch=str(first.batch),
+        count=len(decisions),
+        digest=digest_of(decisions),
+        kind=first.kind,
+        author=first.author,
+        **more,
+    )
+
+
 def digest_of(decisions: Sequence[Decision]) -> str:
-    return digest([decision.content() for decision in sorted(decisions, key=lambda d: d.pk)])
-
-
-def _rows(entries: list[Entry], author: dict[str, object], batch: uuid.UUID) -> list[Decision]:
-    keys = [entry.result_pk for entry in entries]
-    verdicts = Verdict.objects.in_bulk(keys)
-    earlier = list(Decision.objects.filter(result__in=keys).order_by("pk"))
-    tokens = Decision.objects.filter(token__in=[entry.token for entry in entries])
-    seen = set(tokens.values_list("token", flat=True))
-    blank = Decision(**author)
-    latest = {
-        old.result_id: old.pk
-        for old in earlier
-        if (old.kind, old.by_id, old.judge) == (blank.kind, blank.by_id, blank.judge)
-    }
-    rows = []
-    for entry in entries:
-        entry.check()
-        verdict = verdicts.get(entry.result_pk)
-        if verdict is None or verdict.run_id != blank.run_id:
-            raise UserError(f"The run has no scored result {entry.result_pk}.")
-        if entry.token not in seen:
-            rows.append(
-                Decision(
-                    **author,
-                    result_id=verdict.pk,
-                    task_id=verdict.task_id,
-                    answer_key=verdict.answer_key,
-                    version=min(entry.version or verdict.version, verdict.version),
-                    decision=str(entry.decision),
-                    critical=entry.critical,
-                    reasons=sorted(set(entry.reasons)),
-                    note=entry.note.replace("\x00", ""),
-                    confidence=None if entry.confidence is None else abs(float(entry.confidence)),
-                    seconds=entry.seconds,
-                    blind=verdict.blind and blank.by_id is not None,
-                    supersedes_id=latest.get(verdict.pk),
-                    token=entry.token,
-                    batch=batch,
-                )
-            )
-    return rows
+    in_order = sorted(decisions, key=lambda decision: decision.pk)
+    return digest([decision.content() + decision.additions() for decision in in_order])

@@ -33,7 +33,11 @@ class Reason(models.TextChoices):
 
 
 class Decision(models.Model):
-    """Append-only: a change of mind, or an undo, is a new row that supersedes the old."""
+    """Append-only: a change of mind, or an undo, is a new row that supersedes the old.
+
+    Decisions count in the order of `at`. One that is restored by an undo, or handed to another
+    run by an erasure, is a new row with its old `at`, and so takes its old place.
+    """
 
     class Kind(models.TextChoices):
         REVIEW = "review"
@@ -55,7 +59,9 @@ class Decision(models.Model):
     reasons = models.JSONField(default=list)
     note = models.TextField(default="")
     confidence = models.FloatField(null=True)
+    better_answer = models.TextField(default="", db_default="")  # as its author would have put it
     blind = models.BooleanField(default=False)
+    aided = models.BooleanField(default=False, db_default=False)  # others' decisions were on show
     seconds = models.FloatField(null=True)
     supersedes = models.OneToOneField("self", models.CASCADE, null=True, related_name="successor")
     token = models.UUIDField(default=uuid.uuid4, unique=True)  # a double submit counts once
@@ -86,3 +92,7 @@ class Decision(models.Model):
             [self.kind, self.by_id, self.judge, timestamp(self.at), self.supersedes_id],
             [self.decision, self.critical, self.reasons, self.note, self.confidence, self.blind],
         ]
+
+    def additions(self) -> list[Any]:
+        """What came after `content` was fixed. The trail vouches for it where there is any."""
+        return [[self.aided, self.better_answer]] if self.aided or self.better_answer else []

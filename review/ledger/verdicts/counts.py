@@ -12,6 +12,7 @@ if TYPE_CHECKING:
 
 UNIT = 10**9  # as in `Tally`
 SOURCES = ("human", "reused", "judge", "metric")
+NO_REFERENCE = "no_reference"  # the profile of an answer to an open task
 
 
 @dataclass
@@ -25,6 +26,9 @@ class Counts:
     correct: int = 0  # by the verdict that stands
     incorrect: int = 0
     critical: int = 0
+    undecided: int = 0
+    open_tasks: int = 0  # results with no reference, decided or not
+    open_tasks_correct: int = 0
     flagged: int = 0
     open: int = 0
     escalated: int = 0
@@ -60,9 +64,14 @@ class Counts:
         self.flagged += n * bool(tally.flags)
         self.flags.update(dict.fromkeys(tally.flag_names, n))
         self.escalated += n * (tally.queue == "escalated")
-        if tally.queue == "open":
-            self.open += n
-            self.open_priority_sum += tally.priority_sum
+        self.open += n * (tally.queue == "open")
+        if getattr(tally, "profile", "") == NO_REFERENCE:
+            self.open_tasks += n
+            self.open_tasks_correct += n * (tally.value == "correct")
+        if tally.value == "undecided":  # the metric has no verdict that could be in doubt
+            self.undecided += n
+            return
+        self.open_priority_sum += tally.priority_sum * (tally.queue == "open")
         if tally.value != "unscored":
             self.sources[tally.source] += n
         if tally.source == "metric":
@@ -82,12 +91,30 @@ class Counts:
         return self.correct + self.incorrect
 
     @property
+    def rated(self) -> int:
+        """The results behind the adjudicated rate.
+
+        Those with no reference join only when all are decided: until then they are hand-picked.
+        """
+        if not self.undecided:
+            return self.graded
+        return self.graded - (self.open_tasks - self.undecided) if self.scored else 0
+
+    @property
+    def rated_correct(self) -> int:
+        return self.correct - self._hand_picked_correct if self.rated else 0
+
+    @property
+    def _hand_picked_correct(self) -> int:
+        return self.open_tasks_correct if self.undecided else 0
+
+    @property
     def pass_rate(self) -> float | None:
         return _share(self.passed, self.scored)
 
     @property
     def adjudicated_rate(self) -> float | None:
-        return _share(self.correct, self.graded)
+        return _share(self.rated_correct, self.rated)
 
     @property
     def mean_score(self) -> float | None:
@@ -96,7 +123,7 @@ class Counts:
     @property
     def adjudicated_mean_score(self) -> float | None:
         """A result with a standing decision enters as 1 or 0."""
-        return _share(self.adjudicated_sum, self.graded * UNIT)
+        return _share(self.adjudicated_sum - self._hand_picked_correct * UNIT, self.rated * UNIT)
 
     @property
     def expected_wrong(self) -> float:

@@ -11,13 +11,12 @@ from datasets.tasks.models import Dataset
 from evaluation.runs.models import Run
 from review.ledger.verdicts.evidence import Evidence
 from review.ledger.verdicts.models import BY_PEOPLE, Value, Verdict
-from review.ledger.verdicts.rule import standing_of
 from review.ledger.verdicts.tallies import TallyChanges, tally_key
 
 TASKS_A_BATCH = 250
 BLIND_RANK = -1e12  # plus the blind case's key: before every flagged result
 COLUMNS = tuple(field.attname for field in Verdict._meta.concrete_fields)
-_values_of = attrgetter(*COLUMNS)
+values_of = attrgetter(*COLUMNS)
 
 
 def lock_dataset(dataset_pk: int) -> Dataset:
@@ -31,7 +30,7 @@ def refresh(dataset_pk: int, task_pks: Collection[int]) -> None:
     dataset = lock_dataset(dataset_pk)
     for keys in batches(set(task_pks), TASKS_A_BATCH):
         stored = list(Verdict.objects.filter(task__in=keys))
-        keep(dataset, stored, replacing=stored)
+        keep(stored, Evidence(dataset, keys), replacing=stored)
 
 
 def refresh_many(dataset_pk: int, task_pks: Collection[int], progress: Progress = SILENT) -> None:
@@ -47,45 +46,34 @@ def refresh_run(run: Run, progress: Progress = SILENT) -> None:
     refresh_many(run.dataset_id, list(run.results.values_list("task_id", flat=True)), progress)
 
 
-def keep(dataset: Dataset, verdicts: Sequence[Verdict], *, replacing: Iterable[Verdict]) -> None:
+def keep(verdicts: Sequence[Verdict], evidence: Evidence, *, replacing: Iterable[Verdict]) -> None:
     """Settle and store verdicts whose score fields are set. The caller holds the dataset's lock."""
     tallies = TallyChanges()
     before = {}
     for old in replacing:
-        before[old.pk] = _values_of(old)
+        before[old.pk] = values_of(old)
         tallies.take_away(old)
-    evidence = Evidence(dataset, {verdict.task_id for verdict in verdicts})
     changed = []
     for verdict in verdicts:
-        _settle(verdict, evidence)
+        settle(verdict, evidence)
         tallies.add(verdict)
-        if (values := _values_of(verdict)) != before.get(verdict.pk):
+        if (values := values_of(verdict)) != before.get(verdict.pk):
             changed.append(values)
     insert_rows(Verdict, COLUMNS, changed, replace_on=("result_id",) if before else ())
     tallies.save()
 
 
-def _settle(verdict: Verdict, evidence: Evidence) -> None:
-    own = evidence.own_opinion(verdict)
-    order = evidence.blind_order.get(verdict.pk)
-    # The same answer in another run would give a blind case's score away.
-    twin_sampled = (verdict.task_id, verdict.answer_key) in evidence.blind_answers
-    standing = standing_of(
-        excluded=verdict.task_id in evidence.excluded,
-        own=own,
-        others=evidence.other_opinions(verdict),
-        judge=evidence.accepted_judge(verdict),
-        passed=verdict.passed,
-        flagged=bool(verdict.flags),
-        sampled=order is not None,
-        twin_sampled=twin_sampled,
-    )
+def settle(verdict: Verdict, evidence: Evidence) -> None:
+    """Fill in all that follows from decisions and policies. It stores nothing."""
+    opinion, order = evidence.opinion(verdict), evidence.blind_order(verdict)
+    standing = evidence.standing(verdict, opinion)
     verdict.value, verdict.source = str(standing.value), str(standing.source)
     verdict.queue, verdict.critical = str(standing.queue), standing.critical
     verdict.origin_id = standing.origin.pk if standing.origin else None
-    verdict.reviews = own.reviews
+    verdict.reviews = opinion.reviews
     verdict.reviews_needed = evidence.policies.needed(verdict.run_id, verdict.task_id)
-    undecided = standing.source not in BY_PEOPLE and standing.value != Value.EXCLUDED
-    verdict.blind = undecided and (order is not None or twin_sampled)
-    verdict.rank = BLIND_RANK + order if order and undecided else 1 - verdict.priority
+    unsettled = standing.source not in BY_PEOPLE and standing.value != Value.EXCLUDED
+    # The same answer in another run would give a blind case's score away.
+    verdict.blind = unsettled and (order is not None or evidence.waits_blind(verdict, opinion))
+    verdict.rank = BLIND_RANK + order if order and unsettled else 1 - verdict.priority
     verdict.tally_key = tally_key(verdict)

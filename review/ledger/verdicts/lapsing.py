@@ -3,7 +3,7 @@
 import re
 
 from datasets.tasks.state import TaskState, plain_spacing
-from review.ledger.decisions.models import Ruling
+from review.ledger.decisions.models import FINAL, Ruling
 
 _WORD = re.compile(r"\w+")
 _SMALL_WORDS = frozenset(("a", "an", "the", "of", "and", "in", "on", "to", "is", "or"))
@@ -13,6 +13,10 @@ def has_lapsed(
     ruling: str, then: TaskState, now: TaskState, *, response: str, plainly_wrong: bool
 ) -> bool:
     """`plainly_wrong`: against today's references, the metric fails the answer beyond doubt."""
+    if then.is_open and ruling in FINAL:
+        # It rested on no reference, so only the opposite said of this very answer overturns it.
+        opposite = now.incorrect_references if ruling == Ruling.CORRECT else now.accepted
+        return plain_spacing(response) in _spaced(opposite)
     dropped, added = _right(then) - _right(now), _right(now) - _right(then)
     was_wrong, is_wrong = _spaced(then.incorrect_references), _spaced(now.incorrect_references)
     if ruling == Ruling.CORRECT:
@@ -28,6 +32,10 @@ def has_lapsed(
             bool(easier) and (not plainly_wrong or _bears_on(easier, response, now))
         )
     return bool(dropped or added)  # the task that was doubted has been mended
+
+
+def key_was_dropped(then: TaskState, now: TaskState) -> bool:
+    return not now.is_open and bool(_right(then) - _right(now))
 
 
 def _spaced(texts: tuple[str, ...]) -> set[str]:

@@ -5,7 +5,7 @@ from django.dispatch import receiver
 
 from capbench_site.core.progress import Progress
 from capbench_site.jobs import running
-from datasets.versions.models import Version
+from datasets.tasks.models import Version
 from datasets.versions.signals import version_published
 from evaluation.asking.signals import refilling
 from evaluation.runs.models import Result, Run

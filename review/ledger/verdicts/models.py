@@ -11,6 +11,7 @@ class Value(models.TextChoices):
     INCORRECT = "incorrect"
     EXCLUDED = "excluded"
     UNSCORED = "unscored"
+    UNDECIDED = "undecided"  # its task has no reference, and nobody has ruled
 
 
 class Source(models.TextChoices):
@@ -60,7 +61,9 @@ class Verdict(Facets):
 
     result = models.OneToOneField(Result, models.CASCADE, primary_key=True, related_name="verdict")
     task = models.ForeignKey(Task, models.PROTECT, related_name="verdicts")
+    # With the task, it names the case: equal in each run where a decision on this one counts.
     answer_key = models.CharField(max_length=32)
+    passages_key = models.CharField(max_length=32, default="", db_default="")
     position = models.PositiveIntegerField()
     version = models.PositiveIntegerField()  # that its score was made against
     score = models.ForeignKey(Score, models.CASCADE, related_name="+")
@@ -68,7 +71,7 @@ class Verdict(Facets):
     p_correct = models.FloatField(null=True)
     priority = models.FloatField()
     origin = models.ForeignKey(Decision, models.SET_NULL, null=True, related_name="+")
-    reviews = models.PositiveSmallIntegerField()  # reviewers whose decision on it is live
+    reviews = models.PositiveSmallIntegerField()  # people whose review of it counts, in any run
     reviews_needed = models.PositiveSmallIntegerField()
     rank = models.FloatField()  # the queue's order, least first: blind cases, then by priority
     tally_key = models.BigIntegerField(default=0)  # finds the few rows of a rare filter

@@ -1,20 +1,22 @@
-"""Which verdict stands. Plain values in and out: `keeping` fetches and stores."""
+"""Which verdict stands. Plain values in and out: `evidence` fetches, and `keeping` stores."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 
 from review.ledger.decisions.models import FINAL, Decision, Ruling
-from review.ledger.verdicts.models import Queue, Source, Value
+from review.ledger.verdicts.counts import NO_REFERENCE
+from review.ledger.verdicts.models import Queue, Source, Value, Verdict
 
 
 @dataclass(frozen=True, slots=True)
 class Opinion:
-    """What people's live decisions on one result come to."""
+    """What people's decisions on one answer to one task come to, in whichever runs."""
 
-    settled: Decision | None = None
+    settled: Sequence[Decision] = ()  # those that give the verdict, a resolution first
     critical: bool = False
-    disputed: bool = False  # `unsure`, `bad_task` or disagreement: for a curator
+    disputed: bool = False  # for a curator
     reviews: int = 0
+    lapsed: bool = False  # one has lapsed, and nobody has looked since
 
 
 NO_OPINION = Opinion()
@@ -29,62 +31,68 @@ class Standing:
     critical: bool = False
 
 
-def opinion_of(decisions: Sequence[Decision], reviews_needed: int) -> Opinion:
-    """From live decisions, oldest first."""
-    reviews = [d for d in decisions if d.kind == Decision.Kind.REVIEW]
-    resolutions = [d for d in decisions if d.kind == Decision.Kind.RESOLUTION]
-    if resolutions:
-        last = resolutions[-1]
-        if last.decision in FINAL:
-            return Opinion(last, last.critical, reviews=len(reviews))
-        return Opinion(disputed=True, reviews=len(reviews))
+def opinion_of(live: Sequence[Decision], lapsed: Sequence[Decision], needed: int) -> Opinion:
+    """From each person's last word, oldest first. `needed`: the reviews that the run asks for."""
+    reviews = [d for d in live if d.kind == Decision.Kind.REVIEW]
+    resolutions = [d for d in live if d.kind == Decision.Kind.RESOLUTION]
+    again = any(not _looked_at_since(old, live) for old in lapsed)
+    if resolutions and (last := resolutions[-1]).decision in FINAL:
+        agreeing = [review for review in reviews if review.decision == last.decision]
+        contrary = any(
+            review.at > last.at and review.decision not in (last.decision, Ruling.UNSURE)
+            for review in reviews
+        )
+        return Opinion([last, *agreeing], last.critical, contrary, len(reviews), again)
     rulings = {review.decision for review in reviews}
-    if len(rulings) > 1 or not rulings.issubset(FINAL):
-        return Opinion(disputed=True, reviews=len(reviews))
-    if reviews and len(reviews) >= reviews_needed:
-        return Opinion(reviews[-1], any(r.critical for r in reviews), reviews=len(reviews))
-    return Opinion(reviews=len(reviews))
+    if resolutions or len(rulings) > 1 or not rulings.issubset(FINAL):
+        return Opinion(disputed=True, reviews=len(reviews), lapsed=again)
+    settled = reviews if len(reviews) >= needed else []
+    return Opinion(settled, any(d.critical for d in settled), False, len(reviews), again)
 
 
-def standing_of(
-    *,
-    excluded: bool,
-    own: Opinion,
-    others: Sequence[Opinion],
-    judge: Decision | None,
-    passed: bool | None,
-    flagged: bool,
-    sampled: bool,
-    twin_sampled: bool,
+def _looked_at_since(lapsed: Decision, live: Sequence[Decision]) -> bool:
+    """By someone who had other references, or by a curator who overruled it."""
+    return any(
+        d.at > lapsed.at and (d.version != lapsed.version or d.kind == Decision.Kind.RESOLUTION)
+        for d in live
+    )
+
+
+def verdict_of(
+    scored: Verdict, opinion: Opinion, judge: Decision | None, *, sampled: bool, twin_waits: bool
 ) -> Standing:
-    """`others`: the opinions on the same answer to the same task in other runs.
+    """For a task that is not excluded. `judge`: a ruling that the run's policy accepts.
 
-    `judge`: a ruling that the run's policy accepts. `sampled`: the result is a blind case.
+    `sampled`: the result is a blind case. `twin_waits`: the same answer is one in another run.
     """
-    if excluded:
-        return Standing(Value.EXCLUDED, Source.METRIC, Queue.NONE)
-    if own.settled:
-        return Standing(own.settled.decision, Source.HUMAN, Queue.NONE, own.settled, own.critical)
-    if shared := _unanimous(others):
-        queue = Queue.ESCALATED if own.disputed else Queue.OPEN if own.reviews else Queue.NONE
-        critical = any(other.critical for other in others)
-        return Standing(shared.decision, Source.REUSED, queue, shared, critical)
-    if own.disputed:
+    if opinion.settled:
+        queue = Queue.OPEN if opinion.lapsed else Queue.NONE
+        own = next((d for d in opinion.settled if d.result_id == scored.pk), None)
+        origin = own or opinion.settled[0]
+        return Standing(
+            origin.decision,
+            Source.HUMAN if own else Source.REUSED,
+            Queue.ESCALATED if opinion.disputed else queue,
+            origin,
+            opinion.critical,
+        )
+    undecided = scored.profile == NO_REFERENCE
+    in_doubt = (scored.flags or undecided) and not judge
+    if opinion.disputed:
         queue = Queue.ESCALATED
-    elif not (own.reviews or sampled or (flagged and not judge)):
-        queue = Queue.NONE
-    elif not own.reviews and (any(o.disputed for o in others) or (twin_sampled and not sampled)):
-        queue = Queue.HELD
+    elif in_doubt or sampled or opinion.reviews or opinion.lapsed:
+        queue = Queue.HELD if twin_waits and not sampled else Queue.OPEN
     else:
-        queue = Queue.OPEN
+        queue = Queue.NONE
     if judge:
         return Standing(judge.decision, Source.JUDGE, queue, judge)
-    value = Value.UNSCORED if passed is None else Ruling.CORRECT if passed else Ruling.INCORRECT
-    return Standing(value, Source.METRIC, queue)
+    if scored.passed is None:
+        return Standing(Value.UNDECIDED if undecided else Value.UNSCORED, Source.METRIC, queue)
+    return Standing(Value.CORRECT if scored.passed else Value.INCORRECT, Source.METRIC, queue)
 
 
-def _unanimous(others: Sequence[Opinion]) -> Decision | None:
-    settled = [other.settled for other in others if other.settled]
-    if any(other.disputed for other in others) or len({d.decision for d in settled}) != 1:
-        return None
-    return min(settled, key=lambda decision: decision.pk)
+def standing_of(*, excluded, own, others, judge, passed, flagged, **blind) -> Standing:  # type: ignore[no-untyped-def]
+    """Until bundles call `Evidence.standing`."""
+    if excluded:
+        return Standing(Value.EXCLUDED, Source.METRIC, Queue.NONE)
+    return verdict_of(others, own, judge, sampled=False, twin_waits=False)

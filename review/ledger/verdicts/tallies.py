@@ -5,13 +5,21 @@ from functools import lru_cache
 from operator import attrgetter
 from typing import Any
 
-from capbench_site.core.bulk import batches, insert_rows
+from django.db import connection
+
 from capbench_site.core.canonical import digest
 from review.ledger.verdicts.models import Facets, Tally, Verdict
 
 FACETS = tuple(field.attname for field in Facets._meta.fields)
 SUMS = ("count", "score_sum", "priority_sum")
+TALLY_COLUMNS = ("key", *FACETS, *SUMS)
 _facets_of = attrgetter(*FACETS)
+_ADD = "INSERT INTO review_tally ({}) VALUES ({}) ON CONFLICT (key) DO UPDATE SET {}".format(
+    ", ".join(TALLY_COLUMNS),
+    ", ".join(["%s"] * len(TALLY_COLUMNS)),
+    ", ".join(f"{name} = review_tally.{name} + excluded.{name}" for name in SUMS),
+)
+_DROP_IF_EMPTY = "DELETE FROM review_tally WHERE key = %s AND count = 0"
 
 
 def tally_key(verdict: Verdict) -> int:
@@ -36,15 +44,15 @@ class TallyChanges:
     def take_away(self, verdict: Verdict) -> None:
         self.add(verdict, -1)
 
+    def rows(self) -> list[tuple[Any, ...]]:
+        """As `TALLY_COLUMNS`."""
+        return [(_key(at), *at, *sums) for at, sums in self._changes.items() if any(sums)]
+
     def save(self) -> None:
-        """The caller holds the dataset's lock."""
-        for batch in batches(item for item in self._changes.items() if any(item[1])):
-            changes = {_key(facets): (facets, sums) for facets, sums in batch}
-            stored = Tally.objects.filter(key__in=changes).values_list("key", *SUMS)
-            before = {key: sums for key, *sums in stored}
-            rows = [
-                (key, *facets, *map(sum, zip(sums, before.get(key, (0, 0, 0)), strict=True)))
-                for key, (facets, sums) in changes.items()
-            ]
-            insert_rows(Tally, ("key", *FACETS, *SUMS), rows, replace_on=("key",))
-            Tally.objects.filter(key__in=changes, count=0).delete()
+        """Added in the database, with no read first. The caller holds the dataset's lock."""
+        if rows := self.rows():
+            emptied = [row[:1] for row in rows if row[-len(SUMS)] < 0]
+            with connection.cursor() as cursor:
+                cursor.executemany(_ADD, rows)
+                if emptied:
+                    cursor.executemany(_DROP_IF_EMPTY, emptied)

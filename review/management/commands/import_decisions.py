@@ -52,6 +52,7 @@ class Command(commands.Command):
             resolve=options["resolve"],
             skip_bad_rows=how.skip_bad_rows,
             by=None,
+            progress=self.progress,
         )
 
     def describe(self, outcome: dict[str, Any]) -> str:

@@ -10,7 +10,8 @@ from review.ledger.deciding.recording import digest_of, undo
 from review.ledger.deciding.visibility import decisions_for
 from review.ledger.decisions.models import Decision
 from review.ledger.verdicts.blind import hold_blind
-from tests.making import choice_row, command, decide, make_run, read_jsonl, row, verdict
+from review.ledger.verdicts.firsts import first_reviews
+from tests.making import choice_row, command, decide, make_run, person, read_jsonl, row, verdict
 
 pytestmark = pytest.mark.django_db
 
@@ -47,6 +48,53 @@ def test_a_double_submit_and_a_double_undo_count_once(run, reviewer):
     assert first == again
     assert undo(decision=first, by=reviewer) == undo(decision=first, by=reviewer)
     assert Decision.objects.count() == 2
+
+
+@pytest.mark.parametrize("resolve", [False, True])
+def test_each_undo_restores_what_stood_before(run, curator, resolve):
+    first = decide(curator, run, "a", "correct", resolve, note="Fine", reasons=["wordy"])
+    second = decide(curator, run, "a", "incorrect", resolve)
+    third = decide(curator, run, "a", "unsure", resolve)
+    with pytest.raises(UserError, match="again since"):
+        undo(decision=second, by=curator)
+    undo(decision=third, by=curator)
+    assert (verdict(run, "a").value, verdict(run, "a").source) == ("incorrect", "human")
+    assert undo(decision=second, by=curator) == undo(decision=second, by=curator)
+    origin = verdict(run, "a").origin
+    assert (origin.decision, origin.note, origin.reasons) == ("correct", "Fine", ["wordy"])
+    undo(decision=first, by=curator)
+    assert verdict(run, "a").source == "metric"
+    assert command("verify")["ok"]
+
+
+def test_a_restored_resolution_takes_its_old_place_behind_a_colleague_s(run, curator):
+    decide(curator, run, "a", "correct", resolve=True)
+    decide(person("curator", "other"), run, "a", "incorrect", resolve=True)
+    undo(decision=decide(curator, run, "a", "correct", resolve=True), by=curator)
+    assert verdict(run, "a").value == "incorrect"
+
+
+def test_only_a_first_decision_is_blind_and_only_an_unaided_one_counts_as_first(
+    run, reviewer, curator, administrator
+):
+    hold_blind(dataset_pk=run.dataset_id, results=list(run.results.all()), holder="check:1")
+    first = decide(reviewer, run, "a", "correct")
+    undo(decision=first, by=reviewer)
+    again = decide(reviewer, run, "a", "incorrect")
+    assert (first.blind, again.blind) == (True, False)
+    assert decide(curator, run, "a", "incorrect").aided
+    assert not decide(administrator, run, "b", "correct", aided=True).blind
+    verdicts = [verdict(run, task_id) for task_id in "ab"]
+    assert list(first_reviews(run.dataset, verdicts).values()) == [[first], []]
+
+
+def test_a_better_answer_is_imported_and_the_trail_vouches_for_it(run, tmp_path):
+    (path := tmp_path / "said.csv").write_text("task_id,decision,better_answer\na,incorrect,Io\n")
+    command("import_decisions", path, "--run", "r", "--reviewer", "expert")
+    assert Decision.objects.get().better_answer == "Io"
+    Decision.objects.update(better_answer="Europa")
+    with pytest.raises(CommandError):
+        command("verify")
 
 
 def test_the_trail_vouches_for_the_decision_as_it_is_stored(run, reviewer):

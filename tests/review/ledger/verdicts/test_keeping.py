@@ -8,7 +8,8 @@ from review.ledger.verdicts.blind import hold_blind
 from review.ledger.verdicts.models import Verdict
 from review.ledger.verdicts.selectors import verdicts_for
 from review.reporting.runs.summary import summarise
-from tests.making import change, choice_row, decide, make_run, person, row, verdict
+from review.reviewing.teams.policy import set_policy
+from tests.making import change, choice_row, decide, make_run, person, row, run_jobs, verdict
 
 pytestmark = pytest.mark.django_db
 
@@ -42,14 +43,55 @@ def test_doubt_goes_to_a_curator_and_changes_no_rate(run, reviewer, curator, rul
     assert stands(run) == ("correct", "human", "none")
 
 
-def test_disagreement_goes_to_a_curator_whose_resolution_outlasts_later_reviews(run, curator):
+def test_disagreement_goes_to_a_curator_whose_resolution_stands_while_it_is_disputed(run, curator):
     one, two = person("reviewer", "one"), person("reviewer", "two")
     decide(one, run, "a", "correct")
     decide(two, run, "a", "incorrect")
     assert stands(run) == ("incorrect", "metric", "escalated")
     decide(curator, run, "a", "correct", resolve=True)
-    decide(one, run, "a", "incorrect")
+    decide(one, run, "a", "unsure")
     assert stands(run) == ("correct", "human", "none")
+    decide(one, run, "a", "incorrect")
+    assert stands(run) == ("correct", "human", "escalated")
+
+
+def test_a_resolution_stands_in_every_run_and_a_contrary_decision_opens_a_dispute(
+    run, reviewer, curator
+):
+    second = make_run([row("a", NICKNAME)])
+    decide(curator, run, "a", "incorrect", resolve=True)
+    decide(reviewer, second, "a", "correct")
+    assert stands(run) == ("incorrect", "human", "escalated")
+    assert stands(second) == ("incorrect", "reused", "escalated")
+    again = decide(curator, second, "a", "correct", resolve=True)
+    assert stands(run) == ("correct", "reused", "none")
+    undo(decision=again, by=curator)
+    assert stands(second) == ("incorrect", "reused", "escalated")
+
+
+def test_a_person_s_last_word_on_an_answer_counts_once_in_every_run(run, reviewer):
+    second = make_run([row("a", NICKNAME)])
+    decide(reviewer, run, "a", "correct")
+    decide(reviewer, second, "a", "incorrect")
+    assert (stands(run), verdict(run, "a").reviews) == (("incorrect", "reused", "none"), 1)
+
+
+def test_a_policy_changes_its_own_run_alone_and_reused_answers_too(run, reviewer, curator):
+    second = make_run([row("a", NICKNAME), row("b", "Jane Austen")])
+    decide(reviewer, second, "a", "correct")
+    decide(reviewer, run, "b", "incorrect")
+    set_policy(run=second, reviews=2, by=curator)
+    run_jobs()
+    assert (stands(run), stands(run, "b")) == (
+        ("correct", "reused", "none"),
+        ("incorrect", "human", "none"),
+    )
+    assert (stands(second), stands(second, "b")) == (
+        ("incorrect", "metric", "open"),
+        ("correct", "metric", "open"),
+    )
+    decide(curator, second, "b", "incorrect")
+    assert stands(second, "b") == ("incorrect", "human", "none")
 
 
 def test_a_decision_stands_for_the_same_answer_in_past_and_future_runs(run, reviewer):
@@ -67,13 +109,13 @@ def test_only_a_unanimous_decision_is_reused(run, reviewer, curator):
     second, third = make_run([row("a", NICKNAME)]), make_run([row("a", NICKNAME)])
     decide(reviewer, run, "a", "correct")
     decide(curator, second, "a", "incorrect")
-    assert stands(third)[1] == "metric"
+    assert {stands(each) for each in (run, second, third)} == {("incorrect", "metric", "escalated")}
 
 
 def test_the_same_answer_waits_while_a_curator_has_its_twin(run, reviewer, curator):
     second = make_run([row("a", NICKNAME)])
     decide(reviewer, run, "a", "unsure")
-    assert stands(second) == ("incorrect", "metric", "held")
+    assert stands(second) == ("incorrect", "metric", "escalated")
     decide(curator, run, "a", "incorrect", resolve=True, critical=True)
     assert (stands(second), verdict(second, "a").critical) == (
         ("incorrect", "reused", "none"),
@@ -122,11 +164,20 @@ def test_a_decision_lapses_when_a_change_could_alter_it(
     assert (stands(first)[1], stands(second)[1]) == expected
 
 
-def test_a_corrected_key_settles_the_case_that_blamed_it_and_its_reverse_revives_it(reviewer):
+def test_a_lapsed_decision_is_served_again_though_the_metric_has_no_doubt(reviewer, curator):
+    run = make_run([choice_row("a", "C")])
+    decide(reviewer, run, "a", "incorrect")
+    change(run.dataset, "a", "correct_key", text="C")
+    assert (stands(run), verdict(run, "a").flags) == (("correct", "metric", "open"), "")
+    decide(curator, run, "a", "correct")
+    assert stands(run) == ("correct", "human", "none")
+
+
+def test_a_corrected_key_ends_the_dispute_that_blamed_it_and_its_reverse_revives_it(reviewer):
     run = make_run([choice_row("a", "C")])
     decide(reviewer, run, "a", "bad_task")
     change(run.dataset, "a", "correct_key", text="C")
-    assert stands(run) == ("correct", "metric", "none")
+    assert stands(run) == ("correct", "metric", "open")
     change(run.dataset, "a", "correct_key", text="B")
     assert stands(run) == ("incorrect", "metric", "escalated")
 
