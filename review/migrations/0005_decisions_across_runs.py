@@ -15,7 +15,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ("capbench_site", "0001_initial"),
-        ('review', '0002_search_index'),
+        ('review', '0004_reply_limits'),
     ]
 
     operations = [
