@@ -59,3 +59,9 @@ def _passage(text: str) -> str:
 
 def _plain(text: str) -> str:
     return f'<p class="text" dir="{direction_of(text)}">{escape(text.strip(), quote=False)}</p>'
+
+
+@register.filter
+def shortened(text: str, most: int) -> str:
+    """As `truncatechars`, which is many times slower."""
+    return text if len(text) <= most else f"{text[: most - 1]}…"

@@ -11,7 +11,7 @@ from review.ledger.decisions.models import Decision
 from review.reviewing.queue.models import Lease
 from tests.browser.driving import assert_accessible
 from tests.browser.reviewing import press, saved, shown
-from tests.making import PASSWORD, choice_row, make_run, row, verdict
+from tests.making import PASSWORD, choice_row, decide, make_run, row, verdict
 from tests.review.reviewing.queue.making import make_blind, result, wrong_run
 
 
@@ -184,3 +184,83 @@ def test_it_works_by_touch_on_a_dark_phone_with_right_to_left_text(transactional
     incorrect.tap()
     saved(page)
     assert decided() == {"t0": "incorrect"}
+
+
+def test_deciding_again_keeps_the_remarks_and_its_undo_restores_the_first(
+    transactional_db, page_of, curator, reviewer
+):
+    run, page = wrong_run(2), page_of(curator)
+    decide(reviewer, run, "t1", "unsure")
+    for path, task_id in (("/review/", "t0"), ("/review/?queue=escalated", "t1")):
+        page.goto(path)
+        assert shown(page) == task_id
+        page.keyboard.type("5nmade up\n")
+        press(page, "x")
+        page.keyboard.press("h")
+        page.get_by_role("button", name="Decide again").first.click()
+        expect(page.get_by_label("Note", exact=True)).to_have_value("made up")
+        press(page, "c")
+        again = Decision.objects.latest("pk")
+        assert (again.decision, again.note, again.reasons) == (
+            "correct",
+            "made up",
+            ["hallucination"],
+        )
+        page.keyboard.press("z")
+        saved(page)
+        expect(page.locator("#said")).to_contain_text("earlier decision stands")
+        assert (verdict(run, task_id).value, verdict(run, task_id).source) == ("incorrect", "human")
+        press(page, "z")
+        assert verdict(run, task_id).source == "metric"
+
+
+def test_undo_takes_back_the_last_thing_done_whatever_became_of_its_saving(
+    transactional_db, screen, reviewer
+):
+    run, deciding = wrong_run(6), re.compile("/review/decide/")
+    page = screen()
+    press(page, "c")
+
+    page.route(deciding, lambda route: route.abort())
+    page.keyboard.press("x")
+    page.reload()
+    expect(page.locator("#connection")).to_contain_text("1 decision is kept")
+    page.unroute_all(behavior="wait")
+    saved(page)
+    assert press(page, "z") == "t2"
+    assert (shown(page), decided()) == ("t1", {"t0": "correct"})
+
+    press(page, "s")
+    page.reload()
+    assert press(page, "z") == "t2"
+    assert (shown(page), decided()) == ("t1", {"t0": "correct"})
+
+    def fail_to_save(key):
+        page.route(deciding, lambda route: route.fulfill(status=500))
+        page.keyboard.press(key)
+        while "failed to save" not in page.locator("#connection").text_content():
+            page.evaluate("dispatchEvent(new Event('online'))")  # rather than wait for each try
+        page.unroute_all(behavior="wait")
+
+    fail_to_save("x")
+    page.keyboard.press("z")
+    assert press(page, "c") == "t1"
+    assert shown(page) == "t2"
+    fail_to_save("x")
+    decide(reviewer, run, "t2", "correct")  # on another device
+    page.reload()
+    saved(page)
+    expect(page.locator("#refusal")).to_contain_text("t2: A decision was not saved")
+    assert decided() == dict.fromkeys(["t0", "t1", "t2"], "correct")
+    page.get_by_role("button", name="Dismiss").click()
+
+    assert shown(page) == "t3"
+    page.route(deciding, lambda route: route.abort())
+    page.keyboard.press("x")
+    page.goto("/datasets/")
+    expect(page.locator("#connection")).to_contain_text("1 decision is kept")
+    page.unroute_all(behavior="wait")
+    page.goto("/runs/")
+    expect(page.locator("#refusal")).to_be_hidden()
+    page.wait_for_function("() => !Object.keys(localStorage).some((key) => key.includes('outbox'))")
+    assert decided()["t3"] == "incorrect"

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from django.utils.safestring import SafeString
+from django.utils.safestring import SafeString, mark_safe
 
 from capbench_site.web.prose.direction import direction_of
 from capbench_site.web.prose.highlights import Highlight, as_source
@@ -21,6 +21,14 @@ class Prose:
     source: SafeString
     rendered: SafeString | None
     direction: str
+
+    def __str__(self) -> str:
+        """A script swaps the template in, for one who asks for the source."""
+        source = f'<div class="text" dir="{self.direction}">{self.source}</div>'
+        if self.rendered is None:
+            return mark_safe(source)
+        shown = f'<div class="prose">{self.rendered}</div>'
+        return mark_safe(f"{shown}<template data-other>{source}</template>")
 
 
 def prose_of(text: str, highlights: Sequence[Highlight] = (), offset: int = 0) -> Prose:

@@ -2,7 +2,7 @@ from collections import defaultdict
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from django.http import Http404
+from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 
 from capbench_site.accounts.models import Role, User
@@ -15,13 +15,15 @@ from review.api.operations import Call, operation
 from review.api.paging import Paged, next_address, page_of
 from review.api.resources.tasks import InputRow, Sliced
 from review.api.shapes import AsIs, figure, texts
+from review.ledger.deciding.visibility import decisions_for
 from review.ledger.decisions.models import Decision, Ruling
-from review.ledger.decisions.visibility import decisions_for
 from review.ledger.exports.rows import decision_fields, rows_of
 from review.ledger.search.finding import search
 from review.ledger.verdicts.models import Queue, Source, Value, Verdict
 from review.ledger.verdicts.selectors import Filters, verdicts_for, verdicts_of
 from review.reporting.results.table import in_band
+from review.reviewing.cases.handles import result_pk_of
+from review.reviewing.queue.sightings import note_sighting
 
 
 class RulingSerializer(AsIs):
@@ -40,6 +42,7 @@ class ResultSerializer(InputRow):
     run = serializers.IntegerField()
     task = serializers.IntegerField()
     response = serializers.CharField(allow_null=True)
+    contexts = texts(required=False, help_text="The passages retrieved for it.")
     status = serializers.ChoiceField(Result.Status.values)
     profile = serializers.CharField()
     score = figure()
@@ -139,7 +142,7 @@ def list_results(call: Call, pk: int) -> dict[str, Any]:
 
 @operation(Role.VIEWER, gives=ResultSerializer)
 def get_result(call: Call, pk: int) -> dict[str, Any]:
-    """Read a result."""
-    if rows := _rows(call.user, [pk]):
-        return rows[0]
-    raise Http404
+    """Read a result, by its id or by the handle that it had as a blind case."""
+    verdict = get_object_or_404(verdicts_for(call.user), pk=result_pk_of(pk))
+    note_sighting(verdict, by=call.user)
+    return _rows(call.user, [verdict.pk])[0]

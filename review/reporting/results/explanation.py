@@ -2,22 +2,23 @@
 
 from typing import Any
 
+from django.db.models import Q
+
 from capbench_site.accounts.models import User
-from datasets.tasks.selectors import state_of
 from evaluation.scores.models import Score, Scoring
-from evaluation.scores.scorers import case_of
 from evaluation.scoring import METRICS, PROFILES
-from evaluation.scoring.evidence import evidence, reference_spans
+from review.ledger.deciding.visibility import decisions_for
 from review.ledger.decisions.models import Decision
-from review.ledger.decisions.visibility import decisions_for
 from review.ledger.verdicts.evidence import Evidence
-from review.ledger.verdicts.models import Verdict
-from review.reviewing.cases.showing import flag_reasons
+from review.ledger.verdicts.models import Queue, Verdict
+from review.reviewing.cases.columns import columns_of
+from review.reviewing.cases.showing import flag_reasons, task_of
+from review.reviewing.cases.texts import texts_of
 
 
 def explain(verdict: Verdict, user: User) -> dict[str, Any]:
     result, score = verdict.result, verdict.score
-    task = state_of(verdict.task, verdict.version)
+    task = task_of(verdict)
     earlier = result.scores.filter(scoring__state=Scoring.State.DONE).exclude(pk=score.pk)
     return {
         "run": verdict.run,
@@ -26,8 +27,8 @@ def explain(verdict: Verdict, user: User) -> dict[str, Any]:
         "score": score,
         "task": task,
         "profile": PROFILES.get(score.profile),
-        "spans": evidence(case_of(task, result)) if result.response else [],
-        "references": [(r, reference_spans(r, result.response or "")) for r in task.accepted],
+        "texts": texts_of(task, result, score),
+        "columns": columns_of(verdict.run.dataset, task, result, blind=False),
         "flags": flag_reasons(score),
         "other_columns": sorted(result.metadata.items()),
         "metrics": [(name, score.metrics[name], METRICS.get(name)) for name in _ordered(score)],
@@ -43,11 +44,14 @@ def _ordered(score: Score) -> list[str]:
 
 
 def _history(verdict: Verdict, user: User) -> list[tuple[Decision, str]]:
-    """Each decision that this person may see, with why it no longer counts."""
-    live = {d.pk for d in Evidence(verdict.run.dataset, [verdict.task_id]).live(verdict)}
-    decisions = list(
-        decisions_for(user).filter(result=verdict.pk).select_related("by").order_by("pk")
-    )
+    """Each decision on this answer that this person may see, with why it no longer counts."""
+    evidence = Evidence(verdict.run.dataset, [verdict.task_id])
+    live = {d.pk for d in (*evidence.counting(verdict), *evidence.live(verdict))}
+    made = {d.pk for d in (*evidence.history(verdict), *evidence.on(verdict.pk))}
+    seen = decisions_for(user).filter(pk__in=made)
+    if verdict.queue == Queue.OPEN and not user.is_curator:  # another run may need fewer reviews
+        seen = seen.filter(Q(by=user) | Q(by=None))
+    decisions = list(seen.select_related("by", "run").order_by("pk"))
     superseded = {decision.supersedes_id for decision in decisions}
 
     def standing(decision: Decision) -> str:

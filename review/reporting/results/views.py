@@ -12,6 +12,8 @@ from review.ledger.verdicts.models import Tally, Verdict
 from review.ledger.verdicts.selectors import Filters, count, unblinded, verdicts_for, verdicts_of
 from review.reporting.results import table
 from review.reporting.results.explanation import explain
+from review.reviewing.cases.handles import result_pk_of
+from review.reviewing.queue.sightings import note_sighting
 
 
 @requires(Role.VIEWER)
@@ -48,5 +50,6 @@ def results_page(request: Request, pk: int) -> HttpResponse:
 @require_safe
 def result_page(request: Request, pk: int) -> HttpResponse:
     verdicts = verdicts_for(request.user).select_related("run", "task", "result", "score")
-    verdict = get_object_or_404(verdicts, pk=pk)
+    verdict = get_object_or_404(verdicts, pk=result_pk_of(pk))
+    note_sighting(verdict, by=request.user)
     return render(request, "review/results/result.html", explain(verdict, request.user))

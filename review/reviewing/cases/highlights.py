@@ -1,31 +1,80 @@
-"""Marking a case's texts: the words that match, and those that the score found in conflict."""
+"""What stands out in an answer and its references: only what bears on whether it is right."""
 
 import re
+from collections.abc import Iterator, Mapping, Sequence
+from typing import Any
 
-from django.utils.html import format_html
-from django.utils.safestring import SafeString
+from capbench_site.web.prose.highlights import Highlight
+from datasets.tasks.state import TaskState
+from evaluation.runs.models import Result
+from evaluation.scores.scorers import case_of
+from evaluation.scoring.evidence import evidence, reference_spans
 
-from capbench_site.templatetags.pages import marked
+Found = Sequence[Mapping[str, Any]]  # a score's points or sentences
 
-Spans = list[tuple[int, int]]
+LONG_REFERENCE = 30  # words; a paragraph shares words with any answer on its subject
+SHORT_ANSWER = 200  # characters
+MOST_SHARED = 0.25  # of a longer answer
+LONGEST_COMPARED = 50_000
+MOST_CONFLICTS = 100
+SENTENCES = {
+    "unsupported": "The passages do not support this",
+    "contradicted": "A passage contradicts this",
+}
+POINTS = {"missed": "The answer misses this", "contradicted": "The answer contradicts this"}
 
 
-def conflicts_in(text: str, other: str, reason: str) -> Spans:
+def shared_words(task: TaskState, result: Result) -> list[Highlight]:
+    """Where the answer has a short reference's words, a required fact or the option it picks."""
+    length = len(result.response or "")
+    if not (task.facts or _is_short(task.expected_output)) or not 0 < length <= LONGEST_COMPARED:
+        return []
+    spans = evidence(case_of(task, result))
+    drowned = length > SHORT_ANSWER and sum(b - a for a, b in spans) > length * MOST_SHARED
+    return [] if drowned else [Highlight(*span) for span in spans]
+
+
+def words_met(reference: str, answer: str) -> list[Highlight]:
+    if not _is_short(reference) or not 0 < len(answer) <= LONGEST_COMPARED:
+        return []
+    return [Highlight(*span) for span in reference_spans(reference, answer)]
+
+
+def _is_short(reference: str) -> bool:
+    return 0 < len(reference.split(maxsplit=LONG_REFERENCE)) <= LONG_REFERENCE
+
+
+def conflicts(text: str, other: str, reason: str) -> list[Highlight]:
     """Where `text` has words that the reason quotes, and that the other side lacks."""
     quotes = [rf"(?<!\w){re.escape(quote)}(?!\w)" for quote in re.findall("“(.+?)”", reason)]
     own = [quote for quote in quotes if not re.search(quote, other, re.IGNORECASE)]
-    return [found.span() for found in re.finditer("|".join(own), text, re.I)] if own else []
+    found = list(re.finditer("|".join(own), text, re.IGNORECASE)) if own else []
+    return [Highlight.of(*one.span(), class_="differs") for one in found[:MOST_CONFLICTS]]
 
 
-def with_marks(text: str, matches: Spans, conflicts: Spans) -> SafeString:
-    html, at = SafeString(), 0
-    for start, end in conflicts:
-        html += _part(text, matches, at, start)
-        html += format_html('<mark class="differs">{}</mark>', text[start:end])
-        at = end
-    return html + _part(text, matches, at, len(text))
+def sentences(grounding: Found) -> Iterator[Highlight]:
+    """Each leads to its passage. Only those that lack support are coloured."""
+    for sentence in grounding:
+        start, end, state = sentence["start"], sentence["end"], sentence["state"]
+        said = {"data_piece": f"sentence-{start}", "data_state": state}
+        if sentence.get("passage") is not None:
+            place = (sentence.get(name) or 0 for name in ("passage_start", "passage_end"))
+            said["data_support"] = " ".join(map(str, (sentence["passage"], *place)))
+        if state in SENTENCES:
+            yield Highlight.of(start, end, class_=state, title=SENTENCES[state], **said)
+        elif state == "supported":
+            yield Highlight.of(start, end, "span", **said)
 
 
-def _part(text: str, spans: Spans, start: int, end: int) -> SafeString:
-    inside = [(max(a, start) - start, min(b, end) - start) for a, b in spans]
-    return marked(text[start:end], [(a, b) for a, b in inside if a < b])
+def contradictions(points: Found) -> Iterator[Highlight]:
+    for index, point in enumerate(points):
+        if point["state"] == "contradicted" and point.get("start") is not None:
+            said = {"title": f"The reference says: {point['text']}", "data_piece": f"point-{index}"}
+            yield Highlight.of(point["start"], point["end"], class_="contradicted", **said)
+
+
+def points_lacking(reference: str, points: Found) -> Iterator[Highlight]:
+    for point in points:
+        if point["state"] in POINTS and (start := reference.find(point["text"])) >= 0:
+            end, state = start + len(point["text"]), point["state"]
+            yield Highlight.of(start, end, class_=state, title=POINTS[state])

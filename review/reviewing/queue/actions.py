@@ -1,6 +1,10 @@
-"""What a person does with a case. Each may be sent twice, and none needs a lease."""
+"""What a person does with a case. Each may be sent twice, and none needs a lease.
+
+A result is named by its id, or by its handle.
+"""
 
 import uuid
+from dataclasses import replace
 from datetime import timedelta
 
 from django.db import transaction
@@ -9,13 +13,16 @@ from django.utils import timezone
 
 from capbench_site.accounts.models import User
 from capbench_site.core.errors import UserError
-from review.ledger.decisions import deciding
+from review.ledger.deciding import recording
 from review.ledger.decisions.models import Decision, Ruling
 from review.ledger.verdicts.keeping import lock_dataset
 from review.ledger.verdicts.models import Verdict
+from review.reviewing.cases.handles import result_pk_of
 from review.reviewing.queue import leases
+from review.reviewing.queue.history import history_of
 from review.reviewing.queue.models import Skip
 from review.reviewing.queue.serving import take
+from review.reviewing.queue.sightings import has_seen
 
 PUT_OFF = timedelta(hours=12)
 PUT_OFF_BLIND = timedelta(minutes=2)  # an audit counts only the finished start of its order
@@ -23,21 +30,34 @@ PUT_OFF_BLIND = timedelta(minutes=2)  # an audit counts only the finished start 
 
 def case_or_refuse(result_pk: int) -> Verdict:
     cases = Verdict.objects.filter(run__scoring__isnull=False).select_related("result__run")
-    case = cases.filter(pk=result_pk).first()
+    case = cases.filter(pk=result_pk_of(result_pk)).first()
     if case is None:
         raise UserError(f"There is no result {result_pk}. Its run may have been erased.")
     return case
 
 
-def submit(*, entry: deciding.Entry, by: User, resolve: bool = False) -> Decision:
-    """Record a decision and free its lease."""
+def submit(
+    *, entry: recording.Entry, by: User, resolve: bool = False, saw_score: bool = False
+) -> Decision:
+    """Record a decision and free its lease. An audit may have drawn a case that is on a screen."""
     if entry.decision == Ruling.UNDONE:
         raise UserError("To undo, name the decision.")
     case = case_or_refuse(entry.result_pk)
+    aided = (saw_score and case.blind) or has_seen(case, by=by)
+    entry = replace(entry, result_pk=case.pk, aided=aided)
     with transaction.atomic():
         lock_dataset(case.result.run.dataset_id)
         leases.let_go(case, by=by)
-        return deciding.decide(result=case.result, entry=entry, by=by, resolve=resolve)
+        return recording.decide(result=case.result, entry=entry, by=by, resolve=resolve)
+
+
+def refuse_if_overtaken(*, entry: recording.Entry, by: User, waited: timedelta) -> None:
+    """A decision that waited in a browser must not replace one that was made after it."""
+    case = case_or_refuse(entry.result_pk)
+    same = Q(task=case.task_id, answer_key=case.answer_key)
+    newer = history_of(by).filter(same, at__gt=timezone.now() - waited)
+    if newer.exists() and not Decision.objects.filter(token=entry.token).exists():
+        raise UserError("You have decided that case again since, and the newer decision stands.")
 
 
 @transaction.atomic
@@ -47,7 +67,7 @@ def take_back(*, token: uuid.UUID, by: User, screen: str = "") -> Decision:
     if decision is None:
         raise UserError("You have made no such decision.")
     take(result_pk=decision.result_id, by=by, screen=screen)
-    return deciding.undo(decision=decision, by=by)
+    return recording.undo(decision=decision, by=by)
 
 
 def skip(*, result_pk: int, by: User) -> None:
@@ -64,7 +84,7 @@ def skip(*, result_pk: int, by: User) -> None:
 def unskip(*, result_pk: int, by: User, screen: str = "") -> None:
     case = case_or_refuse(result_pk)
     Skip.objects.filter(task=case.task_id, answer_key=case.answer_key, by=by).delete()
-    take(result_pk=result_pk, by=by, screen=screen)
+    take(result_pk=case.pk, by=by, screen=screen)
 
 
 def bring_back_skipped(*, by: User) -> None:

@@ -1,11 +1,11 @@
-"""Giving cases to named people. Nothing is stored case by case: a task's key says whose it is."""
+"""Giving cases to named people. Nothing is stored case by case: a task's lot says whose it is."""
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
 from dataclasses import dataclass
 
 from django.db import transaction
-from django.db.models import F, Q, Value
+from django.db.models import Case, F, Q, Value, When
 from django.db.models.lookups import LessThan
 
 from capbench_site.accounts.models import Role, User
@@ -13,10 +13,13 @@ from capbench_site.core.canonical import digest
 from capbench_site.core.errors import UserError
 from capbench_site.trail import chain
 from evaluation.runs.models import Run
+from review.ledger.verdicts.models import Queue, Verdict
 from review.ledger.verdicts.selectors import Filters
 from review.reviewing.queue.models import Assignment
 
 NOTHING = Q(pk__in=[])
+# Tasks in a scrambled order, or a file sorted by subject would give each person one subject.
+LOT = F("task_id") * 618_033_989 % 1_000_000_007
 
 
 @transaction.atomic
@@ -37,12 +40,21 @@ def assign(
             raise UserError(f"{person.username} cannot review.")
     cases = {"flag": flag, "source": source, "category": category}
     run.assignments.filter(**cases).delete()
-    assignment = Assignment.objects.create(run=run, **cases)
+    assignment = Assignment(run=run, **cases)
+    assignment.cuts = _even_cuts(assignment, len(set(people)))
+    assignment.save()
     assignment.people.set(people)
     chain.record(
         by, "cases.assigned", run, people=sorted(p.pk for p in people), cases=digest(cases)
     )
     return assignment
+
+
+def _even_cuts(assignment: Assignment, shares: int) -> list[int]:
+    """Even among the cases that wait now. With none, the split goes by the tasks' keys."""
+    waiting = Verdict.objects.filter(_cases_of(assignment), queue=Queue.OPEN)
+    lots = sorted(waiting.values_list(LOT, flat=True))
+    return [lots[len(lots) * share // shares] for share in range(1, shares)] if lots else []
 
 
 @transaction.atomic
@@ -56,13 +68,18 @@ def unassign(*, assignment: Assignment, by: User | None) -> None:
 class _Split:
     cases: Q
     people: list[int]
+    cuts: list[int]
 
     def turn_of(self, person_pk: int) -> Q:
         """A case that needs two reviews also goes to the next person in the ring."""
         if person_pk not in self.people:
             return NOTHING
         size = len(self.people)
-        distance = (Value(self.people.index(person_pk) + size) - F("task_id") % size) % size
+        seat = F("task_id") % size
+        if self.cuts and len(self.cuts) == size - 1:  # else someone has left since
+            shares = (When(LessThan(LOT, cut), then=at) for at, cut in enumerate(self.cuts))
+            seat = Case(*shares, default=size - 1)  # type: ignore[assignment]
+        distance = (Value(self.people.index(person_pk) + size) - seat) % size
         return Q(LessThan(distance, F("reviews_needed")))
 
 
@@ -82,7 +99,8 @@ class Assignments:
             cases = _cases_of(assignment)
             # Once all of its people have had their say, anyone may give the reviews that remain.
             wanting = Q(reviews__lt=len(pks))
-            self._splits.append(_Split(cases & ~newer[assignment.run_id] & wanting, pks))
+            own = cases & ~newer[assignment.run_id] & wanting
+            self._splits.append(_Split(own, pks, assignment.cuts))
             newer[assignment.run_id] |= cases
 
     @property

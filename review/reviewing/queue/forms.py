@@ -5,7 +5,8 @@ from typing import Any
 from django import forms
 
 from capbench_site.core.errors import UserError
-from review.ledger.decisions.deciding import Entry
+from capbench_site.core.text import storable
+from review.ledger.deciding.recording import Entry
 from review.ledger.decisions.models import RULINGS, Reason
 
 LARGEST_KEY = 2**63 - 1
@@ -36,9 +37,21 @@ class OnResult(Sent):
     result = forms.IntegerField(min_value=1, max_value=LARGEST_KEY)
 
 
+class Unskip(OnResult):
+    show = forms.BooleanField(required=False)  # the screen no longer has the case
+
+
 class Undo(Sent):
     token = forms.UUIDField()
+    result = forms.IntegerField(required=False, min_value=1, max_value=LARGEST_KEY)
     show = forms.BooleanField(required=False)
+
+
+class Written(forms.CharField):
+    """A pasted NUL is dropped, and must not cost the decision."""
+
+    def to_python(self, value: Any) -> str:
+        return storable(super().to_python(value) or "").replace("\r\n", "\n")
 
 
 class Words(OnResult):
@@ -56,10 +69,12 @@ class Ruled(OnResult):
     seconds = forms.FloatField(required=False, min_value=0)
     version = forms.IntegerField(required=False, min_value=1)
     resolve = forms.BooleanField(required=False)
+    note = Written(required=False)
+    better_answer = Written(required=False)
+    saw_score = forms.BooleanField(required=False)
+    waited = forms.FloatField(required=False, min_value=0, max_value=10**9)  # seconds, unsent
 
     def entry(self) -> Entry:
-        sent = self.read()
-        names = ("decision", "critical", "reasons", "seconds", "version", "token")
-        # Not a field: a pasted NUL is dropped when stored, and must not cost the decision.
-        note = self.data.get("note", "").replace("\r\n", "\n").strip()
-        return Entry(sent["result"], note=note, **{name: sent[name] for name in names})
+        sent = dict(self.read())
+        del sent["resolve"], sent["saw_score"], sent["waited"]
+        return Entry(sent.pop("result"), **sent)

@@ -2,7 +2,7 @@ from django.conf import settings
 from django.db import models
 
 from datasets.tasks.models import Task
-from evaluation.runs.models import Run
+from evaluation.runs.models import Result, Run
 
 
 class Lease(models.Model):
@@ -40,3 +40,14 @@ class Assignment(models.Model):
     flag = models.CharField(max_length=60, default="")
     source = models.TextField(default="")
     category = models.TextField(default="")
+    cuts = models.JSONField(default=list)  # the lots at which one person's share ends
+
+
+class Sighting(models.Model):
+    """A curator opened this result while it was blind, or waited for further reviews."""
+
+    result = models.ForeignKey(Result, models.CASCADE, related_name="+", db_index=False)
+    by = models.ForeignKey(settings.AUTH_USER_MODEL, models.CASCADE, related_name="+")
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["result", "by"], name="sighted_once")]

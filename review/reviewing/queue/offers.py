@@ -3,11 +3,10 @@
 from collections.abc import Collection, Iterator
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.db.models.lookups import Exact
 from django.utils import timezone
 
 from capbench_site.accounts.models import User
-from datasets.versions.models import Revision
+from datasets.tasks.models import Revision
 from review.ledger.decisions.models import Decision, Ruling
 from review.ledger.verdicts.evidence import Evidence
 from review.ledger.verdicts.models import Verdict
@@ -32,11 +31,16 @@ class Offers:
     def in_turn(self) -> Iterator[QuerySet[Verdict]]:
         """Skipping hard rows would bias an audit, so skipped blind cases precede flagged ones."""
         skips = Skip.objects.filter(**SAME_ANSWER, by=self._by, until__gt=timezone.now())
+        others = self._free(self._scope.other_cases()).filter(~Exists(skips))
+        turns = [others]
         if self._scope.may_hold_blind():
             blind = self._free(self._scope.blind_cases())
-            yield blind.filter(~Exists(skips))
-            yield blind.filter(Exists(skips))
-        yield self._free(self._scope.other_cases()).filter(~Exists(skips))
+            turns = [blind.filter(~Exists(skips)), blind.filter(Exists(skips)), others]
+        if self._scope.resolving:
+            # Nobody stands above a curator, so what they were unsure of comes back, at the end.
+            unsure = self._own().filter(**SAME_ANSWER, decision=Ruling.UNSURE)
+            turns = [*(cases.filter(~Exists(unsure)) for cases in turns), *turns]
+        return iter(turns)
 
     def still_free(self, result_pks: list[int]) -> list[Verdict]:
         """Leaves out what others have taken or decided since the offer."""
@@ -49,29 +53,31 @@ class Offers:
 
     def has_decided(self, case: Verdict) -> bool:
         """Whether a decision made against other references still stands. SQL cannot tell."""
-        decisions = self._decisions().filter(task=case.task_id, answer_key=case.answer_key)
-        own = [d for d in decisions if d.result_id == case.pk or not self._begun(case)]
-        if not own:
+        if not self._decisions().filter(task=case.task_id).exists():
             return False
-        evidence = Evidence(case.run.dataset, [case.task_id])
-        return any(decision in evidence.live(case, decision.result_id) for decision in own)
+        counting = Evidence(case.run.dataset, [case.task_id]).counting(case)
+        return self._decisions().filter(pk__in=[decision.pk for decision in counting]).exists()
 
-    def _begun(self, case: Verdict) -> bool:
-        return case.reviews > 0 or not case.answer_key
-
-    def _decisions(self) -> QuerySet[Decision]:
+    def _own(self) -> QuerySet[Decision]:
         mine = Decision.objects.filter(by=self._by, kind=self._kind, successor=None)
         return mine.exclude(decision=Ruling.UNDONE)
 
-    def _free(self, cases: QuerySet[Verdict]) -> QuerySet[Verdict]:
+    def _decisions(self) -> QuerySet[Decision]:
+        """A curator's other resolutions leave a case in their queue only if it needs them again."""
+        own = self._own()
+        return own.filter(decision=Ruling.BAD_TASK) if self._scope.resolving else own
+
+    def theirs(self, cases: QuerySet[Verdict]) -> QuerySet[Verdict]:
+        """Those that are not assigned to others, and that the person has not decided."""
         revised = Revision.objects.filter(task=OuterRef("task"), since__gt=OuterRef("version"))
-        # A case that others have begun needs its further reviews, even from one who saw its twin.
-        not_begun = Q(Exact(OuterRef("reviews"), 0)) & ~Q(answer_key="")
         decided = self._decisions().filter(
-            Q(result=OuterRef("pk")) | not_begun,
+            Q(result=OuterRef("pk")) | ~Q(answer_key=""),  # a failed call has no twin
             Q(version=OuterRef("version")) | ~Exists(revised),
             **SAME_ANSWER,
         )
+        return cases.filter(self._allowed, ~Exists(decided))
+
+    def _free(self, cases: QuerySet[Verdict]) -> QuerySet[Verdict]:
         in_hand = (~Q(task=task_pk, answer_key=key) for task_pk, key in self._in_hand)
-        cases = cases.filter(self._allowed, ~Q(pk__in=self._left_out), *in_hand, ~Exists(decided))
+        cases = self.theirs(cases).filter(~Q(pk__in=self._left_out), *in_hand)
         return not_held_by_others(cases, self._by).order_by("rank", "result_id")

@@ -4,12 +4,12 @@ from collections.abc import Collection
 from itertools import takewhile
 
 from django.db import transaction
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from capbench_site.accounts.models import User
 from evaluation.runs.models import Run
 from review.ledger.verdicts.keeping import lock_dataset
-from review.ledger.verdicts.models import Queue, Verdict
+from review.ledger.verdicts.models import Verdict
 from review.reviewing.queue import leases
 from review.reviewing.queue.offers import Offers
 from review.reviewing.queue.scope import Scope
@@ -82,18 +82,5 @@ def _claim(
         # One person gets all blind answers to a task, and so reads the question once.
         together = list(cases.filter(task=case.task_id).order_by()) if case.rank < 0 else []
         leases.hold([case, *together], by=by, screen=screen)
-        return _result_to_review(case)
-    return None
-
-
-def _result_to_review(case: Verdict) -> Verdict:
-    """Reviews of one answer must gather on one result, or none would ever have enough.
-
-    It is the one that is begun, or else that of the run which asks for the most.
-    """
-    if case.queue != Queue.OPEN or case.reviews or not case.answer_key:
         return case
-    ahead = Q(reviews__gt=0) | Q(reviews_needed__gt=case.reviews_needed)
-    twins = Verdict.objects.filter(ahead, task=case.task_id, answer_key=case.answer_key)
-    waiting = (twin for twin in twins if twin.queue == Queue.OPEN)
-    return max(waiting, key=lambda twin: (twin.reviews, twin.reviews_needed), default=case)
+    return None

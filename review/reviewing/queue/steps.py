@@ -1,6 +1,7 @@
 """What is done on the review screen. Each answer brings further cases and the progress."""
 
 from collections.abc import Callable
+from datetime import timedelta
 from functools import wraps
 
 from django.http import HttpResponse
@@ -11,6 +12,7 @@ from capbench_site.accounts.access import Request, requires
 from capbench_site.accounts.models import Role
 from capbench_site.core.errors import UserError
 from review.curation.proposals import proposing
+from review.reviewing.cases.handles import result_pk_of
 from review.reviewing.cases.showing import show_case
 from review.reviewing.queue import actions, forms, leases
 from review.reviewing.queue.progress import progress_of, skipped_by
@@ -31,11 +33,11 @@ def step(action: Action) -> Callable[[Request], HttpResponse]:
         # A decision that waited in the browser must not go under the next name to sign in there.
         if sent["by"] not in (None, user.pk):
             return HttpResponse("Someone else is signed in.", status=401, content_type="text/plain")
-        screen, holding, want = sent["screen"], sent["holding"], sent["want"] or 0
+        screen, want = sent["screen"], sent["want"] or 0
+        numbers = {result_pk_of(number): str(number) for number in sent["holding"]}
         first = action(request, screen)
-        held = leases.still_held(holding, by=user, queue=scope.queue)
-        lost = set(holding) - {case.pk for case in held}
-        holding += [first] if first else []
+        held = {case.pk: case for case in leases.still_held(numbers, by=user, queue=scope.queue)}
+        holding = [*numbers, first] if first else [*numbers]
         cases = []
         for _ in range(want):
             case = next_case(by=user, scope=scope, holding=holding, screen=screen)
@@ -48,9 +50,9 @@ def step(action: Action) -> Callable[[Request], HttpResponse]:
             "first": first and show_case(first, to=user),
             "cases": cases,
             "scope": scope,
-            "progress": progress_of(scope),
-            "lost": [str(pk) for pk in sorted(lost)],
-            "now_blind": [str(case.pk) for case in held if case.blind],
+            "progress": progress_of(scope, user),
+            "lost": [number for pk, number in numbers.items() if pk not in held],
+            "now_blind": [numbers[pk] for pk, case in held.items() if case.blind],
             "drained": drained,
             "skipped": skipped_by(user, scope) if drained else 0,
         }
@@ -62,21 +64,28 @@ def step(action: Action) -> Callable[[Request], HttpResponse]:
 @step
 def load(request: Request, screen: str) -> None:
     leases.renew(by=request.user, screen=screen)
-    holding = forms.Step(request.POST).read()["holding"]
+    holding = [result_pk_of(number) for number in forms.Step(request.POST).read()["holding"]]
     take_again(holding, by=request.user, scope=scope_of(request), screen=screen)
 
 
 @step
 def decide(request: Request, screen: str) -> None:
     form = forms.Ruled(request.POST)
-    actions.submit(entry=form.entry(), by=request.user, resolve=form.cleaned_data["resolve"])
+    entry = form.entry()
+    if waited := form.cleaned_data["waited"]:
+        actions.refuse_if_overtaken(entry=entry, by=request.user, waited=timedelta(seconds=waited))
+    resolve, saw_score = form.cleaned_data["resolve"], form.cleaned_data["saw_score"]
+    actions.submit(entry=entry, by=request.user, resolve=resolve, saw_score=saw_score)
 
 
 @step
 def undo(request: Request, screen: str) -> int | None:
     sent = forms.Undo(request.POST).read()
-    undone = actions.take_back(token=sent["token"], by=request.user, screen=screen)
-    return undone.result_id if sent["show"] else None
+    if sent["result"] and not request.user.decisions.filter(token=sent["token"]).exists():
+        result_pk = _take(request, sent["result"], screen)  # it never arrived
+    else:
+        result_pk = actions.take_back(token=sent["token"], by=request.user, screen=screen).result_id
+    return result_pk if sent["show"] else None
 
 
 @step
@@ -85,8 +94,10 @@ def skip(request: Request, screen: str) -> None:
 
 
 @step
-def unskip(request: Request, screen: str) -> None:
-    actions.unskip(result_pk=_result(request), by=request.user, screen=screen)
+def unskip(request: Request, screen: str) -> int | None:
+    sent = forms.Unskip(request.POST).read()
+    actions.unskip(result_pk=sent["result"], by=request.user, screen=screen)
+    return _take(request, sent["result"], screen) if sent["show"] else None
 
 
 @step
@@ -96,11 +107,7 @@ def bring_back(request: Request, screen: str) -> None:
 
 @step
 def reopen(request: Request, screen: str) -> int:
-    result_pk = _result(request)
-    if not may_open(request.user, result_pk):
-        raise UserError(f"There is no result {result_pk} that you can open.")
-    take(result_pk=result_pk, by=request.user, screen=screen)
-    return result_pk
+    return _take(request, _result(request), screen)
 
 
 @step
@@ -124,6 +131,13 @@ def propose(request: Request, screen: str) -> None:
 def leave(request: Request) -> HttpResponse:
     leases.release(by=request.user, screen=forms.Step(request.POST).read()["screen"])
     return HttpResponse(status=204)
+
+
+def _take(request: Request, number: int, screen: str) -> int:
+    if not may_open(request.user, number):
+        raise UserError(f"There is no result {number} that you can open.")
+    take(result_pk=result_pk_of(number), by=request.user, screen=screen)
+    return result_pk_of(number)
 
 
 def _result(request: Request) -> int:

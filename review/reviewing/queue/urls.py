@@ -7,6 +7,7 @@ urlpatterns = [
     path("review/results/<int:pk>/", views.screen_of_one, name="review-result"),
     path("review/filters/", views.filters, name="review-filters"),
     path("review/history/", views.history, name="review-history"),
+    path("tasks/<int:pk>/turns/", views.earlier_turns, name="task-turns"),
     path("review/load/", steps.load, name="review-load"),
     path("review/decide/", steps.decide, name="review-decide"),
     path("review/undo/", steps.undo, name="review-undo"),

@@ -8,11 +8,14 @@ from django.views.decorators.http import require_safe
 
 from capbench_site.accounts.access import Request, requires
 from capbench_site.accounts.models import Role, User
+from datasets.tasks.models import Task
 from evaluation.runs.models import Run
-from review.ledger.decisions.deciding import LONGEST_NOTE
+from review.ledger.deciding.recording import LONGEST_NOTE
 from review.ledger.decisions.models import Reason
+from review.ledger.verdicts.models import Verdict
 from review.ledger.verdicts.selectors import verdicts_for
-from review.reviewing.queue.history import history_of, undoable
+from review.reviewing.cases.handles import handle_of, is_handle, result_pk_of
+from review.reviewing.queue.history import history_of
 from review.reviewing.queue.menus import menus_for
 from review.reviewing.queue.scope import Scope
 
@@ -26,10 +29,12 @@ def scope_of(request: Request) -> Scope:
     return scope
 
 
-def may_open(user: User, result_pk: int) -> bool:
-    """A reviewer meets a blind case only in the queue, and afterwards in their history."""
-    own = user.decisions.filter(result=result_pk, run__scoring__isnull=False)
-    return verdicts_for(user).filter(pk=result_pk).exists() or own.exists()
+def may_open(user: User, number: int) -> bool:
+    """A reviewer meets a blind case only in the queue, which gives them its handle."""
+    if is_handle(number):
+        return Verdict.objects.filter(pk=result_pk_of(number), run__scoring__isnull=False).exists()
+    own = user.decisions.filter(result=number, run__scoring__isnull=False)
+    return verdicts_for(user).filter(pk=number).exists() or own.exists()
 
 
 @requires(Role.REVIEWER)
@@ -39,8 +44,7 @@ def screen(request: Request) -> HttpResponse:
     scope = scope_of(request)
     if scope.run:
         get_object_or_404(Run.ready, pk=scope.run)
-    context = {"scope": scope, "undoable": " ".join(undoable(request.user))}
-    return render(request, "review/queue/screen.html", SCREEN | context)
+    return render(request, "review/queue/screen.html", SCREEN | {"scope": scope})
 
 
 @requires(Role.REVIEWER)
@@ -63,5 +67,17 @@ def filters(request: Request) -> HttpResponse:
 @requires(Role.REVIEWER)
 @require_safe
 def history(request: Request) -> HttpResponse:
-    decisions = history_of(request.user).select_related("task", "result")[:50]
-    return render(request, "review/queue/_history.html", {"decisions": decisions})
+    made = history_of(request.user).select_related("task", "result__verdict")[:50]
+    lines = [
+        (one, handle_of(one.result_id) if one.blind or one.result.verdict.blind else one.result_id)
+        for one in made
+    ]
+    return render(request, "review/queue/_history.html", {"lines": lines})
+
+
+@requires(Role.VIEWER)
+@require_safe
+def earlier_turns(request: Request, pk: int) -> HttpResponse:
+    """A case comes with its chat as plain text. This renders it, for one who unfolds it."""
+    task = get_object_or_404(Task, pk=pk)
+    return render(request, "review/cases/_turns.html", {"chat": task.source.earlier_turns})

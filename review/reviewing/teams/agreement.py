@@ -3,11 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Sequence
 from dataclasses import dataclass
-from itertools import combinations, groupby
-from operator import itemgetter
+from itertools import combinations
 
+from capbench_site.accounts.models import User
 from evaluation.runs.models import Run
-from review.ledger.decisions.models import Decision, Ruling
+from review.ledger.decisions.models import Ruling
+from review.ledger.verdicts.firsts import reviewed_by_several
 from review.statistics.agreement import cohens_kappa
 
 FEW_CASES = 30
@@ -75,15 +76,9 @@ def agreement_in(run: Run) -> Agreement:
 
 
 def _shared_cases(run: Run) -> Iterator[dict[str, str]]:
-    """Each reviewer's last word, by name. `unsure` is no label, and so no disagreement."""
-    reviews = run.decisions.filter(
-        kind=Decision.Kind.REVIEW, successor=None, result__verdict__reviews__gt=1
-    ).exclude(decision=Ruling.UNDONE)
-    rows = reviews.order_by("result_id", "-version", "-pk").values_list(
-        "result_id", "result__verdict__reviews", "by__username", "decision"
-    )
-    for (_, live), group in groupby(rows, itemgetter(0, 1)):
-        current = list(group)[:live]  # the rest have lapsed
-        said = {name: ruling for *_, name, ruling in current if ruling != Ruling.UNSURE}
+    """What each said first and unaided, by name. `unsure` is no label, and so no disagreement."""
+    names = dict(User.objects.values_list("pk", "username"))
+    for reviews in reviewed_by_several(run):
+        said = {names[d.by_id or 0]: d.decision for d in reviews if d.decision != Ruling.UNSURE}
         if len(said) > 1:
             yield said

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from statistics import median
 
-from django.db.models import Count, Exists, Max, OuterRef, Q
+from django.db.models import Count, Exists, Max, Q
 
 from capbench_site.accounts.models import User
 from evaluation.runs.models import Run
@@ -12,6 +12,7 @@ from review.ledger.decisions.models import Decision, Ruling
 from review.ledger.verdicts.models import Queue, Tally, Verdict
 from review.ledger.verdicts.selectors import count
 from review.reviewing.queue.assignments import Assignments
+from review.reviewing.queue.leases import SAME_ANSWER
 
 PACE_OVER = 200  # a person's last timed decisions
 MOST_COUNTED = 20_000  # a longer queue is estimated from its head
@@ -67,7 +68,7 @@ def _left(run: Run, waiting: int) -> tuple[dict[int, int], int]:
     head = Verdict.objects.filter(pk__in=queue.values("pk")[:MOST_COUNTED])
     scale = max(1.0, waiting / MOST_COUNTED)
     reviews = Decision.objects.filter(
-        result=OuterRef("pk"), kind=Decision.Kind.REVIEW, successor=None
+        **SAME_ANSWER, kind=Decision.Kind.REVIEW, successor=None
     ).exclude(decision=Ruling.UNDONE)
 
     def counted(cases: Q) -> int:

@@ -2,7 +2,8 @@ import json
 
 import pytest
 
-from review.ledger.decisions.deciding import Entry, record_decisions
+from review.ledger.deciding.recording import Entry, record_decisions
+from review.reviewing.cases.handles import handle_of
 from tests.making import decide, make_run, person, row
 from tests.review.api.calling import Api, refusal, task_ids
 from tests.review.reviewing.audits.making import quiz, truth
@@ -76,7 +77,7 @@ def test_a_reviewer_learns_nothing_of_a_blind_case(reviewer, api, blind):
     mine, results = Api(reviewer), f"runs/{blind.run_id}/results/"
     for caller in (api, mine):
         case = take(caller)
-        assert (case["result"], case["aids"]) == (blind.pk, None)
+        assert (case["result"], case["aids"]) == (handle_of(blind.pk), None)
         assert "secret" not in json.dumps(case)
         caller.post("queue/release/")
     assert take(mine, verdict="incorrect") is None
@@ -128,3 +129,17 @@ def test_a_proposal_is_merged_amended_and_approved(reviewer, api):
     assert api.get(f"proposals/{pk}/")["state"] == "published"
     assert api.all("proposals/", state="open") == []
     assert api.get(f"runs/{run.pk}/summary/")["pass_rate"] == 1
+
+
+def test_a_handle_works_wherever_an_id_did(reviewer):
+    run, api = wrong_run(2), Api(reviewer)
+    make_blind(result(run, "t0"), result(run, "t1"))
+    handle = take(api)["result"]
+    assert not run.results.filter(pk=handle).exists()
+    assert take(api, holding=[handle])["task_id"] == "t1"
+    api.post("queue/skip/", result=handle)
+    assert take(api)["task_id"] == "t1"
+    made = api.post("decisions/", result=handle, decision="correct")
+    assert (made["result"], made["blind"]) == (handle, True)
+    assert [one["id"] for one in api.all("decisions/", result=handle)] == [made["id"]]
+    assert api.get(f"results/{handle}/")["verdict"] == "correct"

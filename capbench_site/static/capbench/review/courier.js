@@ -1,6 +1,8 @@
 // Talks to the server, one request at a time and in order, until the outbox is empty.
 const LONGEST_PAUSE = 8000;
 const MOST_SERVER_ERRORS = 5;
+const TIMEOUT = 30_000;
+const AT_ONCE = 200; // what is sent this soon has not waited
 
 export class Courier {
   #busy = false;
@@ -9,13 +11,14 @@ export class Courier {
   #serverErrors = 0;
   #timer;
 
-  // `screen` gives common(item), and hears of arrived(element, item), refused(text, item), trouble(status).
-  constructor({ base, query, outbox, screen }) {
-    Object.assign(this, { base, query, outbox, screen });
-    this.element = document.getElementById("arrivals");
-    for (const name of ["htmx:responseError", "htmx:sendError"]) {
-      this.element.addEventListener(name, (event) => event.preventDefault());
-    }
+  // The review screen sets these: what goes with every request, and who hears of the replies.
+  query = "";
+  common = () => ({});
+  arrived = () => {};
+  refused = () => {};
+
+  constructor({ base, user, outbox, notices }) {
+    Object.assign(this, { base, user, outbox, notices });
   }
 
   // Also ask for cases and renew the leases, even with nothing to send.
@@ -39,41 +42,53 @@ export class Courier {
     const stored = this.outbox.next();
     const item = stored ?? { action: "load", values: {} };
     if (!stored) this.#load = false;
-    const { status, responseText } = await this.#post(item);
-    const arrived = status === 200 && this.element.querySelector("[data-lost]");
+    const { status, text } = await this.#post(item);
+    // A proxy's sign-in page comes with status 200 too.
+    const arrived = status === 200 && text.includes("data-lost=");
     if (arrived || status === 400) {
       if (stored) this.outbox.remove(stored);
       this.#failures = this.#serverErrors = 0;
-      this.screen.trouble(null);
-      if (arrived) this.screen.arrived(arrived, item);
-      else this.screen.refused(responseText, item);
+      this.notices.trouble(null);
+      if (arrived) this.arrived(text, item);
+      else this.#refuse(text, item);
       return true;
     }
     if (stored && status === 500 && ++this.#serverErrors >= MOST_SERVER_ERRORS) {
       this.#serverErrors = 0;
-      this.outbox.park(stored);
-      this.screen.refused("The server failed. It is sent again when you reload.", item);
+      if (stored.action === "decide") this.outbox.park(stored);
+      else if (stored.action !== "undo") this.#drop(stored);
     }
     this.#load = true;
-    this.screen.trouble(status);
+    this.notices.trouble(status);
     const pause = Math.min(LONGEST_PAUSE, 500 * 2 ** this.#failures++);
     this.#timer = setTimeout(() => this.send(), pause);
     return false;
   }
 
+  #drop(item) {
+    this.outbox.remove(item);
+    this.#refuse("The server failed.", item);
+  }
+
+  #refuse(reason, item) {
+    this.notices.refusal(reason, item);
+    this.refused(item);
+  }
+
   async #post(item) {
-    let xhr = { status: 0 };
-    const keep = (event) => (xhr = event.detail.xhr);
-    this.element.replaceChildren();
-    this.element.addEventListener("htmx:beforeRequest", keep, { once: true });
-    await htmx
-      .ajax("POST", `${this.base}${item.action}/${this.query}`, {
-        source: this.element,
-        target: this.element,
-        swap: "innerHTML settle:0ms",
-        values: { ...item.values, ...this.screen.common(item) },
-      })
-      .catch(() => {}); // the status says what went wrong
-    return xhr;
+    const waited = Date.now() - item.at;
+    const age = item.yields && waited > AT_ONCE ? { waited: waited / 1000 } : {};
+    const body = new URLSearchParams();
+    for (const [name, value] of Object.entries({ ...item.values, ...age, by: this.user, ...this.common(item) })) {
+      for (const one of [value].flat()) body.append(name, one);
+    }
+    const headers = { "HX-Request": "true", "X-CSRFToken": document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] };
+    try {
+      const signal = AbortSignal.timeout(TIMEOUT);
+      const reply = await fetch(`${this.base}${item.action}/${this.query}`, { method: "POST", headers, body, signal });
+      return { status: reply.status, text: await reply.text() };
+    } catch {
+      return { status: 0 };
+    }
   }
 }

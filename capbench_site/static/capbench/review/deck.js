@@ -7,7 +7,6 @@ export class Deck {
   #shown = null;
   #seconds = new WeakMap();
   #since = 0;
-  #mark = 0;
 
   constructor(onChange) {
     this.onChange = onChange;
@@ -49,29 +48,20 @@ export class Deck {
     return (this.#seconds.get(this.current) ?? 0).toFixed(1);
   }
 
-  toggle(name) {
-    const fold = this.current?.querySelector(`[data-fold="${name}"]`);
-    if (!fold) return false;
-    fold.open = !fold.open;
-    if (fold.open) fold.scrollIntoView({ block: "nearest" });
-    return true;
+  toggle(...names) {
+    const folds = names.flatMap((name) => this.current?.querySelector(`[data-fold="${name}"]`) ?? []);
+    const open = !folds.some((fold) => fold.open);
+    for (const fold of folds) fold.open = open;
+    if (open) folds[0]?.scrollIntoView({ block: "nearest" });
+    return folds.length > 0;
   }
 
-  nextMark() {
-    const marks = this.current?.querySelectorAll(".response mark") ?? [];
-    if (!marks.length) return;
-    marks[this.#mark]?.classList.remove("at");
-    this.#mark = (this.#mark + 1) % marks.length;
-    marks[this.#mark].classList.add("at");
-    marks[this.#mark].scrollIntoView({ block: "nearest" });
-  }
-
-  // False at the end of the answer, so that the page scrolls on.
+  // With 0, to the start. False at the end of the answer, so that the page scrolls on.
   scroll(direction) {
     const pane = this.current?.querySelector(".response");
     if (!pane) return false;
     const before = pane.scrollTop;
-    pane.scrollTop += direction * 80;
+    pane.scrollTop = direction ? before + direction * 80 : 0;
     return pane.scrollTop !== before;
   }
 
@@ -100,15 +90,21 @@ export class Deck {
   }
 
   #showEvidence(pane) {
-    this.#mark = -1;
-    if (!pane || pane.scrollHeight <= pane.clientHeight) return;
+    if (!pane) return;
+    pane.previousElementSibling.hidden = true;
+    if (pane.scrollHeight <= pane.clientHeight) return;
     Object.assign(pane, { tabIndex: 0, role: "region", ariaLabel: "The whole answer" });
+    const sign = pane.previousElementSibling;
+    pane.onscroll = () => (sign.hidden = pane.scrollTop < 8);
+    // An answer that is judged sentence by sentence is read from its start.
+    if (pane.querySelector("[data-piece]")) return;
     const marks = [...pane.querySelectorAll("mark")].slice(0, 300);
-    const spots = marks.map((mark) => ({ top: mark.offsetTop, size: weightOf(mark) }));
+    const spots = marks.map((mark) => ({ top: mark.getBoundingClientRect().top - pane.getBoundingClientRect().top, size: weightOf(mark) }));
     const room = pane.clientHeight * 0.6;
     const inView = (from) =>
       spots.reduce((sum, { top, size }) => sum + (top >= from && top < from + room ? size : 0), 0);
     const best = spots.reduce((a, b) => (inView(b.top) > inView(a.top) ? b : a), spots[0]);
     if (best && best.top > room) pane.scrollTop = best.top - pane.clientHeight * 0.3;
+    pane.onscroll();
   }
 }

@@ -1,37 +1,30 @@
 // What the server has yet to confirm. It outlives a reload, a sign-out and a closed browser.
 // Each item has a key of its own, so that two tabs never overwrite each other's.
+import { forget, isFragile, keysFrom, newToken, read, write } from "./storage.js";
+
 export class Outbox {
   #prefix;
-  #unstored = new Map(); // where the browser refuses storage
   #parked = new Set();
   #last = 0;
 
+  // With no user, it holds everyone's.
   constructor(user) {
-    this.#prefix = `capbench.outbox.${user}.`;
+    this.#prefix = user ? `capbench.outbox.${user}.` : "capbench.outbox.";
   }
 
-  add(action, values) {
-    const newest = Number(this.#keys().at(-1)?.slice(this.#prefix.length).split(".")[0] ?? 0);
-    this.#last = Math.max(Date.now(), this.#last + 1, newest + 1);
-    const key = `${this.#prefix}${this.#last}.${newToken()}`;
-    const text = JSON.stringify({ action, values });
-    try {
-      localStorage.setItem(key, text);
-    } catch {
-      this.#unstored.set(key, text);
-    }
+  add(action, values, more = {}) {
+    this.#last = Math.max(Date.now(), this.#last + 1, (this.items().at(-1)?.at ?? 0) + 1);
+    write(`${this.#prefix}${this.#last}.${newToken()}`, { action, values, ...more });
   }
 
   // Oldest first.
   items() {
-    return this.#keys().flatMap((key) => {
-      try {
-        const { action, values } = JSON.parse(this.#unstored.get(key) ?? localStorage.getItem(key));
-        return [{ key, action, values }];
-      } catch {
-        return [];
-      }
-    });
+    const items = keysFrom(this.#prefix).map((key) => ({ ...read(key), key, at: Number(key.split(".")[3]) }));
+    return items.filter((item) => item.action);
+  }
+
+  decisions() {
+    return this.items().filter(({ action }) => action === "decide");
   }
 
   next() {
@@ -39,31 +32,16 @@ export class Outbox {
   }
 
   remove(item) {
-    if (!this.#unstored.delete(item.key)) localStorage.removeItem(item.key);
+    forget(item.key);
   }
 
-  // Keep it for the next page load, and let the others pass.
-  park(item) {
-    this.#parked.add(item.key);
+  // Keep it for the next page load, and let the others pass. It then yields to any newer decision.
+  park({ key }) {
+    this.#parked.add(key);
+    if (read(key)) write(key, { ...read(key), yields: true });
   }
 
   get fragile() {
-    return this.#unstored.size > 0;
+    return isFragile(this.#prefix);
   }
-
-  #keys() {
-    let stored = [];
-    try {
-      stored = Object.keys(localStorage).filter((key) => key.startsWith(this.#prefix));
-    } catch {
-      // Storage is off.
-    }
-    return [...stored, ...this.#unstored.keys()].sort();
-  }
-}
-
-// Not randomUUID, which a page served over plain HTTP does not have.
-export function newToken() {
-  const bytes = crypto.getRandomValues(new Uint8Array(16));
-  return Array.from(bytes, (byte) => byte.toString(16).padStart(2, "0")).join("");
 }

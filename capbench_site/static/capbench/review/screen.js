@@ -1,8 +1,11 @@
 // The review screen. A key press moves on at once; the courier tells the server behind it.
-import { Courier } from "./courier.js";
 import { Deck } from "./deck.js";
 import { actionOf } from "./keys.js";
-import { Outbox, newToken } from "./outbox.js";
+import { chooseNext, openNextPassage, sourceOf, toggleSource } from "./reading.js";
+import { remarks, setBetterAnswer, swapRemarks, toggleReason } from "./remarks.js";
+import { newToken, setting } from "./storage.js";
+import { UndoList } from "./undo.js";
+import { base, courier, outbox, user } from "./waiting.js";
 
 const IN_HAND = 3; // the case on the screen, and two behind it
 const TICK = 10_000;
@@ -15,30 +18,19 @@ const SAID = {
   bad_task: "Bad task",
   unsure: "Unsure",
 };
-const TROUBLE = {
-  401: "Your sign-in has ended.",
-  403: "The server refused: you may need to sign in again, or your role has changed.",
-};
 
 const byId = (id) => document.getElementById(id);
-const { base, user, only, undoable } = byId("bench").dataset;
+const { only } = byId("bench").dataset;
 const form = byId("ruling");
-const reasons = [...form.elements.reasons];
 const screenId = newToken();
-const outbox = new Outbox(user);
 const deck = new Deck(caseChanged);
-const remarksOf = new WeakMap();
-const done = undoable.split(" ").filter(Boolean).map((token) => ({ token })); // for undo
-let tally = 0; // decisions since the page was loaded
+const done = new UndoList(user, { resume: !only });
+const drafts = new WeakMap(); // rewritings that were closed unsaved
+let tally = 0; // cases decided since the page was loaded
 let drained = false;
 let touched = Date.now();
 
-const courier = new Courier({
-  base,
-  query: only ? "" : location.search,
-  outbox,
-  screen: { common, arrived, refused, trouble },
-});
+Object.assign(courier, { query: only ? "" : location.search, common, arrived, refused });
 
 // What the courier asks and tells
 
@@ -49,14 +41,15 @@ function unsent() {
 function common(item) {
   const behind = unsent().filter(({ key }) => key !== item.key);
   return {
-    by: user,
     screen: screenId,
-    holding: [...deck.results, ...behind.map(({ values }) => values.result)].join(","),
+    holding: [...deck.results, ...behind.map(({ values }) => values.result)].slice(0, 50).join(","),
     want: only ? 0 : Math.max(0, IN_HAND - deck.results.length),
   };
 }
 
-function arrived(answer, item) {
+function arrived(html, item) {
+  htmx.swap("#arrivals", html, { swapStyle: "innerHTML", settleDelay: 0 });
+  const answer = byId("arrivals").firstElementChild;
   const decided = unsent().map(({ values }) => values.result);
   const had = deck.results.length;
   const [lost, blind] = [answer.dataset.lost.split(" "), answer.dataset.unaided.split(" ")];
@@ -69,8 +62,9 @@ function arrived(answer, item) {
   // An audit was drawn after these were loaded with their scores.
   deck.drop((data) => blind.includes(data.result) && !("blind" in data));
   for (const element of answer.querySelectorAll(".case")) {
-    if ("atOnce" in element.dataset) deck.putFirst(element);
-    else if (!decided.includes(element.dataset.result)) deck.append(element);
+    if (decided.includes(element.dataset.result)) continue;
+    if (!("atOnce" in element.dataset)) deck.append(element);
+    else if (item.screen === screenId) deck.putFirst(element); // not what another page asked for
   }
   answer.remove();
   drained = Boolean(only) || "drained" in answer.dataset;
@@ -80,26 +74,14 @@ function arrived(answer, item) {
   draw();
 }
 
-function refused(reason, { action, values }) {
-  const note = values.note ? ` Your note was: ${values.note}` : "";
-  const what = action === "decide" ? "A decision was not saved. " : "";
-  byId("refusal").firstElementChild.textContent = what + reason + note;
-  byId("refusal").hidden = false;
+function refused({ action, values }) {
+  if (action === "decide") uncount(done.remove(values.token));
   if (action !== "load") courier.load();
+  draw();
 }
 
-function trouble(status) {
-  const notice = byId("connection");
-  notice.hidden = status === null;
-  if (notice.hidden) return;
-  const count = unsent().filter(({ action }) => action === "decide").length;
-  const kept = count === 1 ? "1 decision is" : `${count} decisions are`;
-  const text = [
-    TROUBLE[status] ?? "The server cannot be reached. Trying again…",
-    count ? `${kept} kept in this browser, and will be sent.` : "",
-  ].join(" ");
-  if (notice.firstElementChild.textContent !== text) notice.firstElementChild.textContent = text;
-  notice.lastElementChild.hidden = !(status in TROUBLE);
+function uncount(step) {
+  if (step?.token && step.element && !step.again) tally--;
 }
 
 // Drawing
@@ -115,7 +97,7 @@ function draw() {
   byId("finished").hidden = !finished;
   byId("waiting").hidden = finished || Boolean(deck.current);
   for (const control of form.elements) control.disabled = !deck.current;
-  form.querySelector("[data-do=undo]").disabled = !done.length;
+  form.querySelector("[data-do=undo]").disabled = done.empty;
   byId("tally").textContent = tally && !only ? `You decided ${tally.toLocaleString("en")}` : "";
   byId("bench").dataset.unsent = outbox.items().length;
   if (appears) focus(byId("finished"));
@@ -125,35 +107,18 @@ function focus(element) {
   if (!document.querySelector("dialog[open]")) element?.focus({ preventScroll: true });
 }
 
-function remarks() {
-  const ticked = reasons.filter((box) => box.checked).map((box) => box.value);
-  return { note: form.elements.note.value, reasons: ticked };
-}
-
 function caseChanged(last, next) {
-  if (last) remarksOf.set(last, remarks());
-  const kept = remarksOf.get(next) ?? { note: "", reasons: [] };
-  form.elements.note.value = kept.note;
-  for (const box of reasons) box.checked = kept.reasons.includes(box.value);
+  swapRemarks(last, next);
   const guidelines = next?.querySelector("[data-fold=guidelines]");
   if (guidelines) guidelines.open = setting("guidelines") === "open";
   draw();
   focus(next);
 }
 
-function setting(name, value) {
-  try {
-    if (value) localStorage.setItem(`capbench.${name}`, value);
-    return localStorage.getItem(`capbench.${name}`);
-  } catch {
-    return null;
-  }
-}
-
 // Acting
 
-function post(action, values = {}) {
-  outbox.add(action, values);
+function post(action, values = {}, more = {}) {
+  outbox.add(action, values, { screen: screenId, ...more });
   queueMicrotask(() => {
     draw();
     courier.send();
@@ -163,21 +128,16 @@ function post(action, values = {}) {
 function decide(name) {
   const element = deck.current;
   if (!element) return;
-  const token = newToken();
-  post("decide", {
-    ...remarks(),
-    token,
-    result: element.dataset.result,
-    version: element.dataset.version,
-    resolve: "resolve" in element.dataset,
-    decision: name === "critical" ? "incorrect" : name,
-    critical: name === "critical",
-    seconds: deck.seconds(),
-  });
-  done.push({ token, element });
-  tally++;
-  if (done.length > 200) done.shift();
-  say(`${SAID[name]}: ${element.dataset.taskId}`, name);
+  const { result, version, taskId } = element.dataset;
+  const [token, again, resolve] = [newToken(), "decided" in element.dataset, "resolve" in element.dataset];
+  const verdict = { decision: name === "critical" ? "incorrect" : name, critical: name === "critical" };
+  const seen = { result, version, resolve, saw_score: !("blind" in element.dataset), seconds: deck.seconds() };
+  const more = name === "bad_task" || name === "unsure" ? { better_answer: "" } : {};
+  // One that replaces nothing must not replace what its author decides elsewhere while it waits.
+  post("decide", { ...remarks(), ...more, ...verdict, ...seen, token }, { task: taskId, yields: !again });
+  done.push({ element, token, again });
+  if (!again) tally++;
+  say(resolve && name === "unsure" ? "Unsure. It comes back after the others." : `${SAID[name]}: ${taskId}`, name);
   deck.advance();
 }
 
@@ -193,22 +153,33 @@ function skip() {
 function undo() {
   const last = done.pop();
   if (!last) return say("Nothing to undo");
-  if (last.token) post("undo", { token: last.token, show: !last.element });
-  else post("unskip", { result: last.element.dataset.result });
-  if (last.token && last.element) tally--;
-  if (last.element) deck.putFirst(last.element);
-  say("Undone");
+  const { token, result, element, again } = last;
+  // A save that is still being tried must not arrive after its undo.
+  for (const item of outbox.decisions()) if (item.values.token === token) outbox.remove(item);
+  post(token ? "undo" : "unskip", { ...(token && { token }), result, show: !element });
+  uncount(last);
+  if (element) deck.putFirst(element);
+  say(again ? "Undone. Your earlier decision stands." : "Undone");
+}
+
+function rewrite() {
+  if (!deck.current?.querySelector("[data-do=rewrite]")) return say("Only an answer with no reference is rewritten");
+  byId("better").value = drafts.get(deck.current) ?? (remarks().better_answer || sourceOf(deck.current));
+  byId("rewrite").showModal();
+  byId("better").setSelectionRange(0, 0);
+  byId("better").scrollTop = 0;
 }
 
 function propose() {
   if (!deck.current) return;
+  if (deck.current.querySelector("[data-do=rewrite]")) return rewrite();
   if (!deck.current.querySelector("[data-do=propose]")) return say("This case has no words to propose");
   const pane = deck.current.querySelector(".response");
   const selection = getSelection();
   const inside = pane.contains(selection.anchorNode) && pane.contains(selection.focusNode);
   const text = inside ? selection.toString().trim() : "";
   if (text) return post("propose", { result: deck.current.dataset.result, text });
-  byId("words").value = pane.textContent;
+  byId("words").value = sourceOf(deck.current);
   byId("propose").showModal();
   byId("words").select();
   byId("words").scrollTop = 0;
@@ -221,23 +192,27 @@ function open(id) {
 
 const actions = {
   ...Object.fromEntries(Object.keys(SAID).map((name) => [name, () => decide(name)])),
-  ...Object.fromEntries(reasons.map((box, i) => [`reason ${i + 1}`, () => box.click()])),
+  ...Object.fromEntries([1, 2, 3, 4, 5, 6].map((n) => [`reason ${n}`, () => toggleReason(n)])),
   skip,
   undo,
   propose,
+  rewrite,
   note() {
     form.classList.add("remarking");
     form.elements.note.focus();
   },
   remarks: (button) => (button.ariaExpanded = form.classList.toggle("remarking")),
-  evidence: () => deck.nextMark(),
+  evidence: () => chooseNext(deck.current, "mark") || say("Nothing is highlighted"),
+  sentence: () => chooseNext(deck.current, "[data-state]") || say("No sentence is tied to a passage"),
+  passage: () => openNextPassage(deck.current) || say("This answer has no passages"),
+  source: () => toggleSource(deck.current) || say("This is the source"),
+  start: () => deck.scroll(0),
   guidelines: () => deck.toggle("guidelines") || say("This dataset has no guidelines"),
-  context: () => deck.toggle("context") || say("This task has no context"),
-  reasoning: () => deck.toggle("reasoning") || say("This answer has no reasoning apart"),
+  context: () => deck.toggle("conversation", "context") || say("This task has no earlier turns or context"),
+  reasoning: () => deck.toggle("steps", "reasoning") || say("This answer has no reasoning or tool calls"),
   filters: () => only || open("filters"),
   history: () => open("history"),
   help: () => open("help"),
-  dismiss: () => (byId("refusal").hidden = true),
   bring_back: () => post("bring-back"),
   reopen(button) {
     byId("history").close();
@@ -249,12 +224,12 @@ const actions = {
 
 document.addEventListener("keydown", (event) => {
   const leavesNote = event.key === "Escape" || (event.key === "Enter" && !event.shiftKey);
-  const direction = { ArrowDown: 1, ArrowUp: -1 }[event.key];
+  const direction = { ArrowDown: 1, ArrowUp: -1, Home: 0 }[event.key];
   if (event.target === form.elements.note && leavesNote && !event.isComposing) {
     event.preventDefault();
     return focus(deck.current);
   }
-  if (direction && event.target === deck.current && deck.scroll(direction)) return event.preventDefault();
+  if (direction !== undefined && event.target === deck.current && deck.scroll(direction)) return event.preventDefault();
   const action = byId("keys-on").checked && !document.querySelector("dialog[open]") && actionOf(event);
   if (!action) return;
   event.preventDefault();
@@ -267,7 +242,7 @@ byId("bench").addEventListener("click", (event) => {
   if (button && (event.detail < 2 || button.dataset.do === "undo")) actions[button.dataset.do](button);
 });
 // A clicked button takes neither the selection nor the focus: Space would press it again.
-byId("bench").addEventListener("mousedown", (e) => e.target.closest("[data-do]") && e.preventDefault());
+byId("bench").addEventListener("mousedown", (e) => e.target.closest("[data-do], .case button") && e.preventDefault());
 // Swapping in the same words would take the focus off a link among them.
 document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
   if (detail.fragment.textContent === detail.target.textContent) detail.shouldSwap = false;
@@ -287,6 +262,15 @@ byId("words").addEventListener("keydown", (event) => {
   if (event.key !== "Enter" || event.isComposing) return;
   event.preventDefault();
   byId("proposal").requestSubmit();
+});
+byId("rewriting").addEventListener("submit", ({ submitter }) => {
+  const text = byId("better").value.trim();
+  setBetterAnswer(text === sourceOf(deck.current) ? "" : text);
+  decide(submitter.value);
+});
+byId("better").addEventListener("input", ({ target }) => drafts.set(deck.current, target.value));
+byId("better").addEventListener("keydown", (event) => {
+  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) byId("rewriting").querySelector("button").click();
 });
 for (const dialog of document.querySelectorAll("dialog")) {
   dialog.addEventListener("close", () => focus(deck.current));

@@ -101,9 +101,11 @@ def test_a_common_word_is_found_without_the_index_just_the_same(listed, monkeypa
 def test_common_words_are_kept_from_the_index_and_still_narrow_the_search(db, monkeypatch):
     answers = {n: "blue" if n % 2 else "green" for n in range(20)} | {0: "green owl", 1: "blue owl"}
     run = make_run([row(str(n), text) for n, text in answers.items()], dataset="colours")
-    asked, index = [], finding._from_the_index
+    asked, index = [], finding.rows_holding
     monkeypatch.setattr(finding, "FEW", 3)
-    monkeypatch.setattr(finding, "_from_the_index", lambda r, t: asked.append(t) or index(r, t))
+    monkeypatch.setattr(
+        finding, "rows_holding", lambda *given: asked.append(given[2]) or index(*given)
+    )
 
     def found(text):
         return {v.task.task_id for v in search(Verdict.objects.filter(run=run), run, text)}

@@ -2,7 +2,7 @@
 
 import uuid
 
-from review.ledger.decisions.deciding import Entry
+from review.ledger.deciding.recording import Entry
 from review.ledger.verdicts.blind import hold_blind
 from review.reviewing.queue import actions
 from review.reviewing.queue.scope import Scope

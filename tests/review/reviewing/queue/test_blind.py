@@ -3,8 +3,10 @@ import re
 import pytest
 from django.utils import timezone
 
-from review.ledger.decisions.deciding import Entry, record_decisions
+from review.ledger.deciding.recording import Entry, record_decisions
+from review.ledger.decisions.models import Decision
 from review.ledger.verdicts.selectors import Filters
+from review.reviewing.cases.handles import handle_of, result_pk_of
 from review.reviewing.queue import actions
 from review.reviewing.queue.models import Skip
 from review.reviewing.queue.progress import progress_of
@@ -14,6 +16,7 @@ from tests.review.reviewing.queue.making import (
     ids,
     make_blind,
     result,
+    ruling,
     send,
     take,
     work_through,
@@ -108,3 +111,50 @@ def test_a_reviewer_cannot_pick_a_blind_case_but_reopens_their_own_blind(
     text = send(client, "reopen", result=case.pk).text + client.get("/review/history/").text
     assert text.count("Jane Eyre") == 2
     assert giveaways(text) == set()
+
+
+def test_handles_tell_neither_the_run_nor_the_order():
+    handles = [handle_of(pk) for pk in range(1, 401)]
+    assert [result_pk_of(handle) for handle in handles] == list(range(1, 401))
+    assert max(handles) < 2**53
+    lower_half = set(sorted(handles)[:200])
+    assert 60 < len(lower_half & set(handles[:200])) < 140
+
+
+def test_a_blind_case_goes_by_its_handle_in_every_step(reviewer, signed_in):
+    run, client = wrong_run(2), signed_in(reviewer)
+    make_blind(result(run, "t0"), result(run, "t1"))
+    one, two = (str(handle_of(result(run, task).pk)) for task in ("t0", "t1"))
+
+    def given(action, **values):
+        text = send(client, action, **values).text
+        assert 'data-lost=""' in text
+        return re.findall(r'question-(\d+)" data-result="(\d+)"', text)
+
+    assert given("load", want=1) == [(one, one)]
+    assert given("load", want=2, holding=one) == [(two, two)]
+    assert given("skip", result=one) == []
+    assert given("unskip", result=one, show="true") == [(one, one)]
+    assert given("decide", **ruling(one)) == []
+    assert Decision.objects.get().blind
+    assert f'data-result="{one}"' in client.get("/review/history/").text
+    assert given("reopen", result=one) == [(one, one)]
+    statuses = [client.get(f"/results/{handle}/").status_code for handle in (one, two)]
+    assert statuses == [200, 404]
+
+
+def test_a_decision_made_after_seeing_the_result_is_not_blind(reviewer, curator, signed_in):
+    run, mine, theirs = wrong_run(4), signed_in(reviewer), signed_in(curator)
+    cases = [result(run, f"t{i}") for i in range(4)]
+    make_blind(*cases)
+    first = ruling(handle_of(cases[0].pk))
+    send(mine, "decide", **first)
+    mine.get(cases[0].get_absolute_url())
+    send(mine, "undo", token=first["token"])
+    send(mine, "decide", **ruling(handle_of(cases[0].pk), "incorrect"))
+    send(mine, "decide", **ruling(cases[1].pk, saw_score="true"))
+    theirs.get(cases[2].get_absolute_url())
+    for case in cases[2:]:
+        send(theirs, "decide", **ruling(handle_of(case.pk)))
+    made = Decision.objects.exclude(decision="undone").order_by("pk")
+    assert [decision.blind for decision in made] == [True, False, False, False, True]

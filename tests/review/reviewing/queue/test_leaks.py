@@ -6,7 +6,7 @@ from itertools import product
 from django.test import Client
 
 from review.api.tokens import issue
-from review.ledger.decisions.deciding import Entry, record_decisions
+from review.ledger.deciding.recording import Entry, record_decisions
 from review.ledger.decisions.models import Decision
 from review.ledger.verdicts.models import BlindCase
 from tests.capbench_site.test_routes import ABSENT, address, routes

@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from capbench_site.core.errors import UserError
 from evaluation.runs.models import Run
-from review.ledger.decisions.deciding import Entry
+from review.ledger.deciding.recording import Entry
 from review.ledger.verdicts.models import Verdict
 from review.ledger.verdicts.selectors import Filters
 from review.reviewing.queue import actions, leases, scope
@@ -139,12 +139,12 @@ def test_nobody_is_offered_the_twin_of_what_they_decided(reviewer, decision):
     assert ids(work_through(reviewer, decision)) == ["t0", "t1"]
 
 
-def test_two_reviews_of_twins_gather_on_one_result(reviewer, other):
+def test_two_reviews_of_twins_count_together(reviewer, other):
     one, two = wrong_run(1), wrong_run(1)
     ask_for(one, 2), ask_for(two, 2)
     assert len(work_through(reviewer, run=one.pk) + work_through(reviewer, run=two.pk)) == 1
     assert len(work_through(other, run=two.pk)) == 1
-    assert [verdict(run, "t0").source for run in (one, two)] == ["human", "reused"]
+    assert [verdict(run, "t0").source for run in (one, two)] == ["human", "human"]
 
 
 def test_twins_that_were_begun_apart_can_still_be_finished(reviewer, other):
@@ -178,3 +178,27 @@ def test_disputes_go_to_a_curator_whose_resolution_stands(reviewer, other, curat
 def test_a_curator_who_confirms_a_bad_task_is_not_asked_again(reviewer, curator):
     decide(reviewer, wrong_run(1), "t0", "bad_task")
     assert len(work_through(curator, "bad_task", resolving=True)) == 1
+
+
+def test_the_count_is_of_cases_however_many_runs_share_them(reviewer, curator):
+    one, _, _ = wrong_run(4), wrong_run(4), wrong_run(4, "Mr Dickens")
+    assert (progress_of(Scope()).left, progress_of(Scope(run=one.pk)).left) == (8, 4)
+    assert len(work_through(reviewer, "unsure")) == 8
+    assert progress_of(Scope(), curator).escalated == 8
+    assert len(work_through(curator, resolving=True)) == 8
+
+
+def test_a_curators_own_unsure_comes_back_last_and_their_bad_task_is_not_counted(reviewer, curator):
+    run = wrong_run(3)
+    work_through(reviewer, "unsure")
+    decide(curator, run, "t0", "unsure", resolve=True)
+    decide(curator, run, "t1", "bad_task", resolve=True)
+    assert progress_of(Scope(), curator).escalated == 2
+    assert ids(work_through(curator, resolving=True)) == ["t2", "t0"]
+    assert progress_of(Scope(resolving=True), curator).left == 0
+
+
+def test_a_resolution_that_is_contradicted_returns_to_its_curator(reviewer, curator):
+    decide(curator, wrong_run(1), "t0", "incorrect", resolve=True)
+    decide(reviewer, wrong_run(1), "t0", "correct")
+    assert ids(work_through(curator, "incorrect", resolving=True)) == ["t0"]

@@ -109,8 +109,8 @@ def test_reasoning_is_folded_evidence_is_marked_and_text_stays_text(client):
     response = "<think>Jane who?</think>\n\n<b hx-get='/'>Jane</b> Eyre"
     make_run([row("t0", response)], similarity="lexical")
     case = send(client, "load", want=1).context["cases"][0]
-    assert case.reasoning == "<think>Jane who?</think>"
-    assert re.findall("<mark>(.*?)</mark>", case.answer) == ["Jane"]
+    assert case.texts.reasoning == "<think>Jane who?</think>"
+    assert re.findall("<mark>(.*?)</mark>", case.texts.answer.source) == ["Jane"]
     assert "<b hx-get" not in send(client, "load", want=1).text
 
 

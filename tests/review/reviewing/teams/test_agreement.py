@@ -1,9 +1,10 @@
 import pytest
 
-from review.ledger.decisions.deciding import undo
+from review.ledger.deciding.recording import Entry, undo
+from review.reviewing.queue import actions
 from review.reviewing.teams.agreement import agreement_in, krippendorffs_alpha
 from tests.making import change, decide, person
-from tests.review.reviewing.queue.making import ask_for, wrong_run
+from tests.review.reviewing.queue.making import ask_for, result, wrong_run
 
 # Worked examples of Krippendorff, "Computing Krippendorff's Alpha-Reliability" (2011).
 EXAMPLES = [
@@ -24,15 +25,18 @@ def test_alpha_is_undefined_without_variation(units):
     assert krippendorffs_alpha(units) is None
 
 
-def test_agreement_is_of_last_words_that_still_stand(reviewer, curator, viewer, signed_in):
+def test_agreement_is_of_first_unaided_decisions(reviewer, curator, viewer, signed_in):
     run, other = wrong_run(7), person("reviewer", "other")
     ask_for(run, 2)
     words = {"c": "correct", "x": "incorrect", "u": "unsure"}
-    decide(other, run, "t0", "incorrect")
-    for by, said in ((reviewer, "ccxxccc"), (other, "ccxcuxc")):
+    for by, said in ((reviewer, "ccxxccc"), (other, "ccxcu")):
         made = [decide(by, run, f"t{i}", words[key]) for i, key in enumerate(said)]
-    undo(decision=made[5], by=other)
-    decide(curator, run, "t3", "correct", resolve=True)
+    undo(decision=made[3], by=other)
+    decide(other, run, "t3", "incorrect")  # to match what they can now see
+    decide(curator, run, "t2", "correct", resolve=True)
+    signed_in(curator).get(result(run, "t5").get_absolute_url())
+    actions.submit(entry=Entry(result(run, "t5").pk, "correct"), by=curator)
+    decide(other, run, "t6", "correct")
     change(run.dataset, "t6", "correct_key", text="George Eliot")
     found = agreement_in(run)
     assert (found.cases, found.unanimous) == (4, 0.75)

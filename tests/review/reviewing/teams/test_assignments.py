@@ -9,7 +9,7 @@ from review.reviewing.queue.progress import progress_of
 from review.reviewing.queue.scope import Scope
 from review.reviewing.teams import workloads
 from review.reviewing.teams.workloads import work_on
-from tests.making import decide, person
+from tests.making import decide, make_run, person, row
 from tests.review.reviewing.queue.making import ask_for, ids, take, work_through, wrong_run
 
 
@@ -80,3 +80,11 @@ def test_a_curator_assigns_and_unassigns_on_the_team_page(team, curator, signed_
     assert ids(work_through(team[1])) == ["t1"]
     client.post(f"/assignments/{run.assignments.get().pk}/end/")
     assert ids(work_through(team[1])) == ["t0"]
+
+
+def test_a_split_is_even_among_the_cases_that_wait_whichever_those_are(team):
+    rows = [row(f"t{i}", "Miss Bronte" if i % 2 or i > 22 else "Jane Austen") for i in range(26)]
+    run = make_run(rows, similarity="lexical")
+    assign(run=run, people=team[:2], by=None)
+    assert [progress_of(Scope(mine=True), member).left for member in team] == [7, 7, 0]
+    assert [len(work_through(member, mine=True)) for member in team] == [7, 7, 0]

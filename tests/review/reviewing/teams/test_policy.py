@@ -42,4 +42,4 @@ def test_one_review_in_a_laxer_run_does_not_settle_the_same_answer_in_a_stricter
     assert len(work_through(reviewer)) == 1
     assert verdict(strict, "t0").source == "metric"
     assert len(work_through(person("reviewer", "other"))) == 1
-    assert [verdict(run, "t0").source for run in (strict, lax)] == ["human", "reused"]
+    assert [verdict(run, "t0").source for run in (strict, lax)] == ["human", "human"]
