@@ -16,7 +16,8 @@ def add_candidate_arguments(parser: ArgumentParser) -> None:
     add("--endpoint", metavar="NAME", help="default: OPENAI_BASE_URL, with OPENAI_API_KEY")
     add("--system", metavar="TEXT", help="a system prompt, or @FILE")
     add("--template", metavar="TEXT", help="with {question}, {choices} and {context}; or @FILE")
-    add("--temperature", type=float, help="default: 0")
+    add("--temperature", type=float, help="default: 0; with --samples, the endpoint's")
+    add("--samples", type=int, default=1, metavar="N", help="ask each task N times, for pass@k")
     add("--max-tokens", type=int, metavar="N", help="default: the endpoint's own limit")
     add("--param", action="append", metavar="NAME=JSON", help="any other; null takes one away")
     add("--function", metavar="FILE.py:NAME", help="call this in place of an endpoint")
@@ -36,7 +37,8 @@ def candidate_from(options: Mapping[str, Any]) -> Candidate:
         return Candidate(**{"model": function[-150:], **settings, "endpoint": "", "parameters": {}})
     if "model" not in settings:
         raise UserError("Say what to ask: --model, --candidate or --function.")
-    settings["parameters"] = settings.get("parameters", DEFAULT_PARAMETERS) | parameters
+    defaults = DEFAULT_PARAMETERS if options["samples"] == 1 else {}  # samples should differ
+    settings["parameters"] = settings.get("parameters", defaults) | parameters
     return Candidate(**settings)
 
 

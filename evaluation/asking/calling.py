@@ -3,7 +3,7 @@
 import random
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import partial
 
 from capbench_site.core.errors import UserError
@@ -18,7 +18,7 @@ from evaluation.llm.client import Client, KeepsFailing
 from evaluation.llm.endpoints import find_endpoint
 from evaluation.llm.replies import Reply
 from evaluation.llm.runner import CONCURRENCY, ask_all, check_concurrency
-from evaluation.llm.spending import Budget, OutOfTokens, Spending
+from evaluation.llm.spending import Budget, OutOfTokens
 from evaluation.runs.models import Run
 
 
@@ -30,18 +30,17 @@ class Calling:
     timeout: float | None = None
     limit: int | None = None  # the most calls to make now
     function: Function | None = None
-    token_limit: int | None = None
+    budget: Budget = field(default_factory=Budget)
 
     def __post_init__(self) -> None:
         check_concurrency(self.concurrency)
-        if min(self.limit or 0, self.token_limit or 0) < 0:
-            raise UserError("A limit on calls or tokens cannot be below 0.")
+        if self.limit is not None and self.limit < 0:
+            raise UserError("The limit on calls cannot be below 0.")
 
 
 def make_calls(
     run: Run, plan: Plan, candidate: Candidate, how: Calling, progress: Progress
-) -> Spending:
-    budget = Budget(how.token_limit)
+) -> None:
     answered = answered_tasks(run)
     tried = set(run.results.values_list("task_id", flat=True))
     missing = [at for at, ticket in enumerate(plan.tickets) if ticket.pk not in answered]
@@ -50,9 +49,9 @@ def make_calls(
     random.shuffle(failed)  # so that tasks which always fail cannot block the rest for ever
     failed = failed[: None if how.limit is None else how.limit - len(new)]
     if not new and not failed:
-        return budget.spending
+        return
     progress.stage(f"Asking {candidate.model}", len(plan), len(plan) - len(missing))
-    with _answerer(run, candidate, how, budget, progress) as (ask, stop):
+    with _answerer(run, candidate, how, progress) as (ask, stop):
 
         def ask_these(positions: Sequence[int]) -> None:
             ask_all(
@@ -71,12 +70,11 @@ def make_calls(
             ask_these(failed)
         except KeepsFailing as error:
             progress.warn(str(error))
-    return budget.spending
 
 
 @contextmanager
 def _answerer(
-    run: Run, candidate: Candidate, how: Calling, budget: Budget, progress: Progress
+    run: Run, candidate: Candidate, how: Calling, progress: Progress
 ) -> Iterator[tuple[Callable[[Question], Reply], Callable[[], None]]]:
     if candidate.function:
         if how.function is None:
@@ -85,7 +83,7 @@ def _answerer(
         return
     endpoint = find_endpoint(candidate.endpoint)
     with Client(endpoint, candidate.model, candidate.parameters, timeout=how.timeout) as client:
-        asker = Asker(client, budget)
+        asker = Asker(client, how.budget)
         try:
             yield lambda question: asker.ask(question.messages), client.stop
         except OutOfTokens as error:

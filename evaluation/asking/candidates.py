@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass, field, replace
 from typing import Any
 
 from django.db import transaction
@@ -22,6 +22,7 @@ from evaluation.llm.replies import Message
 LONGEST_PROMPT = 100_000
 DEFAULT_PARAMETERS = {"temperature": 0}
 OURS_TO_SET = ("model", "messages", "stream", "stream_options", "n")
+TURN_FIELDS = ("role", "content", "name", "tool_calls", "tool_call_id")
 
 _SECRET = re.compile(r"api.?key|authorization|secret|password|access.?token", re.IGNORECASE)
 
@@ -56,10 +57,21 @@ class Candidate:
         text = prompts.fill(self.template, task) if self.template else prompts.standard_prompt(task)
         system = prompts.fill(self.system, task) if self.system else ""
         before = [{"role": "system", "content": system}] if system else []
-        return [*before, {"role": "user", "content": text}]
+        return [*before, *map(_sendable, task.earlier_turns), {"role": "user", "content": text}]
+
+    def sample(self, number: int) -> "Candidate":
+        """One seed would give every sample the same answers."""
+        if not isinstance(seed := self.parameters.get("seed"), int):
+            return self
+        return replace(self, parameters={**self.parameters, "seed": seed + number})
 
     def as_json(self) -> dict[str, Any]:
         return asdict(self)
+
+
+def _sendable(turn: Mapping[str, Any]) -> Message:
+    """Logs keep more beside a turn, such as its time, and servers refuse what they do not know."""
+    return {name: turn[name] for name in TURN_FIELDS if name in turn}
 
 
 def _checked(parameters: Mapping[str, Any]) -> dict[str, Any]:

@@ -28,6 +28,7 @@ def checkpoint_rows(run: Run) -> Iterator[dict[str, Any]]:
                 **states[result.task_id].as_row(),
                 "response": result.response,
                 "status": result.status,
+                **{name: made for name in ("contexts", "steps") if (made := getattr(result, name))},
                 **{name: result.metadata[name] for name in NOTES if name in result.metadata},
                 **{name: getattr(result, name) for name in USAGE},
                 "model": run.model,
@@ -63,4 +64,12 @@ def _reply(row: InputRow) -> Reply:
     finish_reason, error, model = (str(row.extra.get(name) or "") for name in NOTES)
     usage: dict[str, Any] = {name: row.extra.get(name) for name in USAGE}
     status = cast(Status, row.status)
-    return Reply(row.response, status, finish_reason, raw={"model": model}, error=error, **usage)
+    return Reply(
+        row.response,
+        status,
+        finish_reason,
+        raw={"model": model},
+        contexts=row.contexts,
+        error=error,
+        **usage,
+    )

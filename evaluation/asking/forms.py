@@ -6,6 +6,7 @@ from django import forms
 from datasets.sampling.plans import Sampling
 from datasets.tasks.models import Dataset
 from evaluation.asking.candidates import Candidate
+from evaluation.asking.preflight import MOST_SAMPLES, Preflight, preflights
 from evaluation.llm.endpoints import endpoints_on_offer
 from evaluation.llm.runner import CONCURRENCY, MOST_CONCURRENT
 from evaluation.scoring import PROFILES
@@ -29,9 +30,20 @@ class AskForm(forms.Form):
     )
     seed = forms.IntegerField(initial=0, help_text="The same seed draws the same tasks.")
     strategy = forms.ChoiceField(choices=STRATEGIES)
+    samples = forms.IntegerField(
+        label="Answers to each task",
+        required=False,
+        initial=1,
+        min_value=1,
+        max_value=MOST_SAMPLES,
+        help_text="Several make a group of runs, with pass@k. Raise the temperature too.",
+    )
     profile = forms.ChoiceField(
         label="Scoring profile",
-        choices=[(name, name) for name in PROFILES],
+        choices=[
+            (name, "Automatic (by task)" if name == "source_preserved" else name)
+            for name in PROFILES
+        ],
         initial="source_preserved",
     )
     endpoint = forms.ChoiceField(
@@ -87,8 +99,15 @@ class AskForm(forms.Form):
         words = {name: data[name] for name in ("model", "endpoint", "system", "template")}
         return Candidate(**words, parameters=own | data["parameters"])
 
-    def sampling(self) -> Sampling:
-        return Sampling(*(self.cleaned_data[name] for name in ("size", "seed", "strategy")))
+    def preflights(self) -> list[Preflight]:
+        data = self.cleaned_data
+        return preflights(
+            dataset=data["dataset"],
+            name=data["name"],
+            candidate=self.candidate(),
+            sampling=Sampling(data["size"], data["seed"], data["strategy"]),
+            samples=data["samples"] or 1,
+        )
 
 
 def initial_from(candidate: Candidate) -> dict[str, Any]:

@@ -6,7 +6,9 @@ import os
 import sys
 import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
+from copy import deepcopy
+from functools import reduce
 from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
 from pathlib import Path
@@ -15,6 +17,7 @@ from typing import Any
 
 from capbench_site.core.errors import UserError
 from capbench_site.core.text import storable
+from datasets.tasks.conversations import text_of
 from evaluation.asking.questions import Question
 from evaluation.llm import keys
 from evaluation.llm.client import FAILURES_IN_A_ROW, KeepsFailing
@@ -24,12 +27,13 @@ TASK_FIELDS = ("task_id", "input_text", "choices", "context", "category", "subca
 
 
 class Function:
-    """Calls `function(prompt)`, with `task=` too if it takes that. References are withheld."""
+    """Calls `function(prompt)`, with `task=` and `messages=` if it takes them. No reference."""
 
     def __init__(self, address: str) -> None:
         self.address = address
         self._function = _load(address)
-        self._takes_task = "task" in list(_parameters(self._function))[1:]
+        self._first, *others = _parameters(self._function) or [""]
+        self._takes = {"task", "messages"}.intersection(others)
         self._failures_in_a_row = 0
         # One loop for all calls: an application's async clients are bound to theirs.
         self._loop = asyncio.new_event_loop()
@@ -44,30 +48,47 @@ class Function:
     def ask(self, question: Question) -> Reply:
         began = time.monotonic()
         try:
-            text = self._call(question)
+            text, contexts = _answer_in(self._call(question))
         except (Exception, SystemExit) as error:
             return self._failed(_words(error))
         self._failures_in_a_row = 0
-        return Reply(text, latency_ms=round((time.monotonic() - began) * 1000))
+        return Reply(text, contexts=contexts, latency_ms=round((time.monotonic() - began) * 1000))
 
-    def _call(self, question: Question) -> str:
-        task = {name: getattr(question.task, name) for name in TASK_FIELDS}
-        more = {"task": task} if self._takes_task else {}
-        answer = self._function(question.messages[-1]["content"], **more)
+    def _call(self, question: Question) -> Any:
+        chat = deepcopy(question.messages)  # an application may well add to it
+        task = {name: getattr(question.task, name) for name in TASK_FIELDS} | {"messages": chat}
+        more = {name: {"task": task, "messages": chat}[name] for name in self._takes}
+        prompt = chat if self._first == "messages" else chat[-1]["content"]
+        if len(chat) > 1 and not more and self._first != "messages":  # it has no other way to know
+            prompt = "\n\n".join(f"{turn['role']}: {text_of(turn)}" for turn in chat)
+        answer = self._function(prompt, **more)
         if inspect.iscoroutine(answer):
-            answer = asyncio.run_coroutine_threadsafe(answer, self._loop).result()
-        if not isinstance(answer, str | int | float):
-            raise TypeError(f"it returned {type(answer).__name__}, not text")
-        text = storable(str(answer))
-        for key in _keys():
-            text = keys.hide_in_answer(text, key)
-        return text
+            return asyncio.run_coroutine_threadsafe(answer, self._loop).result()
+        return answer
 
     def _failed(self, words: str) -> Reply:
         self._failures_in_a_row += 1
         if self._failures_in_a_row >= FAILURES_IN_A_ROW:
             raise KeepsFailing(f"{self.address} failed {FAILURES_IN_A_ROW} times in a row: {words}")
         return Reply(None, "failed", error=words)
+
+
+def _answer_in(returned: Any) -> tuple[str, tuple[str, ...]]:
+    """Text, or a mapping with `response` and the `contexts` that it was made from."""
+    answer, contexts = returned, ()
+    if isinstance(returned, Mapping) and "response" in returned:
+        answer, contexts = returned["response"], returned.get("contexts") or ()
+        if strange := returned.keys() - {"response", "contexts"}:
+            raise TypeError(f"it returned {min(map(str, strange))}, which is not kept")
+    if not isinstance(answer, str | int | float):
+        raise TypeError(f"it returned {type(answer).__name__}, not text")
+    if not (isinstance(contexts, list | tuple) and all(isinstance(one, str) for one in contexts)):
+        raise TypeError("its contexts are not a list of texts")
+    return _without_keys(str(answer)), tuple(map(_without_keys, contexts))
+
+
+def _without_keys(text: str) -> str:
+    return reduce(keys.hide_in_answer, _keys(), storable(text))
 
 
 def _keys() -> list[str]:

@@ -1,12 +1,15 @@
 """Everything that can be known, or refused, before a call is paid for."""
 
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from functools import partial
 from typing import Any
 
 from capbench_site.core.canonical import digest
 from capbench_site.core.errors import UserError
 from capbench_site.core.names import clean_name
 from datasets.sampling.plans import Plan, Sampling, draw_plan
+from datasets.tasks.conversations import text_of
 from datasets.tasks.models import Dataset
 from datasets.versions.publishing import fingerprint_of
 from evaluation.asking.candidates import Candidate
@@ -15,6 +18,7 @@ from evaluation.asking.storing import answered_tasks
 from evaluation.llm.replies import Message
 from evaluation.runs.models import Run
 
+MOST_SAMPLES = 100
 BYTES_A_TOKEN = 4
 TOKENS_A_MESSAGE = 4
 PARTS = {
@@ -37,8 +41,14 @@ class Preflight:
     calls: int
     prompt_tokens: int  # of those calls, roughly
     with_context: int
+    with_turns: int
     kinds: frozenset[tuple[str, bool]]  # each task's profile, and whether it has options
     example: list[Message]
+    group: str = ""  # where it is one of several samples
+
+    @property
+    def example_turns(self) -> list[tuple[str, str]]:
+        return [(message["role"], text_of(message)) for message in self.example]
 
     @property
     def kept(self) -> int:
@@ -58,6 +68,11 @@ class Preflight:
         if self.with_context:
             fate = "is sent" if self.candidate.sends_context else "this template leaves out"
             notes.append(f"Tasks with a context, which {fate}: {self.with_context:,}.")
+        if self.with_turns:
+            after = " after your system prompt" if self.candidate.system else ""
+            notes.append(f"Tasks with earlier turns, which are sent{after}: {self.with_turns:,}.")
+        if self.group and self.candidate.parameters.get("temperature") == 0:
+            notes.append("At temperature 0 the samples will hardly differ.")
         if self.kept:
             notes.append(f"Answers that are kept from before: {self.kept:,}.")
         return [note for note in notes if note]
@@ -76,6 +91,26 @@ class Preflight:
         }
 
 
+def preflights(
+    *, dataset: Dataset, name: str, candidate: Candidate, sampling: Sampling, samples: int = 1
+) -> list[Preflight]:
+    """One for each sample. Several make a group of runs, which goes by the name."""
+    if not 1 <= samples <= MOST_SAMPLES:
+        raise UserError(f"Samples must be from 1 to {MOST_SAMPLES}.")
+    name = clean_name(name, "run")
+    check = partial(preflight, dataset=dataset, sampling=sampling)
+    if samples == 1:
+        if Run.objects.filter(group=name).exists():
+            raise UserError(f"{name!r} is a group of samples. Repeat their number, or rename this.")
+        return [check(name=name, candidate=candidate)]
+    if Run.objects.filter(name=name).exists():
+        raise UserError(f"There is already a run called {name!r}. Choose another name.")
+    return [
+        replace(check(name=f"{name}-sample {n + 1}", candidate=candidate.sample(n)), group=name)
+        for n in range(samples)
+    ]
+
+
 def preflight(
     *, dataset: Dataset, name: str, candidate: Candidate, sampling: Sampling
 ) -> Preflight:
@@ -88,12 +123,13 @@ def preflight(
     answered = answered_tasks(earlier) if earlier else set()
     digests, kinds = [], set()
     example: list[Message] = []
-    calls = tokens = with_context = 0
+    calls = tokens = with_context = with_turns = 0
     for question in questions_of(plan, candidate):
         task = question.task
         digests.append(digest([task.task_id, question.messages]))
         kinds.add((task.profile, bool(task.choices)))
         with_context += bool(task.context)
+        with_turns += bool(task.earlier_turns)
         example = example or question.messages
         if question.task_pk not in answered:
             calls += 1
@@ -103,14 +139,14 @@ def preflight(
         if answered or earlier.result_count is not None:
             raise UserError(_what_changed(earlier, plan, candidate))
         earlier = None  # it holds nothing that was paid for, as after a mistyped model
-    counts = (calls, tokens, with_context)
+    counts = (calls, tokens, with_context, with_turns)
     return Preflight(
         name, plan, candidate, fingerprint, earlier, *counts, frozenset(kinds), example
     )
 
 
 def _tokens(message: Message) -> int:
-    return TOKENS_A_MESSAGE + -(-len(message["content"].encode()) // BYTES_A_TOKEN)
+    return TOKENS_A_MESSAGE + -(-len(text_of(message).encode()) // BYTES_A_TOKEN)
 
 
 def _what_changed(run: Run, plan: Plan, candidate: Candidate) -> str:
@@ -132,3 +168,11 @@ def _what_changed(run: Run, plan: Plan, candidate: Candidate) -> str:
         f"The run {run.name!r} was begun with {what}, so its fingerprint differs. "
         f"{advice}, or choose another name."
     )
+
+
+def scope_of(checks: Sequence[Preflight]) -> dict[str, Any]:
+    """The first's, with the calls and tokens of all."""
+    each = [checked.as_json() for checked in checks]
+    summed = ("calls", "kept", "estimated_prompt_tokens", "most_completion_tokens")
+    sums = {name: sum(one[name] for one in each) for name in summed if each[0][name] is not None}
+    return each[0] | sums | {"run": checks[0].group or checks[0].name, "samples": len(checks)}

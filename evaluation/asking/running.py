@@ -1,6 +1,6 @@
 """A model's run from start to finish. It stays hidden until every task is asked and scored."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict
 
@@ -21,7 +21,6 @@ from evaluation.asking.candidates import Candidate
 from evaluation.asking.preflight import Preflight
 from evaluation.asking.storing import FAILED, answered_tasks, take_in_late_replies
 from evaluation.llm.runner import CONCURRENCY
-from evaluation.llm.spending import Spending
 from evaluation.runs.models import Run
 from evaluation.scores.rescoring import score_run
 from evaluation.scores.scorers import check_encoder
@@ -74,6 +73,7 @@ def _create(checked: Preflight, config: ScoringConfig, by: User | None) -> Run:
         name=checked.name,
         dataset=plan.dataset,
         model=checked.candidate.model,
+        group=checked.group,
         fingerprint=checked.fingerprint,
         origin={
             "candidate": checked.candidate.as_json(),
@@ -101,7 +101,12 @@ def open_job(run: Run) -> Job | None:
 
 @transaction.atomic
 def start_asking(
-    *, run: Run, concurrency: int | None = None, limit: int | None = None, by: User | None
+    *,
+    run: Run,
+    then: Sequence[Run] = (),
+    concurrency: int | None = None,
+    limit: int | None = None,
+    by: User | None,
 ) -> Job:
     """Have the worker go on with the run. Asking twice gives the same job."""
     run = Run.objects.select_for_update(no_key=True).get(pk=run.pk)
@@ -111,24 +116,36 @@ def start_asking(
         raise UserError(f"{run.name} calls a function, which only `run_model` can do.")
     run.origin["concurrency"] = concurrency or run.origin.get("concurrency", CONCURRENCY)
     run.save(update_fields=["origin"])
-    return jobs.start("ask_model", title=f"Running {run.name}", by=by, run_pk=run.pk, limit=limit)
+    title = f"Running {run.group if then else run.name}"
+    later = {"then": [other.pk for other in then]} if then else {}
+    return jobs.start("ask_model", title=title, by=by, run_pk=run.pk, limit=limit, **later)
 
 
-def continue_run(
-    *, run: Run, how: Calling, by: User | None, progress: Progress = SILENT
-) -> Spending:
+def start_runs(
+    *,
+    checks: Sequence[Preflight],
+    config: ScoringConfig,
+    concurrency: int | None = None,
+    limit: int | None = None,
+    by: User | None,
+) -> Job:
+    """One job asks a group's samples in turn, so that the calls at a time stay as they were set."""
+    first, *others = [begin_run(checked=checked, config=config, by=by) for checked in checks]
+    return start_asking(run=first, then=others, concurrency=concurrency, limit=limit, by=by)
+
+
+def continue_run(*, run: Run, how: Calling, by: User | None, progress: Progress = SILENT) -> None:
     """Ask what is missing or has failed, then score. It goes on from wherever it was stopped."""
     with sole_asker(run.name):
         run.refresh_from_db()
         if run.result_count is not None:
             _score(run, by, progress)  # a scoring that has begun must see no result change
-        spending = make_calls(run, plan_of(run), candidate_of(run), how, progress)
+        make_calls(run, plan_of(run), candidate_of(run), how, progress)
         if run.result_count is None and run.results.count() == run.origin["plan"]["tasks"]:
             _close(run, by)
         if run.result_count is not None:
             _score(run, by, progress)
         _report_failures(run, progress)
-        return spending
 
 
 @transaction.atomic

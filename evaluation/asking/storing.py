@@ -13,7 +13,7 @@ from evaluation.asking.questions import Question
 from evaluation.asking.signals import refilling
 from evaluation.llm.replies import Reply
 from evaluation.runs.models import Result, Run
-from evaluation.runs.sameness import answer_key
+from evaluation.runs.sameness import answer_key, passages_key
 from evaluation.scores.rescoring import score_again
 
 FAILED = Result.Status.FAILED
@@ -56,6 +56,8 @@ def _fields(question: Question, reply: Reply) -> dict[str, Any]:
         "response": reply.text,
         "status": reply.status,
         "answer_key": answer_key(whole, has_choices=bool(question.task.choices)),
+        "contexts": list(reply.contexts),
+        "passages_key": passages_key(reply.contexts),
         "prompt_tokens": reply.prompt_tokens,
         "completion_tokens": reply.completion_tokens,
         "latency_ms": reply.latency_ms,

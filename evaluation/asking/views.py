@@ -17,9 +17,9 @@ from datasets.writing import CONTENT_TYPES, stream_rows
 from evaluation.asking.candidates import find_candidate, forget_candidate, save_candidate
 from evaluation.asking.forms import AskForm, initial_from
 from evaluation.asking.models import SavedCandidate
-from evaluation.asking.preflight import Preflight, preflight
+from evaluation.asking.preflight import Preflight, scope_of
 from evaluation.asking.questions import batch_input, batch_note
-from evaluation.asking.running import asked_runs, begin_run, start_asking
+from evaluation.asking.running import asked_runs, start_runs
 from evaluation.llm.endpoints import find_endpoint
 from evaluation.llm.keys import shown_url
 from evaluation.llm.probing import probe
@@ -51,7 +51,7 @@ def ask_page(request: Request) -> HttpResponse:
 
 
 def _once_checked(
-    view: Callable[[Request, AskForm, Preflight], HttpResponseBase],
+    view: Callable[[Request, AskForm, list[Preflight]], HttpResponseBase],
 ) -> Callable[[Request], HttpResponseBase]:
     """Any refusal leads back to the form, with all that was typed."""
 
@@ -60,13 +60,7 @@ def _once_checked(
         form = AskForm(request.POST)
         if form.is_valid() and not form.pressed("change"):
             try:
-                checked = preflight(
-                    dataset=form.cleaned_data["dataset"],
-                    name=form.cleaned_data["name"],
-                    candidate=form.candidate(),
-                    sampling=form.sampling(),
-                )
-                return view(request, form, checked)
+                return view(request, form, form.preflights())
             except UserError as error:
                 form.add_error(None, str(error))
         return _page(request, form)
@@ -75,13 +69,15 @@ def _once_checked(
 
 
 @_once_checked
-def check(request: Request, form: AskForm, checked: Preflight) -> HttpResponse:
+def check(request: Request, form: AskForm, checks: list[Preflight]) -> HttpResponse:
+    checked = checks[0]
     if name := form.cleaned_data["save_as"]:
         save_candidate(name=name, candidate=checked.candidate, by=request.user)
     endpoint = find_endpoint(checked.candidate.endpoint)
     context = {
         "form": form,
         "checked": checked,
+        "total": scope_of(checks),
         "plan": checked.plan.as_json(),
         "sources": checked.plan.counts("source").items(),
         "categories": list(checked.plan.counts("category").items()),
@@ -94,12 +90,12 @@ def check(request: Request, form: AskForm, checked: Preflight) -> HttpResponse:
 
 
 @_once_checked
-def start(request: Request, form: AskForm, checked: Preflight) -> HttpResponse:
-    if form.cleaned_data["fingerprint"] != checked.fingerprint:
+def start(request: Request, form: AskForm, checks: list[Preflight]) -> HttpResponse:
+    if form.cleaned_data["fingerprint"] != checks[0].fingerprint:
         raise UserError("The dataset has changed since the check. Check it again.")
-    config = new_config(profile=form.cleaned_data["profile"])
-    job = start_asking(
-        run=begin_run(checked=checked, config=config, by=request.user),
+    job = start_runs(
+        checks=checks[:1] if form.pressed("trial") else checks,
+        config=new_config(profile=form.cleaned_data["profile"]),
         concurrency=form.cleaned_data["concurrency"],
         limit=1 if form.pressed("trial") else None,
         by=request.user,
@@ -108,7 +104,8 @@ def start(request: Request, form: AskForm, checked: Preflight) -> HttpResponse:
 
 
 @_once_checked
-def batch(request: Request, form: AskForm, checked: Preflight) -> HttpResponseBase:
+def batch(request: Request, form: AskForm, checks: list[Preflight]) -> HttpResponseBase:
+    checked = checks[0]
     lines = stream_rows(batch_input(checked.plan, checked.candidate), "jsonl")
     return download(lines, name=f"{checked.name}-batch.jsonl", content_type=CONTENT_TYPES["jsonl"])
 

@@ -1,9 +1,12 @@
 """The parts of every prompt that asks for JSON about texts: its schema, its blocks, its rubric."""
 
+import re
+from collections.abc import Mapping, Sequence
 from typing import Any
 
 from capbench_site.core.errors import UserError
 from capbench_site.core.text import storable
+from datasets.tasks.conversations import text_of
 from datasets.tasks.state import TaskState
 from evaluation.llm.replies import Message
 from evaluation.scoring.replies import delimited
@@ -36,6 +39,7 @@ def task_blocks(task: TaskState) -> list[tuple[str, str]]:
     accepted = [task.spelled(key) for key in task.accepted]
     blocks = {
         "CONTEXT": task.context,
+        **dict(turn_blocks("EARLIER TURN", task.earlier_turns)),
         "QUESTION": task.input_text,
         "OPTIONS": "\n".join(map(task.spelled, task.options)),
         "ACCEPTED ANSWERS": _listed(accepted),
@@ -43,6 +47,15 @@ def task_blocks(task: TaskState) -> list[tuple[str, str]]:
         "KNOWN WRONG ANSWERS": _listed(list(task.incorrect_references)),
     }
     return [(name, text) for name, text in blocks.items() if text]
+
+
+def turn_blocks(name: str, turns: Sequence[Mapping[str, Any]]) -> list[tuple[str, str]]:
+    """A block for each, so that no turn can pass for another speaker's."""
+    speakers = (re.sub(r"\W", "", str(turn.get("role"))).upper() for turn in turns)
+    return [
+        (f"{name} {n} BY {speaker}", text_of(turn))
+        for n, (speaker, turn) in enumerate(zip(speakers, turns, strict=True), 1)
+    ]
 
 
 def _listed(texts: list[str]) -> str:

@@ -52,6 +52,8 @@ class Budget:
     """Shared by the threads of one command or job."""
 
     def __init__(self, limit: int | None = None, spending: Spending | None = None) -> None:
+        if limit is not None and limit < 0:
+            raise UserError("The token limit must be a number, 0 or more.")
         self._limit = default_limit() if limit is None else limit
         self.spending = spending or Spending()
         self._line, self._changed = threading.Lock(), threading.Condition()

@@ -45,7 +45,7 @@ class FactDrafts:
     def questions(self, dataset: Dataset, model: str) -> Iterator[Question[AboutTask]]:
         instructions = _FRAME.format(words=self.words, data_rule=DATA_RULE)
         for row, task in each_task(dataset):
-            if not (task.excluded or task.choices):
+            if not (task.excluded or task.choices or task.is_open):
                 messages = messages_for(instructions, task_blocks(task))
                 yield Question(AboutTask(row.pk, task), model, messages, 50)
 

@@ -81,7 +81,7 @@ class TaskReview:
         criteria = curators_text(self.criteria, "criteria")
         instructions = _FRAME.format(criteria=criteria, data_rule=DATA_RULE)
         for row, task in each_task(dataset):
-            if not task.excluded:
+            if not (task.excluded or task.is_open):
                 messages = messages_for(instructions, task_blocks(task))
                 yield Question(AboutTask(row.pk, task), model, messages, 60)
 

@@ -1,6 +1,7 @@
 import sys
 from argparse import ArgumentParser
 from contextlib import ExitStack, closing, redirect_stdout
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
@@ -8,6 +9,7 @@ from capbench_site.core.errors import UserError
 from capbench_site.running import commands
 from datasets.reading import Purpose, read_rows
 from datasets.sampling.arguments import add_sampling_arguments, sampling_from
+from datasets.tasks.conversations import text_of
 from datasets.tasks.selectors import find_dataset
 from datasets.writing import write_rows
 from evaluation.asking.arguments import add_candidate_arguments, candidate_from
@@ -15,13 +17,14 @@ from evaluation.asking.calling import Calling
 from evaluation.asking.candidates import save_candidate
 from evaluation.asking.checkpoints import check_checkpoint, replay
 from evaluation.asking.functions import Function
-from evaluation.asking.preflight import Preflight, preflight
+from evaluation.asking.preflight import Preflight, preflights, scope_of
 from evaluation.asking.questions import batch_input, batch_note
 from evaluation.asking.running import begin_run, continue_run, discard_run, sole_asker
 from evaluation.gates import TOO_MANY_UNSCORED, Floor, floor_of
 from evaluation.llm.endpoints import find_endpoint
 from evaluation.llm.probing import probe
 from evaluation.llm.runner import CONCURRENCY
+from evaluation.llm.spending import Budget
 from evaluation.runs.models import Run
 from evaluation.scores.arguments import scoring_settings
 from evaluation.scores.run_arguments import add_run_scoring_arguments, config_from
@@ -60,15 +63,19 @@ class Command(commands.Command):
         candidate, floor = candidate_from(options), floor_of(options)
         if floor and (options["dry_run"] or options["batch_input"]):
             raise UserError("--fail-under needs answers to test, and this would ask for none.")
-        checked = preflight(
+        if options["samples"] > 1 and (options["batch_input"] or options["replay"]):
+            raise UserError("--batch-input and --replay are for one run, not for --samples.")
+        checks = preflights(
             dataset=find_dataset(options["dataset"]),
             name=options["name"],
             candidate=candidate,
             sampling=sampling_from(options),
+            samples=options["samples"],
         )
+        checked = checks[0]
         if options["save_candidate"]:
             save_candidate(name=options["save_candidate"], candidate=candidate, by=None)
-        self.progress.warn("\n".join([_scope(checked), *checked.notes]))
+        self.progress.warn("\n".join([_scope(checks), *checked.notes]))
         if path := options["batch_input"]:
             if path.suffix.lower() != ".jsonl":
                 raise UserError("Batch input is JSON Lines: end the file's name with .jsonl.")
@@ -81,31 +88,32 @@ class Command(commands.Command):
             if candidate.function:
                 stack.enter_context(redirect_stdout(sys.stderr))  # its prints would spoil --json
                 function = stack.enter_context(closing(Function(candidate.function)))
+            budget = Budget(options["token_limit"])
             how = Calling(
-                options["concurrency"],
-                options["timeout"],
-                options["limit"],
-                function,
-                options["token_limit"],
+                options["concurrency"], options["timeout"], options["limit"], function, budget
             )
             if options["dry_run"]:
-                return self._dry_run(checked)
-            with sole_asker(checked.name):
-                run = self._ask(checked, how, options)
-            outcome = self._outcome(run, floor)
-        if run.origin["failed"] and not run.results.exclude(status="failed").exists():
-            self.progress.warn("Error: every call failed.")
-            self.status = self.status or 1
-        return outcome
+                return scope_of(checks) | {"check": self._try(checked)}
+            for checked in checks:
+                with sole_asker(checked.name):
+                    run = self._ask(checked, how, options)
+                if run.origin["failed"] and not run.results.exclude(status="failed").exists():
+                    self.progress.warn("Error: every call failed.")
+                    self.status = 1
+                if self.status or not run.scoring:
+                    break
+                if how.limit is not None:
+                    how = replace(how, limit=max(0, how.limit - checked.calls))
+        return self._outcome(run, floor)
 
-    def _dry_run(self, checked: Preflight) -> dict[str, Any]:
+    def _try(self, checked: Preflight) -> str:
         candidate = checked.candidate
         if candidate.function:
-            return checked.as_json() | {"check": "The function loads."}
+            return "The function loads."
         tried = probe(find_endpoint(candidate.endpoint), candidate.model)
         if tried.level == "error":
             raise UserError(tried.message)
-        return checked.as_json() | {"check": tried.message}
+        return tried.message
 
     def _ask(self, checked: Preflight, how: Calling, options: dict[str, Any]) -> Run:
         config = config_from(options, bundled_config(checked.plan.dataset))
@@ -136,27 +144,28 @@ class Command(commands.Command):
     def _outcome(self, run: Run, floor: Floor | None) -> dict[str, Any]:
         if run.scoring:
             summary = gated_summary(run, floor)
-            self.status = status_of(summary)
+            self.status = status_of(summary) or self.status
             return summary | {"finished": True, "fingerprint": run.fingerprint}
-        self.status = TOO_MANY_UNSCORED if floor else 0
+        self.status = TOO_MANY_UNSCORED if floor else self.status
         self.progress.warn("The run is not finished. Without a limit, the same command goes on.")
         tasks = run.origin["plan"]["tasks"]
         return {"run": run.name, "finished": False, "asked": run.results.count(), "tasks": tasks}
 
     def describe(self, outcome: dict[str, Any]) -> str:
         if "example" in outcome:
-            prompt = "\n\n".join(f"[{m['role']}]\n{m['content']}" for m in outcome["example"])
+            prompt = "\n\n".join(f"[{m['role']}]\n{text_of(m)}" for m in outcome["example"])
             return f"{outcome['check']}\n\nThe first prompt:\n\n{prompt}"
         return describe_gated(outcome) if outcome.get("finished") else super().describe(outcome)
 
 
-def _scope(checked: Preflight) -> str:
-    plan, most = checked.plan, checked.most_completion_tokens
+def _scope(checks: list[Preflight]) -> str:
+    plan, scope = checks[0].plan, scope_of(checks)
+    most = scope["most_completion_tokens"]
     sources = ", ".join(f"{name} {count:,}" for name, count in plan.counts("source").items())
     return (
         f"{plan.dataset.name}, version {plan.version}: {len(plan):,} of {plan.available:,} tasks"
         + (f" ({sources})" if sources else "")
-        + f".\nCalls to {checked.candidate.model}: {checked.calls:,}, "
-        + f"with about {checked.prompt_tokens:,} prompt tokens"
+        + f".\nCalls to {scope['model']}: {scope['calls']:,}, "
+        + f"with about {scope['estimated_prompt_tokens']:,} prompt tokens"
         + (f" and at most {most:,} in replies." if most else ".")
     )

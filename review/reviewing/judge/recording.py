@@ -14,7 +14,7 @@ from capbench_site.trail import chain
 from evaluation.runs.models import Run
 from review.curation.errands.findings import exclusion, key_correction
 from review.curation.proposals.proposing import Suggestion, propose_many
-from review.ledger.decisions.deciding import Entry, record_decisions
+from review.ledger.deciding.recording import Entry, record_decisions
 from review.ledger.decisions.models import Decision, Ruling
 from review.ledger.policies.judges import policy_of
 from review.ledger.verdicts.blind import hold_blind
