@@ -3,12 +3,13 @@ from dataclasses import replace
 from typing import Any
 
 from capbench_site.running import commands
+from datasets.tasks.models import Dataset
 from datasets.tasks.selectors import find_dataset
 from evaluation.llm.arguments import add_asking_arguments, asking_of, exit_status
-from review.reviewing.judge.cases import Judging, plan
+from review.reviewing.judge.cases import Judging
 from review.reviewing.judge.judging import judge_of, judge_results
-from review.reviewing.judge.prompts import find_prompt
-from review.reviewing.judge.trials import SIZE, side_by_side, trial_results
+from review.reviewing.judge.prompts import find_prompt, prompt_for
+from review.reviewing.judge.trials import SIZE, plan_trial, side_by_side
 
 
 class Command(commands.Command):
@@ -16,7 +17,7 @@ class Command(commands.Command):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         add_asking_arguments(parser, f"results (default: {SIZE})")
-        parser.add_argument("--prompt", type=int, metavar="N", help="its version (default: newest)")
+        parser.add_argument("--prompt", type=int, metavar="N", help="its version (default: in use)")
         parser.add_argument("--dataset", help="only this dataset's results")
         group = parser.add_argument_group(
             "the judge to put beside it; what is left out is the same"
@@ -27,9 +28,8 @@ class Command(commands.Command):
 
     def run(self, **options: Any) -> dict[str, Any]:
         dataset = find_dataset(options["dataset"]) if options["dataset"] else None
-        judgings = _judgings(options)
-        result_pks = trial_results(dataset, options["limit"])
-        plans = [plan(judging, result_pks) for judging in judgings]
+        judgings = _judgings(options, dataset)
+        plans = plan_trial(judgings, dataset)
         for planned in plans:
             self.progress.warn(str(planned.estimate))
         estimates = {"estimates": [planned.estimate.as_json() for planned in plans]}
@@ -51,8 +51,8 @@ class Command(commands.Command):
         return "\n".join(lines) or "Nothing was asked."
 
 
-def _judgings(options: dict[str, Any]) -> list[Judging]:
-    asking, prompt = asking_of(options), find_prompt(options["prompt"])
+def _judgings(options: dict[str, Any], dataset: Dataset | None) -> list[Judging]:
+    asking, prompt = asking_of(options), prompt_for(dataset, options["prompt"])
     other = replace(
         asking,
         model=options["against_model"] or asking.model,

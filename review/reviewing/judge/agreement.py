@@ -14,12 +14,9 @@ class Agreement:
     """Only `correct` and `incorrect` can stand, so only they enter the rate and kappa."""
 
     pairs: Counter[tuple[str, str]] = field(default_factory=Counter)  # the judge's, then people's
-    differing: list[int] = field(default_factory=list)  # judgements
 
-    def add(self, judgement_pk: int, judge: str, people: str) -> None:
+    def add(self, judge: str, people: str) -> None:
         self.pairs[judge, people] += 1
-        if judge and judge != people:
-            self.differing.append(judgement_pk)
 
     @property
     def _final(self) -> Counter[tuple[str, str]]:

@@ -3,27 +3,22 @@
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cached_property
 
-from django.db.models import Exists, OuterRef, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from capbench_site.core.bulk import batches
 from datasets.tasks.selectors import states_of
-from datasets.tasks.state import TaskState
 from evaluation.llm.questions import Asking, Estimate, Question
 from evaluation.runs.models import Result, Run
+from evaluation.scoring import NO_REFERENCE
 from review.ledger.verdicts.models import BY_PEOPLE, Queue, Source, Value, Verdict
+from review.reviewing.judge.briefs import Blocks, Case, example_blocks, ruling_messages
 from review.reviewing.judge.models import Judgement, Prompt
-from review.reviewing.judge.prompts import ruling_messages
 
 RULING_TOKENS = 120
 PAGE = 200
-
-
-@dataclass(frozen=True)
-class Case:
-    result: Result
-    task: TaskState
-    version: int
+IN_DOUBT = ~Q(flags="") | Q(profile=NO_REFERENCE)  # with no reference, no result is settled
 
 
 @dataclass(frozen=True)
@@ -33,6 +28,10 @@ class Judging:
     asking: Asking
     prompt: Prompt
     trial: bool = False
+
+    @cached_property
+    def examples(self) -> Blocks:
+        return example_blocks(self.prompt)
 
     @property
     def own(self) -> QuerySet[Judgement]:
@@ -66,7 +65,7 @@ def waiting(judging: Judging, run: Run, *, everything: bool) -> list[int]:
     """By priority. Failures come last, so that they cannot use up every later limit."""
     verdicts = undecided().filter(run=run)
     own = judging.own.filter(result=OuterRef("pk"), version=OuterRef("version"))
-    verdicts = (verdicts if everything else verdicts.exclude(flags="")).filter(
+    verdicts = (verdicts if everything else verdicts.filter(IN_DOUBT)).filter(
         ~Exists(own.filter(judging.asking.final))
     )
     in_order = verdicts.annotate(tried=Exists(own)).order_by("tried", "-priority", "position")
@@ -99,19 +98,23 @@ def pages(
 
 
 def _question(judging: Judging, case: Case) -> Question[Case]:
-    messages = ruling_messages(judging.prompt, case.task, case.result.response or "")
+    messages = ruling_messages(judging.prompt, case, judging.examples)
     return Question(case, judging.asking.model, messages, RULING_TOKENS)
 
 
 def _cases(result_pks: Sequence[int], trial: bool) -> list[Case]:
     verdicts = (decided() if trial else undecided()).filter(pk__in=result_pks)
     by_version = defaultdict(list)
-    for verdict in verdicts.select_related("result__task", "result__run", "origin"):
+    for verdict in verdicts.select_related("result__task", "result__run__dataset", "origin"):
         # A trial shows what the person saw: their decision may since have become a reference.
         version = verdict.origin.version if trial and verdict.origin else verdict.version
-        by_version[version].append(verdict.result)
+        by_version[version].append(verdict)
     cases: dict[int, Case] = {}
-    for version, results in by_version.items():
-        states = states_of((result.task for result in results), version)
-        cases |= {result.pk: Case(result, states[result.task_id], version) for result in results}
+    for version, same in by_version.items():
+        states = states_of((verdict.result.task for verdict in same), version)
+        for verdict in same:
+            task = states[verdict.task_id]
+            # A run's own answer may since have become the reference, and must not vouch for itself.
+            task = task.opened() if verdict.profile == NO_REFERENCE else task
+            cases[verdict.pk] = Case(verdict.result, task, version)
     return [cases[pk] for pk in result_pks if pk in cases]

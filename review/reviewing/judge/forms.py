@@ -1,14 +1,18 @@
 from typing import Any
 
 from django import forms
+from django.db.models import Q
 
 from datasets.tasks.models import Dataset
 from evaluation.llm.endpoints import endpoints_on_offer
 from evaluation.llm.forms import AskingForm
 from evaluation.llm.prompts import LONGEST_RUBRIC
 from review.ledger.policies.models import Policy
-from review.reviewing.judge.models import Judge, Prompt
-from review.reviewing.judge.prompts import find_prompt
+from review.ledger.verdicts.models import Verdict
+from review.reviewing.judge.cases import Judging
+from review.reviewing.judge.drawing import MOST_AT_ONCE
+from review.reviewing.judge.models import Example, Judge, Prompt
+from review.reviewing.judge.prompts import prompt_for
 
 
 class PromptedForm(AskingForm):
@@ -16,21 +20,30 @@ class PromptedForm(AskingForm):
         label="Prompt version", coerce=int, required=False, empty_value=None
     )
 
-    def __init__(self, *args: Any, last: Judge | None = None, **options: Any) -> None:
+    def __init__(
+        self, *args: Any, dataset: Dataset | None = None, last: Judge | None = None, **options: Any
+    ) -> None:
         super().__init__(*args, **options)
-        self.offer("prompt", [(n, f"Prompt {n}") for n in range(find_prompt().number, 0, -1)])
+        number = prompt_for(dataset).number
+        prompts = Prompt.objects.select_related("dataset").order_by("-number")
+        prompts = prompts.filter(Q(dataset=None) | Q(dataset=dataset)) if dataset else prompts
+        in_use = f"In use: prompt {number}" if dataset else "The one in use"
+        others = [(one.number, str(one)) for one in prompts]
+        self.offer("prompt", [("", in_use), *others] if len(others) > 1 else others)
         if last := last or Judge.objects.order_by("pk").last():
             self.go_on_with(last.model, last.endpoint)
 
-    def chosen_prompt(self) -> Prompt:
-        return find_prompt(self.cleaned_data["prompt"])
+    def judging(self, dataset: Dataset | None, *, trial: bool = False) -> Judging:
+        return Judging(self.asking(), prompt_for(dataset, self.cleaned_data["prompt"]), trial)
 
 
 class JudgeForm(PromptedForm):
     field_order = ["model", "endpoint", "prompt"]
 
     everything = forms.BooleanField(
-        label="Unflagged results too", required=False, help_text="Long answers need this."
+        label="Results with no reason to look too",
+        required=False,
+        help_text="Those with no reference are always sent.",
     )
 
 
@@ -82,3 +95,34 @@ class RubricForm(forms.Form):
         widget=forms.Textarea({"rows": 9}),
         help_text="Saving makes a new prompt version, which starts unverified.",
     )
+
+
+class DatasetRubricForm(RubricForm):
+    prompt = forms.IntegerField(widget=forms.HiddenInput)  # the version that the page showed
+    examples = forms.ModelMultipleChoiceField(Example.objects.order_by("pk"), required=False)
+
+    def __init__(self, *args: Any, in_use: Prompt, **options: Any) -> None:
+        initial = {"rubric": in_use.rubric, "prompt": in_use.number}
+        super().__init__(*args, initial=initial, **options)
+        self._in_use = in_use
+        self.fields["examples"].queryset = in_use.examples.order_by("pk")  # type: ignore[attr-defined]
+
+    def clean(self) -> None:
+        if self.cleaned_data.get("prompt") != self._in_use.number:
+            self.data = self.data.copy()  # type: ignore[attr-defined]
+            self.data["prompt"] = self._in_use.number
+            raise forms.ValidationError(
+                f"Prompt {self._in_use.number} was saved while you wrote. Save again to replace it."
+            )
+
+
+class ExamplesForm(forms.Form):
+    result = forms.ModelMultipleChoiceField(
+        Verdict.objects.select_related("run__dataset", "origin").order_by("pk"),
+        error_messages={"required": "Choose the cases to use as examples."},
+    )
+
+
+class ChecksForm(forms.Form):
+    judge = forms.ModelChoiceField(Judge.objects)
+    count = forms.IntegerField(min_value=1, max_value=MOST_AT_ONCE)

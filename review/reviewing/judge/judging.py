@@ -12,8 +12,11 @@ from capbench_site.core.progress import SILENT, Progress
 from evaluation.llm.questions import Question, ask_questions, stored_fields
 from evaluation.llm.replies import Reply
 from evaluation.llm.spending import Spending
+from evaluation.runs.models import Run
 from evaluation.scoring.replies import Unreadable
-from review.reviewing.judge.cases import Case, Judging, pages
+from review.reviewing.judge.briefs import Case
+from review.reviewing.judge.cases import Judging, pages
+from review.reviewing.judge.drawing import top_up_checks
 from review.reviewing.judge.models import Judge, Judgement
 from review.reviewing.judge.prompts import SCHEMA
 from review.reviewing.judge.recording import record
@@ -66,6 +69,9 @@ def judge_results(
             asking.outcome.tokens = paid.aggregate(total=total)["total"]
         progress.stage(f"Asking {judging.asking.model}", len(result_pks))
         asking.ask(result_pks)
+        if not judging.trial:
+            for run in Run.objects.filter(results=result_pks[0]):
+                top_up_checks(run, by)
         return asking.outcome
 
 

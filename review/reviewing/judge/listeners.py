@@ -1,3 +1,4 @@
+from collections.abc import Mapping
 from typing import Any
 
 from django.dispatch import receiver
@@ -5,15 +6,25 @@ from django.dispatch import receiver
 from evaluation.scores.models import Scoring
 from evaluation.scores.signals import run_scored
 from review.ledger.decisions.models import Decision
-from review.ledger.decisions.signals import decisions_made
+from review.ledger.decisions.signals import decisions_made, results_inherited
 from review.ledger.verdicts import listeners  # noqa: F401 (verdicts must follow a scoring before we look)
+from review.reviewing.judge.checks import hand_on_checks
+from review.reviewing.judge.models import Judgement
 from review.reviewing.judge.policies import recheck
 
 
 @receiver(decisions_made)
 def recheck_after_people(*, decisions: list[Decision], **_: Any) -> None:
     if decisions[0].kind != Decision.Kind.JUDGE:
-        recheck(decisions[0].run.dataset_id)
+        tasks = {decision.task_id for decision in decisions}
+        checked = Judgement.objects.filter(sampled=True, result__task__in=tasks)
+        if len(tasks) > 500 or checked.exists():
+            recheck(decisions[0].run.dataset_id)
+
+
+@receiver(results_inherited)
+def keep_checks(*, heirs: Mapping[int, int], **_: Any) -> None:
+    hand_on_checks(heirs)
 
 
 @receiver(run_scored)

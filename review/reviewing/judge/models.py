@@ -3,6 +3,7 @@ from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 
+from datasets.tasks.models import Dataset
 from evaluation.llm.models import StoredReply
 from evaluation.runs.models import Result, Run
 
@@ -11,10 +12,26 @@ class Prompt(models.Model):
     """What a judge is told. It is never changed: another rubric is another version."""
 
     number = models.PositiveIntegerField(unique=True)
+    # None: the server's, for every dataset that has none of its own.
+    dataset = models.ForeignKey(Dataset, models.CASCADE, null=True, related_name="+")
+    retired = models.BooleanField(default=False)  # its dataset went back to the server's
     rubric = models.TextField()
     instructions = models.TextField()  # whole, so that a new release cannot change an old version
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
+
+    def __str__(self) -> str:
+        return f"Prompt {self.number}" + (f", for {self.dataset}" if self.dataset else "")
+
+
+class Example(models.Model):
+    """A case that a prompt shows with people's decision. It is erased with its result."""
+
+    prompt = models.ForeignKey(Prompt, models.CASCADE, related_name="examples")
+    result = models.ForeignKey(Result, models.CASCADE, related_name="+")
+    version = models.PositiveIntegerField()  # whose references people saw
+    decision = models.CharField(max_length=10)
+    note = models.TextField(default="")
 
 
 class Judge(models.Model):
@@ -48,6 +65,7 @@ class Judgement(StoredReply):
     better_key = models.TextField(default="")
     trial = models.BooleanField()  # on a result that people had decided; it makes no decision
     sampled = models.BooleanField(default=False)  # drawn at random for a blind check
+    turn = models.IntegerField(default=0)  # among the checks: above 0 if it was drawn afterwards
     current = models.BooleanField(default=True)  # this judge's newest on the result
     counted = models.BooleanField()  # the result's newest ruling, or a failure since, by any judge
 

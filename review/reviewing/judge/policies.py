@@ -11,6 +11,7 @@ from review.ledger.policies.judges import policy_of
 from review.ledger.policies.models import Policy
 from review.ledger.verdicts.keeping import lock_dataset
 from review.reviewing.judge.checks import verified_judges
+from review.reviewing.judge.drawing import top_up_checks
 
 
 @transaction.atomic
@@ -42,6 +43,7 @@ def set_policy(
     if changes.keys() != {"check_share"}:
         _refresh(run, by)
     chain.record(by, "judge.policy_set", run, **{name: getattr(policy, name) for name in given})
+    top_up_checks(run, by)
     return policy
 
 

@@ -1,19 +1,22 @@
-"""What a judge is told, in numbered versions, and how a task and an answer are shown to it."""
+"""What a judge is told, in numbered versions: the server's, and each dataset's own."""
+
+from collections.abc import Sequence
 
 from django.db import transaction
+from django.db.models import Max
 
 from capbench_site.accounts.models import User
 from capbench_site.core.canonical import digest
 from capbench_site.core.errors import UserError
 from capbench_site.core.locks import held
 from capbench_site.trail import chain
-from datasets.tasks.state import TaskState
-from evaluation.llm.prompts import TEXT, curators_text, messages_for, schema_of, task_blocks
-from evaluation.llm.replies import Message
-from evaluation.scoring.cleaning import without_reasoning
+from datasets.tasks.models import Dataset
+from evaluation.llm.prompts import TEXT, curators_text, schema_of
 from evaluation.scoring.replies import DATA_RULE
-from review.reviewing.judge.models import Prompt
+from review.reviewing.judge.models import Example, Prompt
 from review.reviewing.judge.replies import LABELS
+
+MOST_EXAMPLES = 20
 
 RUBRIC = """\
 - The answer is correct if it gives what the question asks for and agrees with an accepted answer.
@@ -47,39 +50,66 @@ SCHEMA = schema_of(
 )
 
 
-def find_prompt(number: int | None = None) -> Prompt:
-    """The newest, unless a number is given."""
-    newest = Prompt.objects.order_by("number").last()
-    if newest is None:
-        first = {"rubric": RUBRIC, "instructions": _instructions(RUBRIC)}
-        newest = Prompt.objects.get_or_create(number=1, defaults=first)[0]
-    if number is None:
-        return newest
-    if not 1 <= number <= newest.number:
-        raise UserError(f"There is no prompt {number}; the newest is {newest.number}.")
-    return Prompt.objects.get(number=number)
+def prompt_for(dataset: Dataset | None, number: int | None = None) -> Prompt:
+    """The dataset's newest, else the server's; or that number, unless it is another dataset's."""
+    if number is not None:
+        prompt = find_prompt(number)
+        if dataset and prompt.dataset not in (None, dataset):
+            raise UserError(f"Prompt {number} is another dataset's.")
+        return prompt
+    in_use = Prompt.objects.filter(retired=False).order_by("number")
+    own = in_use.filter(dataset=dataset).last() if dataset else None
+    if found := own or in_use.filter(dataset=None).last():
+        return found
+    first = {"rubric": RUBRIC, "instructions": _instructions(RUBRIC)}
+    return Prompt.objects.get_or_create(number=1, defaults=first)[0]
 
 
-def set_rubric(*, rubric: str, by: User | None) -> Prompt:
-    """A new version, unless it would equal the newest."""
+def find_prompt(number: int) -> Prompt:
+    prompt_for(None)  # which makes the first
+    found = Prompt.objects.filter(number=number).first() if 0 < number < 2**31 else None
+    if found is None:
+        raise UserError(f"There is no prompt {number}.")
+    return found
+
+
+def set_rubric(
+    *,
+    rubric: str,
+    dataset: Dataset | None = None,
+    examples: Sequence[Example] | None = None,
+    by: User | None,
+) -> Prompt:
+    """A new version, unless it would equal the one in use. No `examples` keeps those it has."""
     rubric = curators_text(rubric, "rubric")
     instructions = _instructions(rubric)
     with held("judge-prompts"), transaction.atomic():
-        newest = find_prompt()
-        if newest.instructions == instructions:
-            return newest
+        in_use = prompt_for(dataset)
+        before = list(in_use.examples.order_by("pk"))
+        examples = before if examples is None else list(examples)
+        if len(examples) > MOST_EXAMPLES:
+            raise UserError(f"A rubric holds at most {MOST_EXAMPLES} examples. Take some out.")
+        if (in_use.instructions, before) == (instructions, examples):
+            return in_use
+        number = Prompt.objects.aggregate(last=Max("number"))["last"] + 1
         prompt = Prompt.objects.create(
-            number=newest.number + 1, rubric=rubric, instructions=instructions, by=by
+            number=number, dataset=dataset, rubric=rubric, instructions=instructions, by=by
         )
-        chain.record(by, "rubric.edited", prompt, number=prompt.number, digest=digest(instructions))
+        for example in examples:
+            example.pk, example.prompt = None, prompt
+        Example.objects.bulk_create(examples)
+        scope = {"dataset": dataset.pk, "examples": len(examples)} if dataset else {}
+        chain.record(
+            by, "rubric.edited", prompt, number=number, digest=digest(instructions), **scope
+        )
         return prompt
+
+
+@transaction.atomic
+def use_servers_rubric(*, dataset: Dataset, by: User | None) -> None:
+    if Prompt.objects.filter(dataset=dataset, retired=False).update(retired=True):
+        chain.record(by, "rubric.retired", dataset)
 
 
 def _instructions(rubric: str) -> str:
     return _FRAME.format(rubric=rubric, data_rule=DATA_RULE)
-
-
-def ruling_messages(prompt: Prompt, task: TaskState, response: str) -> list[Message]:
-    """The metric's score and the model's name are left out: both would sway the judge."""
-    answer = ("ANSWER UNDER REVIEW", without_reasoning(response).strip())
-    return messages_for(prompt.instructions, [*task_blocks(task), answer])

@@ -1,12 +1,8 @@
 """A judge's replies, its decisions, their blind checks and its proposals commit together."""
 
-import hashlib
-import hmac
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
-
-from django.conf import settings
 
 from capbench_site.accounts.models import User
 from capbench_site.core.bulk import short_write
@@ -16,10 +12,9 @@ from review.curation.errands.findings import exclusion, key_correction
 from review.curation.proposals.proposing import Suggestion, propose_many
 from review.ledger.deciding.recording import Entry, record_decisions
 from review.ledger.decisions.models import Decision, Ruling
-from review.ledger.policies.judges import policy_of
-from review.ledger.verdicts.blind import hold_blind
 from review.ledger.verdicts.keeping import lock_dataset
-from review.reviewing.judge.cases import Case, undecided
+from review.reviewing.judge.briefs import Case
+from review.reviewing.judge.drawing import draw_share
 from review.reviewing.judge.models import Judge, Judgement
 
 Replied = list[tuple[Case, Judgement]]
@@ -49,7 +44,7 @@ def _record(run: Run, judge: Judge, replied: Replied, trial: bool, by: User | No
     if not trial:
         earlier.filter(decision="").update(counted=False)
         earlier.filter(result__in=[one.result_id for one in rulings]).update(counted=False)
-    _draw(run, judge, rulings)
+    draw_share(run, judge, rulings)
     Judgement.objects.bulk_create(judgements)
     if rulings:
         entries = [_entry(one) for one in rulings]
@@ -60,26 +55,6 @@ def _record(run: Run, judge: Judge, replied: Replied, trial: bool, by: User | No
     if others := len(judgements) - len(rulings):
         action = "judge.tried" if trial else "judge.failed"
         chain.record(by, action, run, judge=str(judge), count=others)
-
-
-def _draw(run: Run, judge: Judge, rulings: list[Judgement]) -> None:
-    """Before anyone can have seen the ruling, and whatever it says."""
-    share = policy_of(run).check_share
-    drawn = {one.result_id: one for one in rulings if _lot(one.key) < share}
-    # Someone may have decided a result while its question was under way.
-    still_open = set(undecided().filter(pk__in=drawn).values_list("pk", flat=True))
-    held = [one for pk, one in drawn.items() if pk in still_open]
-    for one in held:
-        one.sampled = True
-    if held:
-        results = [one.result for one in held]
-        hold_blind(dataset_pk=run.dataset_id, results=results, holder=f"judge:{judge.pk}")
-
-
-def _lot(key: str) -> float:
-    """Nobody can foresee it, and a ruling that many runs reuse has still only one lot."""
-    mixed = hmac.digest(settings.SECRET_KEY.encode(), key.encode(), hashlib.sha256)
-    return int.from_bytes(mixed[:6]) / 2**48
 
 
 def _entry(one: Judgement) -> Entry:

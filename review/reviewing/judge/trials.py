@@ -1,29 +1,55 @@
 """Trying judges on results that people have decided. A trial decides and verifies nothing."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field
 from typing import Any
+
+from django.db.models import QuerySet
 
 from capbench_site.core.canonical import digest
 from capbench_site.core.errors import UserError
 from datasets.tasks.models import Dataset
 from review.ledger.verdicts.models import Source
 from review.reviewing.judge.agreement import Agreement
-from review.reviewing.judge.cases import decided
-from review.reviewing.judge.models import Judge, Judgement
+from review.reviewing.judge.cases import Judging, Plan, decided, plan
+from review.reviewing.judge.models import Example, Judge, Judgement, Prompt
 from review.statistics.paired import mcnemar
 
 SIZE = 100
 
 
-def trial_results(dataset: Dataset | None, size: int | None) -> list[int]:
+def plan_trial(judgings: Sequence[Judging], dataset: Dataset | None) -> list[Plan]:
+    prompts = [judging.prompt for judging in judgings]
+    dataset = dataset_for(prompts, dataset)
+    result_pks = _results(dataset, judgings[0].asking.limit, prompts)
+    return [plan(judging, result_pks) for judging in judgings]
+
+
+def dataset_for(prompts: Sequence[Prompt], dataset: Dataset | None) -> Dataset | None:
+    """A dataset's own prompt is tried on that dataset alone."""
+    wanted = {dataset, *(prompt.dataset for prompt in prompts)} - {None}
+    if len(wanted) > 1:
+        raise UserError("A dataset's own prompt can be tried only on that dataset.")
+    return wanted.pop() if wanted else None
+
+
+def _taught(prompts: Sequence[Prompt]) -> QuerySet[Any]:
+    """The tasks whose answer a prompt gives away."""
+    return Example.objects.filter(prompt__in=prompts).values("result__task")
+
+
+def _results(dataset: Dataset | None, size: int | None, prompts: Sequence[Prompt]) -> list[int]:
     """In an order that is random but fixed, so that every judge meets the same results."""
     verdicts = decided().filter(run__dataset=dataset) if dataset else decided()
+    verdicts = verdicts.exclude(task__in=_taught(prompts))
     answers = {
         (t, key): pk
         for pk, t, key in verdicts.order_by("-pk").values_list("pk", "task_id", "answer_key")
     }
     if not answers:
-        raise UserError("A trial needs results that people have decided, and there are none yet.")
+        raise UserError(
+            "A trial needs results that people have decided, and there are none, examples aside."
+        )
     return sorted(answers.values(), key=digest)[: SIZE if size is None else size]
 
 
@@ -54,6 +80,7 @@ def side_by_side(judges: list[Judge], dataset: Dataset | None = None) -> SideByS
     """Of one judge or two."""
     tried = Judgement.objects.filter(trial=True, current=True, result__verdict__source=Source.HUMAN)
     tried = (tried.filter(run__dataset=dataset) if dataset else tried).order_by("result_id")
+    tried = tried.exclude(result__task__in=_taught([judge.prompt for judge in judges]))
     columns = ("result_id", "pk", "decision", "result__verdict__value")
     sides = [{r[0]: r[1:] for r in tried.filter(judge=j).values_list(*columns)} for j in judges]
     table = SideBySide(judges, [Agreement() for _ in judges])
@@ -61,7 +88,7 @@ def side_by_side(judges: list[Judge], dataset: Dataset | None = None) -> SideByS
         rows = [side[result_pk] for side in sides]
         table.results += 1
         for agreement, row in zip(table.agreements, rows, strict=True):
-            agreement.add(*row)
+            agreement.add(*row[1:])
         right = [ruling == people for _, ruling, people in rows]
         if not all(right):
             table.differing.append([row[0] for row in rows])

@@ -1,11 +1,18 @@
 from django.urls import path
 
-from review.reviewing.judge import run_views, views
+from review.reviewing.judge import rubric_views, run_views, views
 
 urlpatterns = [
     path("runs/<int:pk>/judge/", run_views.tab, name="run-judge"),
     path("runs/<int:pk>/judge/ask/", run_views.ask, name="run-judge-ask"),
     path("runs/<int:pk>/judge/policy/", run_views.policy, name="run-judge-policy"),
+    path("runs/<int:pk>/judge/checks/", run_views.more_checks, name="run-judge-checks"),
+    path("datasets/<int:pk>/rubric/", rubric_views.page, name="dataset-rubric"),
+    path("datasets/<int:pk>/rubric/save/", rubric_views.save, name="dataset-rubric-save"),
+    path(
+        "datasets/<int:pk>/rubric/default/", rubric_views.use_default, name="dataset-rubric-default"
+    ),
+    path("judges/<int:pk>/examples/", rubric_views.examples, name="judge-examples"),
     path("judges/", views.judge_list, name="judges"),
     path("judges/<int:pk>/", views.judge_page, name="judge"),
     path("judges/rubric/", views.rubric, name="judge-rubric"),

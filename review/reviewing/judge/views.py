@@ -12,17 +12,19 @@ from django.views.decorators.http import require_POST, require_safe
 
 from capbench_site.accounts.access import Request, requires
 from capbench_site.accounts.models import Role
+from capbench_site.core.errors import UserError
 from capbench_site.web.paging import page_of
 from datasets.tasks.models import Dataset
 from evaluation.llm.confirming import confirmation
 from review.reviewing.judge import checks
-from review.reviewing.judge.cases import Judging, plan
+from review.reviewing.judge.cases import Judging
+from review.reviewing.judge.examples import differing
 from review.reviewing.judge.forms import RubricForm, TrialForm, TrialsForm
 from review.reviewing.judge.jobs import start_judging
 from review.reviewing.judge.models import Judge, Judgement, Prompt
-from review.reviewing.judge.prompts import find_prompt, set_rubric
+from review.reviewing.judge.prompts import prompt_for, set_rubric
 from review.reviewing.judge.showing import shown, with_keys
-from review.reviewing.judge.trials import side_by_side, trial_results
+from review.reviewing.judge.trials import plan_trial, side_by_side
 
 BAR = {"least_checks": checks.LEAST_CHECKS, "least_agreement": checks.LEAST_AGREEMENT}
 
@@ -39,11 +41,12 @@ def _judge_list(request: Request, **bound_forms: Any) -> HttpResponse:
         asked=Count("judgements", filter=current & Q(judgements__trial=False)),
         tried=Count("judgements", filter=current & Q(judgements__trial=True)),
     )
-    newest = find_prompt()
+    newest = prompt_for(None)
     context: dict[str, Any] = {
         "lines": [(judge, checks.check_of(judge)) for judge in judges.order_by("-pk")],
         "newest": newest,
-        "prompts": Prompt.objects.select_related("by").order_by("-number"),
+        "prompts": Prompt.objects.filter(dataset=None).select_related("by").order_by("-number"),
+        "datasets": _datasets_and_prompts(),
     }
     if request.user.is_curator:
         context["form"] = TrialForm(initial={"against": Judge.objects.order_by("pk").last()})
@@ -51,15 +54,22 @@ def _judge_list(request: Request, **bound_forms: Any) -> HttpResponse:
     return render(request, "review/judge/list.html", context | bound_forms | BAR)
 
 
+def _datasets_and_prompts() -> list[tuple[Dataset, int | None]]:
+    own = Prompt.objects.filter(retired=False).order_by("number").values_list("dataset", "number")
+    numbers = dict(own)
+    return [(one, numbers.get(one.pk)) for one in Dataset.published.order_by("name")]
+
+
 @requires(Role.VIEWER)
 @require_safe
 def judge_page(request: Request, pk: int) -> HttpResponse:
     judge = get_object_or_404(Judge.objects.select_related("prompt"), pk=pk)
     check, own = checks.check_of(judge), judge.judgements.filter(current=True)
-    datasets = Dataset.objects.filter(pk__in=own.filter(trial=False).values("run__dataset"))
-    page = page_of(
-        request, check.agreement.differing, size=25, total=len(check.agreement.differing)
+    datasets = Dataset.objects.filter(
+        pk__in=own.filter(Q(trial=False) | Q(sampled=True)).values("run__dataset")
     )
+    cases = shown(differing(judge)).order_by("-sampled", "pk")
+    page = page_of(request, cases, size=25, total=cases.count())
     context = {
         "judge": judge,
         "check": check,
@@ -70,7 +80,7 @@ def judge_page(request: Request, pk: int) -> HttpResponse:
             tried=Count("pk", filter=Q(trial=True)),
         ),
         "page": page,
-        "rows": with_keys(shown(own.filter(pk__in=page.rows)).order_by("pk")),
+        "rows": with_keys(page.rows),
     }
     return render(request, "review/judge/judge.html", context | BAR)
 
@@ -92,14 +102,16 @@ def try_judge(request: Request) -> HttpResponse:
     form = TrialForm(request.POST)
     if not form.is_valid():
         return _judge_list(request, form=form)
-    asking, prompt = form.asking(), form.chosen_prompt()
     dataset, old = form.cleaned_data["dataset"], form.cleaned_data["against"]
-    judgings = [Judging(asking, prompt, trial=True)]
-    if old and (old.model, old.prompt) != (asking.model, prompt):
-        as_before = replace(asking, model=old.model, endpoint=old.endpoint)
-        judgings.append(Judging(as_before, old.prompt, trial=True))
-    result_pks = trial_results(dataset, asking.limit)
-    plans, title = [plan(judging, result_pks) for judging in judgings], f"Trying {asking.model}"
+    try:
+        judgings = [new := form.judging(dataset, trial=True)]
+        if old and (old.model, old.prompt) != (new.asking.model, new.prompt):
+            as_before = replace(new.asking, model=old.model, endpoint=old.endpoint)
+            judgings.append(Judging(as_before, old.prompt, trial=True))
+        plans, title = plan_trial(judgings, dataset), f"Trying {new.asking.model}"
+    except UserError as error:
+        form.add_error(None, str(error))
+        return _judge_list(request, form=form)
     estimates = [planned.estimate for planned in plans]
     if not form.confirmed and any(estimate.cases for estimate in estimates):
         return confirmation(request, form, title=title, estimates=estimates, back=reverse("judges"))

@@ -26,3 +26,18 @@ def flagged_run(count=3, **options):
 
 def judge(run, *arguments, model="wise", share=0):
     return command("judge", run.name, "--model", model, "--check-share", share, *arguments)
+
+
+CALL = {"name": "search", "arguments": '{"for": "La Liga"}'}
+CHAT = [
+    {"role": "system", "content": "You answer about football."},
+    {"role": "user", "content": "What is La Liga?"},
+    {
+        "role": "assistant",
+        "content": None,
+        "tool_calls": [{"id": "c1", "type": "function", "function": CALL}],
+    },
+    {"role": "tool", "tool_call_id": "c1", "content": "The top league of Spain."},
+    {"role": "assistant", "content": "Spain's top league."},
+    {"role": "user", "content": "How many teams?"},
+]

@@ -1,8 +1,12 @@
 """Policies, blind checks and trials."""
 
+from functools import cache
+
 import pytest
 from django.core.management import CommandError
 
+from benchmarks.judge_verification import ever_verified
+from review.ledger.deciding.recording import undo
 from review.ledger.decisions.models import Decision
 from review.ledger.verdicts.models import BlindCase, Verdict
 from review.reviewing.judge import checks
@@ -150,3 +154,45 @@ def test_a_failure_no_longer_counts_once_people_have_decided_the_result(llm, rev
     judge(run)
     decide(reviewer, run, "t0", "incorrect")
     assert command("summary", run.name)["judge"]["failures"] == 1
+
+
+def test_a_judge_at_the_bar_is_seldom_verified_however_often_it_is_looked_at():
+    assert ever_verified(rule := cache(checks.verifies), 0.85, 250, 4000)[0] <= 0.05
+    assert ever_verified(rule, 0.97, 250, 4000)[0] > 0.99
+
+
+def test_only_the_first_blind_decision_is_a_check(llm, reviewer):
+    llm.answer = ruling()
+    run = flagged_run(1)
+    judge(run, share=1)
+    undo(decision=decide(reviewer, run, "t0", "incorrect"), by=reviewer)
+    decide(reviewer, run, "t0", "correct")  # having seen what the judge said
+    found = check_of(Judge.objects.get()).agreement
+    assert (found.compared, found.agreed) == (1, 0)
+
+
+def test_more_checks_are_offered_and_a_run_that_waits_for_them_gets_them(
+    llm, reviewer, curator, signed_in
+):
+    llm.answer = ruling()
+    run, client = flagged_run(34), signed_in(curator)
+    assert judge(run)["checks"]["to_draw"] == 30
+    assert judge(run, "--more-checks", 2)["checks"]["waiting"] == 2
+    for task_id in sample_of(run):
+        decide(reviewer, run, task_id, "correct")
+    assert "Draw 28 more" in client.get(f"/runs/{run.pk}/judge/").text
+    client.post(f"/runs/{run.pk}/judge/checks/", {"judge": Judge.objects.get().pk, "count": 5})
+    found = judge(run, "--policy", "verified", share=0.1)["checks"]
+    assert (found["compared"], found["waiting"], found["to_draw"]) == (2, 28, 0)
+    assert Verdict.objects.filter(blind=True).count() == 28
+
+
+def test_checks_outlive_their_run_where_the_answers_do(llm, reviewer):
+    llm.answer = ruling()
+    erased = flagged_run(3)
+    flagged_run(2)
+    judge(erased, share=1)
+    for task_id in sample_of(erased):
+        decide(reviewer, erased, task_id, "correct")
+    command("erase", "--run", erased.name, "--yes")
+    assert check_of(Judge.objects.get()).agreement.compared == 2
