@@ -9,7 +9,7 @@ class Migration(migrations.Migration):
     dependencies = [
         ('datasets', '0003_one_search_index'),
         ('evaluation', '0002_passages_and_labels_of_runs'),
-        ('review', '0005_decisions_across_runs'),
+        ('review', '0006_even_splits_and_sightings'),
     ]
 
     operations = [
