@@ -5,9 +5,9 @@ from math import sqrt
 from .proportions import Interval, normal_quantile
 
 
-def mcnemar(fixes: int, regressions: int) -> float:
+def mcnemar(fixes: float, regressions: float) -> float:
     """The two-sided p-value of McNemar's exact test."""
-    from scipy.special import betainc
+    from scipy.special import betainc  # slow to load
 
     if fixes == regressions:
         return 1.0
@@ -15,12 +15,12 @@ def mcnemar(fixes: int, regressions: int) -> float:
     return min(1.0, 2 * float(betainc(more, fewer + 1, 0.5)))
 
 
-def paired_interval(fixes: int, regressions: int, total: int, confidence: float = 0.95) -> Interval:
+def paired_interval(fixes: float, regressions: float, total: float, confidence: float = 0.95) -> Interval:
     """Tango's score interval for (fixes - regressions) / total.
 
     Unlike the normal interval, it keeps a width when the runs never differ.
     """
-    if min(fixes, regressions) < 0 or fixes + regressions > total:
+    if min(fixes, regressions) < 0 or fixes + regressions > total + 1e-6:
         raise ValueError(f"{total} tasks cannot hold {fixes} fixes and {regressions} regressions.")
     if not total:
         return Interval(-1.0, 1.0)
@@ -31,7 +31,7 @@ def paired_interval(fixes: int, regressions: int, total: int, confidence: float 
     )
 
 
-def _highest_difference(fixes: int, regressions: int, total: int, z: float) -> float:
+def _highest_difference(fixes: float, regressions: float, total: float, z: float) -> float:
     accepted, rejected = (fixes - regressions) / total, 1.0
     for _ in range(60):
         middle = (accepted + rejected) / 2
@@ -43,7 +43,7 @@ def _highest_difference(fixes: int, regressions: int, total: int, z: float) -> f
     return accepted
 
 
-def _spread(fixes: int, regressions: int, total: int, difference: float) -> float:
+def _spread(fixes: float, regressions: float, total: float, difference: float) -> float:
     """The standard deviation of fixes - regressions, were `difference` the true one."""
     linear = (2 * total - fixes + regressions) * difference - fixes - regressions
     constant = -regressions * difference * (1 - difference)

@@ -1,6 +1,6 @@
-"""Intervals for one rate. SciPy is imported only where it is used, since it is slow to load."""
+"""Intervals for one rate."""
 
-from math import sqrt
+from math import hypot, sqrt
 from statistics import NormalDist
 from typing import NamedTuple
 
@@ -14,7 +14,7 @@ def normal_quantile(confidence: float = 0.95) -> float:
     return NormalDist().inv_cdf((1 + confidence) / 2)
 
 
-def wilson(hits: int, total: int, confidence: float = 0.95) -> Interval:
+def wilson(hits: float, total: float, confidence: float = 0.95) -> Interval:
     """Wilson's score interval. With no rows, nothing is ruled out."""
     _check(hits, total)
     if not total:
@@ -25,6 +25,13 @@ def wilson(hits: int, total: int, confidence: float = 0.95) -> Interval:
     return Interval(centre - half if hits else 0.0, centre + half if hits < total else 1.0)
 
 
-def _check(hits: int, total: int) -> None:
+def combined(centre: float, *errors: Interval) -> Interval:
+    """One interval for independent errors around one estimate: their margins add in square."""
+    below = hypot(*(max(0.0, centre - error.low) for error in errors))
+    above = hypot(*(max(0.0, error.high - centre) for error in errors))
+    return Interval(centre - below, centre + above)
+
+
+def _check(hits: float, total: float) -> None:
     if not 0 <= hits <= total:
         raise ValueError(f"{hits} of {total} is not a rate.")

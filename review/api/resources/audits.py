@@ -11,7 +11,7 @@ from capbench_site.core.errors import UserError
 from capbench_site.jobs import running
 from evaluation.runs.models import Run
 from review.api.given import Amount, Given, Id, several
-from review.api.operations import Call, operation
+from review.api.operations import Call, operation, route
 from review.api.paging import Paged, narrowed, page, page_of
 from review.api.resources.jobs import STARTS_A_JOB
 from review.api.shapes import AsIs, figure, person, texts
@@ -20,13 +20,20 @@ from review.reviewing.audits.drawing import LARGEST, Cost, Order, cost_of
 from review.reviewing.audits.framing import MOST_RUNS
 from review.reviewing.audits.listing import task_ids_of
 from review.reviewing.audits.models import Audit, AuditedRun
-from review.reviewing.audits.standing import standing_of
+from review.reviewing.audits.selectors import every_part, newest_audit
+from review.reviewing.audits.starting import start_drawing, start_extending, start_withdrawing
+from review.reviewing.audits.standing import standings_of
 
 
 class CriterionSerializer(AsIs):
     name = serializers.CharField()
     limit = serializers.FloatField()
     status = serializers.ChoiceField([MET, MISSED, OPEN])
+
+
+class IntervalSerializer(AsIs):
+    low = serializers.FloatField()
+    high = serializers.FloatField()
 
 
 class AuditedSerializer(AsIs):
@@ -39,6 +46,7 @@ class AuditedSerializer(AsIs):
     size = serializers.IntegerField()
     finished = serializers.BooleanField()
     audit = serializers.IntegerField()
+    population = IntervalSerializer(help_text="For the traffic that the results were drawn from.")
     criteria = CriterionSerializer(many=True)
 
 
@@ -54,13 +62,15 @@ class AuditSerializer(serializers.Serializer):
     dataset = serializers.IntegerField(source="dataset_id")
     version = serializers.IntegerField()
     runs = serializers.SerializerMethodField()
-    size = serializers.IntegerField()
+    size = serializers.IntegerField(source="drawn")
+    extensions = serializers.ListField(child=serializers.IntegerField(), help_text="Their sizes.")
     seed = serializers.IntegerField()
     width = figure()
     least_accuracy = figure()
     most_critical = figure()
     by = person()
     drawn_at = serializers.DateTimeField()
+    withdrawn_at = serializers.DateTimeField(allow_null=True)
 
     def get_runs(self, audit: Audit) -> list[int]:
         return [part.run_id for part in audit.parts.all()]
@@ -102,9 +112,15 @@ class NewAudit(Sizing):
     example = {"runs": [1], "size": 200, "least_accuracy": 0.8}
 
 
+class Extending(Given):
+    size = Id(max_value=LARGEST, help_text="How many tasks to add.")
+
+    example = {"size": 100}
+
+
 def _audits() -> QuerySet[Audit]:
     parts = Prefetch("parts", AuditedRun.objects.only("audit", "run").order_by("run_id"))
-    return Audit.objects.defer("tasks", "sample").select_related("by").prefetch_related(parts)
+    return Audit.objects.defer("tasks", "sample", "added").select_related("by").prefetch_related(parts)
 
 
 def _asked(given: dict[str, Any]) -> tuple[list[Run], Order]:
@@ -130,14 +146,7 @@ def draw_audit(call: Call) -> int:
     Its cases then head the queue, blind.
     """
     runs, order = _asked(call.given)
-    return running.start(
-        "draw_audit",
-        title=f"Drawing an audit of {runs[0].name}",
-        by=call.user,
-        run_pks=[run.pk for run in runs],
-        order=asdict(order),
-        token=str(uuid.uuid4()),
-    ).pk
+    return start_drawing(runs, order, token=uuid.uuid4(), by=call.user).pk
 
 
 @operation(Role.ADMINISTRATOR, takes=Sizing, gives=CostSerializer)
@@ -151,10 +160,9 @@ def price_audit(call: Call) -> Cost:
 def get_audit(call: Call, pk: int) -> Audit:
     """Read an audit, and where it stands for each run."""
     audit: Any = get_object_or_404(_audits(), pk=pk)
-    audit.standings = [
-        {"run": part.run_id, **standing_of(part.pk, part.run_id, audit.dataset_id, audit.token)}
-        for part in audit.parts.all()
-    ]
+    parts = list(audit.parts.all())
+    found = zip(parts, standings_of(parts), strict=True)
+    audit.standings = [{"run": part.run_id, **standing} for part, standing in found]
     return audit
 
 
@@ -162,3 +170,29 @@ def get_audit(call: Call, pk: int) -> Audit:
 def get_sample(call: Call, pk: int) -> dict[str, Any]:
     """The tasks that an audit drew."""
     return {"task_ids": task_ids_of(get_object_or_404(Audit, pk=pk))}
+
+
+@operation(Role.ADMINISTRATOR, takes=Extending, **STARTS_A_JOB)
+def extend_audit(call: Call, pk: int) -> int:
+    """Add tasks to an audit.
+
+    All its labels go on counting.
+    """
+    part = get_object_or_404(every_part().filter(audit=pk).order_by("pk")[:1])
+    return start_extending(part, size=call.given["size"], token=uuid.uuid4(), by=call.user).pk
+
+
+@operation(Role.ADMINISTRATOR, **STARTS_A_JOB)
+def withdraw_audit(call: Call, pk: int) -> int:
+    """Withdraw an audit that nobody has begun to judge.
+
+    It stays listed.
+    """
+    part = get_object_or_404(every_part().filter(audit=pk).order_by("pk")[:1])
+    return start_withdrawing(part, by=call.user).pk
+
+
+ROUTES = [
+    route("audits/<int:pk>/extensions/", "audit-extensions", post=extend_audit),
+    route("audits/<int:pk>/withdrawal/", "audit-withdrawal", post=withdraw_audit),
+]

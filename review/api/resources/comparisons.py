@@ -7,12 +7,14 @@ from evaluation.runs.lookup import run_or_404
 from review.api.given import MOST_AT_ONCE
 from review.api.operations import Call, operation
 from review.api.shapes import AsIs, figure, texts
+from review.ledger.verdicts.moments import A_REQUEST, one_moment_of
 from review.reporting.comparing.lineup import line_up
 from review.reporting.comparing.pairing import changes, comparison
 
 
 class PairedSerializer(AsIs):
     tasks = serializers.IntegerField()
+    questions = serializers.IntegerField(help_text="Copies of a question count as one.")
     baseline_rate = figure()
     candidate_rate = figure()
     difference = figure(help_text="Candidate minus baseline.")
@@ -44,6 +46,8 @@ class ComparisonSerializer(PairedSerializer):
     candidate = serializers.CharField()
     shared = serializers.IntegerField()
     unscored = serializers.IntegerField()
+    undecided = serializers.IntegerField(help_text="Left out for having no reference.")
+    uneven = serializers.DictField(help_text="Tasks that were reviewed in one run only.")
     headline = HeadlineSerializer()
     conclusion = serializers.CharField()
     metric = PairedSerializer()
@@ -61,10 +65,12 @@ def compare_runs(call: Call, pk: int, candidate: int) -> dict[str, Any]:
 
     Below curator, undecided blind cases are left out of the slices and the lists of tasks.
     """
-    lineup = line_up([run_or_404(pk), run_or_404(candidate)], hide_blind=not call.user.is_curator)
-    regressions, fixes = changes(lineup, 1)
-    return {
-        **comparison(lineup, 1),
-        "regressed_task_ids": lineup.task_ids(regressions[:MOST_AT_ONCE]),
-        "fixed_task_ids": lineup.task_ids(fixes[:MOST_AT_ONCE]),
-    }
+    runs = [run_or_404(pk), run_or_404(candidate)]
+    with one_moment_of(runs, patience=A_REQUEST):
+        lineup = line_up(runs, hide_blind=not call.user.is_curator)
+        regressions, fixes = changes(lineup, 1)
+        return {
+            **comparison(lineup, 1),
+            "regressed_task_ids": lineup.task_ids(regressions[:MOST_AT_ONCE]),
+            "fixed_task_ids": lineup.task_ids(fixes[:MOST_AT_ONCE]),
+        }

@@ -18,6 +18,7 @@ from review.api.paging import Paged, narrowed, page, page_of
 from review.api.resources.audits import AuditedSerializer
 from review.api.resources.jobs import STARTS_A_JOB, start_import
 from review.api.shapes import AsIs, figure, person, texts
+from review.ledger.verdicts.moments import A_REQUEST, one_moment_of
 from review.reporting.runs.summary import summarise
 
 
@@ -44,6 +45,7 @@ class SummarySerializer(AsIs):
     results = serializers.IntegerField()
     excluded = serializers.IntegerField()
     unscored = serializers.IntegerField()
+    undecided = serializers.IntegerField(help_text="They have no reference, and no ruling yet.")
     flagged = serializers.IntegerField()
     queued = serializers.IntegerField()
     escalated = serializers.IntegerField()
@@ -138,7 +140,9 @@ def get_run(call: Call, pk: int) -> Run:
 @operation(Role.VIEWER, gives=SummarySerializer)
 def get_summary(call: Call, pk: int) -> dict[str, Any]:
     """A run's figures."""
-    return summarise(run_or_404(pk))
+    run = run_or_404(pk)
+    with one_moment_of([run], patience=A_REQUEST):
+        return summarise(run)
 
 
 @operation(Role.CURATOR, takes=Rescoring, **STARTS_A_JOB)

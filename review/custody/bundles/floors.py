@@ -5,11 +5,14 @@ from collections.abc import Mapping
 from typing import Any
 
 from capbench_site.core.errors import UserError
+from capbench_site.core.wording import counted
 from evaluation import gates
 from evaluation.runs.models import Run
+from review.ledger.verdicts.moments import one_moment_of
 from review.ledger.verdicts.selectors import counts_of
 from review.reporting.runs.summary import summarise
 from review.reporting.runs.wording import describe
+from review.reviewing.audits.leading import finished_part
 
 
 def add_floor_arguments(parser: ArgumentParser) -> None:
@@ -18,8 +21,9 @@ def add_floor_arguments(parser: ArgumentParser) -> None:
 
 
 def gated_summary(run: Run, floor: gates.Floor | None) -> dict[str, Any]:
-    summary = summarise(run)
-    return {**summary, "gate": _judge(run, summary, floor)} if floor else summary
+    with one_moment_of([run]):
+        summary = summarise(run)
+        return {**summary, "gate": _judge(run, summary, floor)} if floor else summary
 
 
 def status_of(*summaries: Mapping[str, Any]) -> int:
@@ -31,8 +35,7 @@ def describe_gated(summary: Mapping[str, Any]) -> str:
 
 
 def _judge(run: Run, summary: Mapping[str, Any], floor: gates.Floor) -> dict[str, Any]:
-    # Half an audit is never tested: stopping when the number looks good is no random sample.
-    audited = summary["audited"] if summary["audited"] and summary["audited"]["finished"] else None
+    audited = finished_part(summary["audited"])
     figure = floor.figure or ("audited" if audited else "adjudicated_rate")
     if figure in ("audited", "audited_low"):
         if not audited:
@@ -42,5 +45,16 @@ def _judge(run: Run, summary: Mapping[str, Any], floor: gates.Floor) -> dict[str
         value = summary[figure]
     counts = counts_of(run)
     by_the_metric = figure in ("pass_rate", "mean_score")
-    unscored = counts.included - counts.scored if by_the_metric else counts.unscored
-    return floor.judge(figure, value, unscored, counts.included)
+    # Results with no reference are not unscored. A figure either speaks for them, or says not.
+    keyed_only = by_the_metric or (figure == "adjudicated_rate" and counts.undecided)
+    apart = counts.open_tasks if keyed_only else 0
+    unscored = counts.included - apart - counts.scored if by_the_metric else counts.unscored
+    gate = floor.judge(figure, value, unscored, counts.included - apart)
+    if apart and value is None:
+        gate["reason"] = (
+            f"Not tested: {run.name} has no {gates.FIGURES[figure]}, since its results have no "
+            "reference. A finished audit gives a figure to test."
+        )
+    elif apart:
+        gate["reason"] += f" That leaves out {counted(apart, 'result')} with no reference."
+    return gate

@@ -4,10 +4,12 @@ from typing import Any
 
 from capbench_site.core.errors import UserError
 from capbench_site.running import commands
-from datasets.writing import whole_file
+from datasets.writing import whole_file, write_rows
 from evaluation.gates import NO_TEST, add_tolerances
 from evaluation.runs.selectors import find_run
+from review.ledger.verdicts.moments import one_moment_of
 from review.reporting.comparing import wording
+from review.reporting.comparing.exporting import COLUMNS, changed_rows
 from review.reporting.comparing.gate import Gate
 from review.reporting.comparing.leaderboard import leaderboard
 from review.reporting.comparing.lineup import Lineup, line_up
@@ -29,6 +31,9 @@ class Command(commands.Command):
         parser.add_argument("baseline", metavar="BASELINE")
         parser.add_argument("candidates", nargs="+", metavar="CANDIDATE")
         parser.add_argument("--out", type=Path, metavar="FILE.md", help="also write a memo")
+        parser.add_argument(
+            "--changes", type=Path, metavar="FILE", help="also write the tasks that differ, as rows"
+        )
         group = parser.add_argument_group("in CI")
         add = group.add_argument
         add(
@@ -52,11 +57,20 @@ class Command(commands.Command):
 
     def run(self, **options: Any) -> dict[str, Any]:
         gate = _gate(options)
-        lineup = line_up([find_run(name) for name in (options["baseline"], *options["candidates"])])
+        runs = [find_run(name) for name in (options["baseline"], *options["candidates"])]
+        with one_moment_of(runs, self.progress):
+            return self._compare(line_up(runs), gate, options)
+
+    def _compare(
+        self, lineup: Lineup, gate: Gate | None, options: dict[str, Any]
+    ) -> dict[str, Any]:
         found = [_compared(lineup, index, gate) for index in range(1, len(lineup.runs))]
         if out := options["out"]:
             with whole_file(out) as file:
                 file.write(memo(lineup).encode())
+        if out := options["changes"]:
+            rows = (row for n in range(1, len(lineup.runs)) for row in changed_rows(lineup, n))
+            write_rows(out, rows, columns=COLUMNS)
         self.status = max(each["gate"]["status"] for each in found) if gate else 0
         return {**found[0], "others": found[1:], "leaderboard": leaderboard(lineup)}
 

@@ -5,6 +5,7 @@ from typing import Any
 
 from review.charts.ranges import Axis
 from review.reporting.comparing import wording
+from review.reviewing.audits.leading import telling
 
 
 def plotted(lines: Sequence[Mapping[str, Any]]) -> dict[str, Any]:
@@ -36,7 +37,12 @@ def in_words(line: Mapping[str, Any]) -> dict[str, str]:
 
 def figures_of(found: Mapping[str, Any]) -> list[dict[str, Any]]:
     lines = [{**found, "name": "After review"}, {**found["metric"], "name": "Automatic pass rate"}]
-    if audited := found["audited"]:
-        own = {"name": "Audited", "difference": audited["estimate"], "tasks": audited["frame"]}
-        lines.insert(0, {**audited, **own})
+    if audited := telling(found["audited"]):
+        own = {
+            "name": "Audited, on these tasks",
+            "difference": audited["estimate"],
+            "tasks": audited["frame"],
+        }
+        wider = {**own, **audited["population"], "name": "Audited, on other tasks like these"}
+        lines[:0] = [{**audited, **own}, {**audited, **wider}]
     return lines

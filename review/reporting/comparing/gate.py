@@ -5,8 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from capbench_site.core.errors import UserError
+from capbench_site.core.wording import counted
 from evaluation.gates import FAILED, MOST_UNSCORED, PASSED, SLACK, TOO_MANY_UNSCORED, in_points
 from review.reporting.comparing.wording import FIGURES, interval, points
+from review.reviewing.audits.leading import finished_part
 
 
 @dataclass(frozen=True)
@@ -18,29 +20,49 @@ class Gate:
 
     def judge(self, found: Mapping[str, Any]) -> dict[str, Any]:
         figure, tested = self._tested(found)
-        unscored = 1 - tested.get("tasks", found["tasks"]) / found["shared"]
+        subject = f"{FIGURES[figure]} of {found['candidate']}"
+        unscored = tested.get("unscored", found["unscored"]) / found["shared"]
         if tested["difference"] is None or unscored > self.most_unscored + SLACK:
             status = TOO_MANY_UNSCORED
             reason = (
-                f"Not tested: {unscored:.1%} of the shared tasks are unscored, and at most "
-                f"{self.most_unscored * 100:g}% may be. The {FIGURES[figure]} of "
-                f"{found['candidate']} was to be tested, with a margin of "
-                f"{in_points(self.margin)}."
+                f"Not tested: {self._why_not(unscored)}. The {subject} was to be tested, with a "
+                f"margin of {in_points(self.margin)}."
             )
         else:
-            value = tested["high"] if self.beyond_noise else tested["difference"]
-            status = FAILED if value < -self.margin - SLACK else PASSED
+            excuse = self._is_worse(tested) and self._excuse(figure, tested)
+            status = FAILED if self._is_worse(tested) and not excuse else PASSED
+            tasks = counted(tested.get("tasks") or found["shared"], "shared task")
             reason = (
-                f"{'Regression' if status else 'No regression'}: the {FIGURES[figure]} of "
-                f"{found['candidate']} differs by {points(tested['difference'])} points "
-                f"({interval(tested)}) on {found['shared']:,} shared tasks. "
-                f"The margin is {in_points(self.margin)}"
+                f"{'Regression' if status else 'No regression'}: the {subject} differs by "
+                f"{points(tested['difference'])} points ({interval(tested)}) on {tasks}. "
+                f"{excuse or ''}The margin is {in_points(self.margin)}"
                 f"{', for the top of the interval' if self.beyond_noise else ''}."
             )
         return {"figure": figure, "margin": self.margin, "status": status, "reason": reason}
 
+    def _why_not(self, unscored: float) -> str:
+        if unscored <= self.most_unscored + SLACK and unscored < 1:
+            return "the shared tasks have no reference to be scored against, and need review"
+        return (
+            f"{unscored:.1%} of the shared tasks are unscored, and at most "
+            f"{self.most_unscored * 100:g}% may be"
+        )
+
+    def _is_worse(self, tested: Mapping[str, Any]) -> bool:
+        top = tested.get("population", tested)["high"]
+        return bool((top if self.beyond_noise else tested["difference"]) < -self.margin - SLACK)
+
+    def _excuse(self, figure: str, tested: Mapping[str, Any]) -> str:
+        """Reviewing must never be what fails a candidate that is as good."""
+        if figure == "adjudicated_rate" and not self._is_worse(tested["uneven"]["strict"]):
+            return "That comes of answers that were reviewed in one run only. "
+        unseen = figure == "audited" and not tested["regressions_found"]
+        if unseen and tested["high"] >= -self.margin - SLACK:
+            return "That is within the audit's noise, and people found no answer that got worse. "
+        return ""
+
     def _tested(self, found: Mapping[str, Any]) -> tuple[str, Mapping[str, Any]]:
-        audited = found["audited"] if found["audited"] and found["audited"]["finished"] else None
+        audited = finished_part(found["audited"])
         figure = self.figure or ("audited" if audited else "adjudicated_rate")
         if figure != "audited":
             return figure, found["metric"] if figure == "pass_rate" else found

@@ -8,6 +8,7 @@ from evaluation.runs.models import Run
 from review.charts.ranges import Axis
 from review.ledger.verdicts.selectors import counts_of
 from review.reviewing.audits.headline import audited_figures
+from review.reviewing.audits.leading import telling
 from review.statistics.proportions import wilson
 
 
@@ -19,7 +20,7 @@ def lines_of(runs: Sequence[Run]) -> list[dict[str, Any]]:
 
 def _line(run: Run) -> dict[str, Any]:
     """`best` is the audited estimate, or else the adjudicated rate with Wilson's interval."""
-    counts, audited = counts_of(run), audited_figures(run)
+    counts, audited = counts_of(run), telling(audited_figures(run))
     adjudicated = {
         "estimate": counts.adjudicated_rate,
         **wilson(counts.correct, counts.graded)._asdict(),

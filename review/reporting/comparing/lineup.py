@@ -3,15 +3,31 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
 from capbench_site.core.errors import UserError
 from datasets.tasks.models import Task
 from evaluation.runs.models import Run
-from review.reporting.comparing.outcomes import CORRECT, EXCLUDED, INCORRECT, ROW, outcomes_of
+from review.reporting.comparing.copies import originals_in
+from review.reporting.comparing.outcomes import (
+    CORRECT,
+    EXCLUDED,
+    INCORRECT,
+    ROW,
+    UNDECIDED,
+    UNSCORED,
+    outcomes_of,
+)
 from review.reviewing.audits import listing
 from review.reviewing.audits.framing import MOST_RUNS
+
+
+class Grades(NamedTuple):
+    graded: np.ndarray  # the tasks on which every run is either correct or incorrect
+    correct: np.ndarray  # one row a run
+    unscored: np.ndarray
 
 
 @dataclass(frozen=True)
@@ -24,15 +40,47 @@ class Lineup:
     slices: list[tuple[str, ...]]  # the baseline's
     hide_blind: bool
 
-    def graded(self, *runs: int, by: str = "verdict") -> np.ndarray:
-        """The tasks on which all of these runs are either correct or incorrect."""
-        return np.logical_and.reduce(self.cells[by][list(runs)] >= INCORRECT) & self.shared(*runs)
-
     def shared(self, *runs: int) -> np.ndarray:
         return np.asarray((self.cells["verdict"][list(runs)] > EXCLUDED).all(axis=0))
 
-    def correct(self, run: int, by: str = "verdict") -> np.ndarray:
-        return self.cells[by][run] == CORRECT
+    def by_metric(self, *runs: int) -> Grades:
+        return self._grades(runs, self.cells["metric"][list(runs)])
+
+    def alike(self, *runs: int, strictly: bool = False) -> Grades:
+        """Like with like. Where only some of a task's answers were reviewed, a difference between
+        them may be the review's doing, so the metric grades them all. A decision can still show
+        that they agree, unless `strictly`.
+        """
+        verdicts, metric = (self.cells[by][list(runs)] for by in ("verdict", "metric"))
+        by_metric = self.uneven(*runs) & (strictly | (verdicts != verdicts[0]).any(axis=0))
+        codes, no_key = np.where(by_metric, metric, verdicts), (metric == UNDECIDED).all(axis=0)
+        if (self.shared(*runs) & no_key & (verdicts == UNDECIDED).any(axis=0)).any():
+            # Those that are decided so far were picked by hand, and say nothing of the rest.
+            codes[:, no_key] = UNDECIDED
+        return self._grades(runs, codes)
+
+    def uneven(self, *runs: int) -> np.ndarray:
+        """The tasks that the metric grades in all of these runs, and review in only some."""
+        reviewed = self.cells["reviewed"][list(runs)]
+        return self.by_metric(*runs).graded & reviewed.any(axis=0) & ~reviewed.all(axis=0)
+
+    def _grades(self, runs: Sequence[int], codes: np.ndarray) -> Grades:
+        shared = self.shared(*runs)
+        unscored = shared & (codes == UNSCORED).any(axis=0)
+        return Grades(shared & (codes >= INCORRECT).all(axis=0), codes == CORRECT, unscored)
+
+    @cached_property
+    def questions(self) -> np.ndarray:
+        """A number for each task, equal for the copies of a question."""
+        originals = originals_in(self.runs[0].dataset)
+        if not originals:
+            return self.tasks
+        return np.array([originals.get(pk, pk) for pk in self.tasks.tolist()], dtype=np.int64)
+
+    def distinct(self, *runs: int) -> float:
+        """The share of their shared tasks that are no copy of another."""
+        questions = self.questions[self.shared(*runs)]
+        return len(np.unique(questions)) / len(questions) if len(questions) else 1.0
 
     @cached_property
     def visible(self) -> np.ndarray:
@@ -43,7 +91,8 @@ class Lineup:
         return listing.task_ids(self.tasks[columns].tolist())
 
 
-def line_up(runs: Sequence[Run], *, hide_blind: bool = False) -> Lineup:
+def line_up(runs: Sequence[Run], *, hide_blind: bool = False, paired: bool = True) -> Lineup:
+    """`paired`: each run must share a task with the first."""
     if len(set(runs)) < len(runs):
         raise UserError("A run cannot be compared with itself.")
     if not 2 <= len(runs) <= MOST_RUNS:
@@ -63,7 +112,7 @@ def line_up(runs: Sequence[Run], *, hide_blind: bool = False) -> Lineup:
         cells[index, np.searchsorted(tasks, own)] = each.rows
     lineup = Lineup(runs, tasks, cells, outcomes[0].slices, hide_blind)
     for index, run in enumerate(runs[1:], 1):
-        if not lineup.shared(0, index).any():
+        if paired and not lineup.shared(0, index).any():
             raise UserError(
                 f"{runs[0].name} and {run.name} share no task with the same id and question."
             )

@@ -9,7 +9,14 @@ from datasets.tasks.state import TaskState
 from review.ledger.exports.rows import states_seen
 from review.ledger.verdicts.models import Verdict
 from review.reporting.comparing.lineup import Lineup
-from review.reporting.comparing.outcomes import ABSENT, CORRECT, EXCLUDED, INCORRECT, UNSCORED
+from review.reporting.comparing.outcomes import (
+    ABSENT,
+    CORRECT,
+    EXCLUDED,
+    INCORRECT,
+    UNDECIDED,
+    UNSCORED,
+)
 
 SELECTIONS = {
     "differ": "The runs differ",
@@ -21,6 +28,7 @@ _MARKS = {
     ABSENT: ("", "not asked"),
     EXCLUDED: ("–", "excluded"),
     UNSCORED: ("?", "unscored"),
+    UNDECIDED: ("…", "undecided"),
     INCORRECT: ("✕", "incorrect"),
     CORRECT: ("✓", "correct"),
 }

@@ -4,19 +4,23 @@ from collections.abc import Iterator
 from typing import Any
 
 from review.ledger.exports.markdown import table, text
+from review.reporting.comparing import wording
 from review.reporting.comparing.leaderboard import leaderboard
 from review.reporting.comparing.lineup import Lineup
 from review.reporting.comparing.pairing import changes, comparison
 from review.reporting.comparing.wording import FIGURES, interval, p_value, points, usage_lines
+from review.reviewing.audits.leading import telling
 
 LISTED = 25  # regressions, and fixes
 _METHOD = (
     "A difference is the candidate minus the baseline, in points, on the tasks that are scored in "
-    "both. Intervals are 95%: Tango's for accuracy after review and the pass rate, with McNemar's "
-    "exact test; the audit's own for audited accuracy. The first two say whether the difference "
-    "would hold on other tasks of the same kind, if the verdicts are right. The audited one says "
-    "what people would find on these tasks. P-values of slices and ranks are adjusted by Holm's "
-    "method, audited ranks by Bonferroni's."
+    "both. Copies of a question count as one. Where only one run's answer was reviewed, the "
+    "decision can show that the two agree, but not that they differ. Intervals are 95%: Tango's "
+    "for accuracy after review and the pass rate, with McNemar's exact test; the audit's own for "
+    "audited accuracy. The first two say whether the difference would hold on other tasks of the "
+    "same kind, if the verdicts are right. The audited one says what people would find on these "
+    "tasks, and a second, wider one what they would find on others. P-values of slices and ranks "
+    "are adjusted by Holm's method, audited ranks by Bonferroni's."
 )
 
 
@@ -60,17 +64,16 @@ def _ranking(board: dict[str, Any]) -> Iterator[str]:
         for r in board["runs"]
     ]
     yield table(("Rank", "Run", "Accuracy", "95% interval"), rows)
+    if note := wording.left_out(board):
+        yield text(note)
 
 
 def _candidate(found: dict[str, Any]) -> Iterator[str]:
     yield f"## {text(found['candidate'])}"
     yield text(found["conclusion"])
     yield from (f"**Warning.** {text(warning)}" for warning in found["warnings"])
-    if audited := found["audited"]:
-        yield (
-            f"Audited difference: {points(audited['estimate'])} points ({interval(audited)}), "
-            f"from {audited['judged']:,} tasks of their audit."
-        )
+    if audited := telling(found["audited"]):
+        yield f"Audited difference: {wording.audited_in_words(audited)}."
     header = ("Tasks", "Baseline", "Candidate", "Difference", "95% interval")
     overall = [("Accuracy after review", found), ("Automatic pass rate", found["metric"])]
     rows = [(name, *_cells(f), p_value(f["p_value"])) for name, f in overall if f["tasks"]]

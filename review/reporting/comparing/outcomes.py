@@ -6,16 +6,17 @@ from dataclasses import dataclass
 import numpy as np
 
 from evaluation.runs.models import Run
-from review.ledger.verdicts.models import Source, Tally, Value, Verdict
-from review.reviewing.audits.stamps import stamp_of
+from review.ledger.verdicts.counts import NO_REFERENCE
+from review.ledger.verdicts.models import Source, Value, Verdict
+from review.reviewing.audits.stamps import stamps_of
 
-ABSENT, EXCLUDED, UNSCORED, INCORRECT, CORRECT = range(5)
+ABSENT, EXCLUDED, UNSCORED, UNDECIDED, INCORRECT, CORRECT = range(6)
 ROW = np.dtype(
     [
         ("task", "i8"),
         ("result", "i8"),
         ("verdict", "u1"),
-        ("metric", "u1"),  # what the metric alone would give
+        ("metric", "u1"),  # what the metric alone would give; UNDECIDED with no reference
         ("reviewed", "?"),  # by people or by a judge
         ("blind", "?"),
         ("slice", "i4"),
@@ -27,12 +28,13 @@ ROW = np.dtype(
 _CODES = {
     Value.EXCLUDED.value: EXCLUDED,
     Value.UNSCORED.value: UNSCORED,
+    Value.UNDECIDED.value: UNDECIDED,
     Value.INCORRECT.value: INCORRECT,
     Value.CORRECT.value: CORRECT,
 }
 _BY_METRIC = {None: UNSCORED, False: INCORRECT, True: CORRECT}
 _COLUMNS = (
-    *("position", "task_id", "pk", "value", "passed", "source", "blind"),
+    *("position", "task_id", "pk", "value", "passed", "source", "blind", "profile"),
     *("source_dataset", "category", "subcategory"),
     *("result__prompt_tokens", "result__completion_tokens", "result__latency_ms"),
 )
@@ -51,8 +53,7 @@ _lock = threading.Lock()
 
 
 def outcomes_of(run: Run) -> Outcomes:
-    tallies = Tally.objects.filter(run=run)
-    stamp = f"{run.created_at} {run.scoring_id} {stamp_of(tallies, run.dataset_id)}"
+    stamp = f"{run.scoring_id} {stamps_of([run.pk]).get(run.pk)}"
     kept = _kept.get(run.pk)
     outcomes = kept[1] if kept and kept[0] == stamp else _read(run)
     with _lock:
@@ -71,11 +72,13 @@ def _read(run: Run) -> Outcomes:
         after = page[-1][0]
         rows = [
             (
-                *(task, result, _CODES[value], _BY_METRIC[passed], source != metric, blind),
+                *(task, result, _CODES[value]),
+                UNDECIDED if profile == NO_REFERENCE else _BY_METRIC[passed],
+                *(source != metric, blind),
                 slices.setdefault(tuple(rest[:3]), len(slices)),
                 *rest[3:],
             )
-            for _, task, result, value, passed, source, blind, *rest in page
+            for _, task, result, value, passed, source, blind, profile, *rest in page
         ]
         pages.append(np.array(rows, ROW))
     return Outcomes(np.concatenate(pages), list(slices))

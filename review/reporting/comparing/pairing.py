@@ -5,63 +5,78 @@ from typing import Any
 import numpy as np
 
 from review.reporting.comparing.cautions import cautions
-from review.reporting.comparing.lineup import Lineup
+from review.reporting.comparing.lineup import Grades, Lineup
 from review.reporting.comparing.slices import by_slice
 from review.reporting.comparing.testing import paired
 from review.reporting.comparing.wording import conclusion
-from review.reviewing.audits.headline import audited_difference
+from review.reviewing.audits.differences import audited_difference
+from review.reviewing.audits.leading import Figures, finished_part, width
 
 
 def comparison(lineup: Lineup, candidate: int, *, sliced: bool = True) -> dict[str, Any]:
-    baseline, run = lineup.runs[0], lineup.runs[candidate]
-    shared, graded = lineup.shared(0, candidate), lineup.graded(0, candidate)
-    verdicts, audited = _on(lineup, candidate, "verdict"), audited_difference(baseline, run)
+    baseline, run, shared = lineup.runs[0], lineup.runs[candidate], lineup.shared(0, candidate)
+    verdicts = _on(lineup, lineup.alike(0, candidate))
+    audited = audited_difference(baseline, run, lineup.distinct(0, candidate))
     found = {
         "baseline": baseline.name,
         "candidate": run.name,
         "shared": int(shared.sum()),
-        "unscored": int((shared & ~graded).sum()),
         **verdicts,
-        "metric": _on(lineup, candidate, "metric"),
+        "undecided": int(shared.sum()) - verdicts["tasks"] - verdicts["unscored"],
+        "uneven": {
+            "tasks": int(lineup.uneven(0, candidate).sum()),
+            "waiting": int(waiting(lineup, candidate).sum()),
+            "strict": _on(lineup, lineup.alike(0, candidate, strictly=True)),
+        },
+        "metric": _on(lineup, lineup.by_metric(0, candidate)),
         "audited": audited,
         "headline": _headline(verdicts, audited),
         "usage": {
             "baseline": _usage(lineup.cells[0, shared]),
             "candidate": _usage(lineup.cells[candidate, shared]),
         },
-        "warnings": list(cautions(lineup, candidate, audited)),
         "slices": by_slice(lineup, candidate) if sliced else [],
     }
-    return {**found, "conclusion": conclusion(found)}
+    warnings = list(cautions(lineup, candidate, found))
+    return {**found, "warnings": warnings, "conclusion": conclusion(found)}
 
 
 def changes(lineup: Lineup, candidate: int) -> tuple[np.ndarray, np.ndarray]:
     """The columns of the regressions, and those of the fixes."""
-    listed = lineup.graded(0, candidate) & lineup.visible
-    before, after = lineup.correct(0), lineup.correct(candidate)
+    graded, (before, after), _ = lineup.alike(0, candidate)
+    listed = graded & lineup.visible
     return np.flatnonzero(listed & before & ~after), np.flatnonzero(listed & ~before & after)
 
 
-def _on(lineup: Lineup, candidate: int, by: str) -> dict[str, Any]:
-    graded = lineup.graded(0, candidate, by=by)
-    before, after = lineup.correct(0, by)[graded], lineup.correct(candidate, by)[graded]
-    return paired(*np.bincount(2 * before + after, minlength=4).tolist())
+def waiting(lineup: Lineup, candidate: int) -> np.ndarray:
+    """The tasks whose verdicts differ only because one of the two answers was reviewed."""
+    graded, (before, after), _ = lineup.alike(0, candidate)
+    standing = lineup.cells["verdict"]
+    return np.asarray(graded & (before == after) & (standing[0] != standing[candidate]))
+
+
+def _on(lineup: Lineup, grades: Grades) -> dict[str, Any]:
+    found = paired(grades.correct[:, grades.graded], lineup.questions[grades.graded])
+    return {**found, "unscored": int(grades.unscored.sum())}
 
 
 def _headline(verdicts: dict[str, Any], audited: dict[str, Any] | None) -> dict[str, Any]:
-    source = audited or verdicts
-    difference = audited["estimate"] if audited else verdicts["difference"]
-    if audited:
-        beyond_noise = audited["low"] > 0 or audited["high"] < 0
+    """`beyond_noise`: whether it would hold on other tasks of the kind."""
+    if audited and leads(audited, verdicts):
+        figure, found = "audited", {**audited, "difference": audited["estimate"]}
     else:
-        beyond_noise = verdicts["p_value"] < 0.05
+        figure, found = "adjudicated_rate", {**verdicts, "beyond_noise": verdicts["p_value"] < 0.05}
     return {
-        "figure": "audited" if audited else "adjudicated_rate",
-        "difference": difference,
-        "low": source["low"],
-        "high": source["high"],
-        "beyond_noise": beyond_noise,
+        "figure": figure,
+        **{n: found[n] for n in ("difference", "low", "high", "beyond_noise")},
     }
+
+
+def leads(audited: Figures, unaudited: Figures) -> bool:
+    """An audit's first few labels say less than the verdicts that stand."""
+    return not audited["too_few"] and bool(
+        finished_part(audited) or width(audited) <= width(unaudited)
+    )
 
 
 def _usage(cells: np.ndarray) -> dict[str, float | None]:

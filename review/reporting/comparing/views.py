@@ -1,9 +1,11 @@
 from collections.abc import Callable
-from functools import wraps
+from functools import partial, wraps
 from itertools import groupby
 from typing import Any
+from urllib.parse import urlencode
 
-from django.http import HttpResponse, HttpResponseBase
+from django.core.paginator import Paginator
+from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
@@ -13,15 +15,17 @@ from capbench_site.core.errors import UserError
 from capbench_site.web.downloads import download
 from capbench_site.web.paging import page_of
 from datasets.browsing.lookup import dataset_or_404
+from datasets.writing import CONTENT_TYPES, stream_rows
 from evaluation.runs.models import Run
 from review.charts.ranges import Axis
-from review.reporting.comparing import display, history, matrix, wording
+from review.reporting.comparing import display, exporting, history, matrix, wording
 from review.reporting.comparing.choosing import address_of, chosen_runs
 from review.reporting.comparing.leaderboard import leaderboard
 from review.reporting.comparing.lineup import Lineup, line_up
 from review.reporting.comparing.memo import memo
-from review.reporting.comparing.pairing import changes, comparison
-from review.reviewing.audits.headline import shared_audit
+from review.reporting.comparing.pairing import comparison
+from review.reviewing.audits.selectors import shared_audits
+from review.reviewing.audits.settling import when_settled
 
 MOST_OFFERED = 500
 
@@ -33,24 +37,29 @@ def choose_page(request: Request) -> HttpResponse:
 
 
 def _choose_page(request: Request, chosen: list[Run], problem: str = "") -> HttpResponse:
-    latest = Run.ready.select_related("dataset").order_by("-pk")[:MOST_OFFERED]
+    latest = (
+        Run.ready.filter(archived=False).select_related("dataset").order_by("-pk")[:MOST_OFFERED]
+    )
     runs = sorted({*latest, *chosen}, key=lambda run: (-run.dataset_id, run.pk))
     groups = [(dataset, list(some)) for dataset, some in groupby(runs, lambda run: run.dataset)]
     context = {"groups": groups, "chosen": chosen, "problem": problem, "enough": len(runs) > 1}
     return render(request, "review/comparing/choose.html", context)
 
 
-def of_chosen_runs(view: Callable[[Request, Lineup], HttpResponseBase]) -> Any:
+def of_chosen_runs(view: Callable[[Request, Lineup], HttpResponseBase], paired: bool = True) -> Any:
     """Hands the view the runs in the address, or asks for them."""
+
+    def page(request: Request, runs: list[Run]) -> HttpResponseBase:
+        try:
+            lineup = line_up(runs, hide_blind=not request.user.is_curator, paired=paired)
+        except UserError as error:
+            return _choose_page(request, runs, str(error) if runs else "")
+        return view(request, lineup)
 
     @wraps(view)
     def lined_up(request: Request) -> HttpResponseBase:
         runs = chosen_runs(request.GET)
-        try:
-            lineup = line_up(runs, hide_blind=not request.user.is_curator)
-        except UserError as error:
-            return _choose_page(request, runs, str(error) if runs else "")
-        return view(request, lineup)
+        return when_settled(request, runs, lambda: page(request, runs))
 
     return requires(Role.VIEWER)(require_safe(lined_up))
 
@@ -87,7 +96,7 @@ def compare_page(request: Request, lineup: Lineup) -> HttpResponse:
         lineup,
         "compare",
         found=found,
-        audit_drawn=bool(shared_audit([lineup.runs[0], lineup.runs[chosen]])),
+        audit_drawn=bool(shared_audits([lineup.runs[0], lineup.runs[chosen]])),
         headline=display.in_words(found["headline"]),
         figures=display.plotted(display.figures_of(found)),
         candidates=display.plotted(headlines),
@@ -98,15 +107,32 @@ def compare_page(request: Request, lineup: Lineup) -> HttpResponse:
 
 @of_chosen_runs
 def changes_page(request: Request, lineup: Lineup) -> HttpResponse:
-    chosen = _candidate(request, lineup)
-    sides = changes(lineup, chosen)
-    pages = [page_of(request, columns, size=15, total=len(columns)) for columns in sides]
-    lists = [
-        (title, len(columns), matrix.lines_of(lineup, page.rows, [0, chosen]))
-        for title, columns, page in zip(("Regressions", "Fixes"), sides, pages, strict=True)
-    ]
-    longer = pages[len(sides[1]) > len(sides[0])]
-    return _page(request, lineup, "changes", lists=lists, page=longer)
+    chosen, lists = _candidate(request, lineup), {}
+    for name, columns in exporting.lists_of(lineup, chosen).items():
+        page = Paginator(columns.tolist(), 15).get_page(request.GET.get(name))
+        lists[name] = {
+            "name": name,
+            "page": page,
+            "lines": matrix.lines_of(lineup, list(page), [0, chosen]),
+            "previous": page.has_previous() and _turned(request, name, page.number - 1),
+            "next": page.has_next() and _turned(request, name, page.number + 1),
+        }
+    return _page(request, lineup, "changes", lists=lists)
+
+
+def _turned(request: Request, name: str, number: int) -> str:
+    """Each list has its own page in the address."""
+    return urlencode({**dict(request.GET.lists()), name: number}, doseq=True)
+
+
+@of_chosen_runs
+def export_changes(request: Request, lineup: Lineup) -> HttpResponseBase:
+    kind, format = request.GET.get("show", "regressions"), request.GET.get("format", "csv")
+    if kind not in exporting.KINDS or format not in CONTENT_TYPES:
+        raise Http404
+    rows = exporting.changed_rows(lineup, _candidate(request, lineup), kind)
+    content = list(stream_rows(rows, format, columns=exporting.COLUMNS))  # within the moment
+    return download(content, name=f"{kind}.{format}", content_type=CONTENT_TYPES[format])
 
 
 @of_chosen_runs
@@ -119,14 +145,14 @@ def matrix_page(request: Request, lineup: Lineup) -> HttpResponse:
     return _page(request, lineup, "matrix", page=page, rows=rows, menu=menu, show=show)
 
 
-@of_chosen_runs
+@partial(of_chosen_runs, paired=False)
 def leaderboard_page(request: Request, lineup: Lineup) -> HttpResponse:
     board, named = leaderboard(lineup), {run.name: run for run in lineup.runs}
     axis = Axis.around(*(line[end] for line in board["runs"] for end in ("low", "high")))
     lines = [{**r, "run": named[r["run"]], "range": axis.range_of(r)} for r in board["runs"]]
     plot = {"ticks": axis.ticks, "lines": lines}
-    figure = wording.FIGURES[board["figure"]]
-    return _page(request, lineup, "leaderboard", board=board, plot=plot, figure=figure)
+    words = {"figure": wording.FIGURES[board["figure"]], "left_out": wording.left_out(board)}
+    return _page(request, lineup, "leaderboard", board=board, plot=plot, **words)
 
 
 @of_chosen_runs

@@ -3,6 +3,8 @@
 from collections.abc import Mapping
 from typing import Any
 
+from review.reviewing.audits.leading import telling
+
 FIGURES = {
     "audited": "audited accuracy",
     "adjudicated_rate": "accuracy after review",
@@ -33,21 +35,35 @@ def p_value(p: float) -> str:
 def conclusion(found: Mapping[str, Any]) -> str:
     headline, candidate, baseline = found["headline"], found["candidate"], found["baseline"]
     if headline["difference"] is None:
+        if found["undecided"]:
+            return f"With no references, it takes an audit to compare {candidate} and {baseline}."
         return f"No task is scored in both {candidate} and {baseline}."
-    figure = FIGURES[headline["figure"]]
-    if not headline["beyond_noise"]:
-        return f"On {figure}, {candidate} cannot be told from {baseline}."
-    side = "better" if headline["difference"] > 0 else "worse"
-    size = abs(headline["difference"]) * 100
-    return f"On {figure}, {candidate} is {side} than {baseline}, by {size:.1f} points."
+    figure, side = FIGURES[headline["figure"]], "better" if headline["difference"] > 0 else "worse"
+    gap = (
+        f"{candidate} is {side} than {baseline}, by {abs(headline['difference']) * 100:.1f} points"
+    )
+    if headline["beyond_noise"]:
+        return f"On {figure}, {gap}."
+    if headline["figure"] == "audited" and (headline["low"] > 0 or headline["high"] < 0):
+        tasks = f"these {found['audited']['frame']:,} tasks"
+        return f"On {tasks}, {gap}. That may not hold on others: it is within their noise."
+    return f"On {figure}, {candidate} cannot be told from {baseline}."
+
+
+def audited_in_words(audited: Mapping[str, Any]) -> str:
+    exact = audited["low"] == audited["high"]
+    own = "exact" if exact else f"95% interval {interval(audited)}"
+    return (
+        f"{points(audited['estimate'])} points on these tasks ({own}, {audited['judged']:,} "
+        f"judged); {interval(audited['population'])} on others like them"
+    )
 
 
 def describe(found: Mapping[str, Any]) -> list[str]:
     """For the terminal."""
     lines = [found["conclusion"]]
-    if audited := found["audited"]:
-        spread = f"95% interval {interval(audited)}, {audited['judged']:,} judged"
-        lines.append(f"  Audited      {points(audited['estimate'])} points ({spread})")
+    if audited := telling(found["audited"]):
+        lines.append(f"  Audited      {audited_in_words(audited)}")
     for name, f in (("After review", found), ("Automatic", found["metric"])):
         if f["tasks"]:
             lines.append(
@@ -86,4 +102,9 @@ def ranking(board: Mapping[str, Any]) -> list[str]:
         f"  {'=' * r['tied'] + str(r['rank']):>3}  {r['estimate']:6.1%}  {r['run']}"
         for r in board["runs"]
     ]
-    return [heading, *lines]
+    return [heading, *lines, *filter(None, [left_out(board)])]
+
+
+def left_out(board: Mapping[str, Any]) -> str:
+    runs = ", ".join(f"{r['run']} ({r['tasks']:,})" for r in board["left_out"])
+    return runs and f"Left out, for having under half of the tasks that most runs have: {runs}."

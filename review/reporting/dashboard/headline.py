@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any
 
-from capbench_site.templatetags.pages import percent
+from capbench_site.core.wording import counted, percent
 from review.ledger.verdicts.counts import Counts
 from review.reporting.runs.figures import leading_audit
 
@@ -53,13 +53,14 @@ def headline_of(
     summary: Summary, counts: Counts, *, calibrated: bool, audit: Summary | None
 ) -> Headline:
     if audited := leading_audit(summary):
-        return _audited(audited)
+        return _audited(audited, traffic=bool(counts.open_tasks))
     figure, sources = percent(summary["adjudicated_rate"]), summary["verdict_sources"]
-    margin = f"{counts.correct:,} of {counts.graded:,} correct"
-    if not counts.graded:
+    which = " with a reference" if counts.undecided else ""
+    margin = f"{counts.rated_correct:,} of {counts.rated:,}{which} correct" if counts.rated else ""
+    if not (counts.graded or counts.undecided):
         trust = "Every result is excluded or unscored, so there is nothing to rate."
         return Headline(AFTER_REVIEW, figure, "", "No verdicts", "bad", trust)
-    if sources["human"] + sources["reused"] == counts.graded:
+    if sources["human"] + sources["reused"] == counts.graded + counts.undecided:
         trust = "People decided every one of these results."
         return Headline(AFTER_REVIEW, figure, margin, "Fully reviewed", "good", trust)
     standing, trust = (
@@ -75,10 +76,19 @@ def headline_of(
         trust += f" Automatic scoring alone gave {alone:,} of the verdicts"
         wrong = round(counts.expected_misjudged) if calibrated else 0
         trust += f", and is likely mistaken on about {wrong:,}." if wrong else "."
+    if counts.undecided:
+        trust = f"{_of_open_tasks(counts)} {trust}"
     return Headline(AFTER_REVIEW, figure, margin, standing, "warn", trust)
 
 
-def _audited(audited: Mapping[str, Any]) -> Headline:
+def _of_open_tasks(counts: Counts) -> str:
+    said = f"{counted(counts.open_tasks, 'result has', 'results have')} no reference, and no rate"
+    if decided := counts.open_tasks - counts.undecided:
+        return f"{said}: the {decided:,} decided so far need not be typical of the rest."
+    return f"{said} until an audit gives one."
+
+
+def _audited(audited: Mapping[str, Any], *, traffic: bool) -> Headline:
     exact = audited["low"] == audited["high"]
     margin = "Exact: people decided every result" if exact else f"95% interval {interval(audited)}"
     if audited["finished"]:
@@ -87,8 +97,10 @@ def _audited(audited: Mapping[str, Any]) -> Headline:
     else:
         label, standing, tone = "Audited accuracy, so far", "Audit under way", "accent"
         basis = f"It rests on the first {audited['judged']:,} of a sample of {audited['size']:,}."
-    trust = audited["sentence"] if exact else f"{basis} {audited['sentence']}"
-    return Headline(label, percent(audited["estimate"]), margin, standing, tone, trust)
+    trust = [*([] if exact else [basis]), audited["sentence"]]
+    if traffic:
+        trust.append(f"For the traffic that they came from: {interval(audited['population'])}.")
+    return Headline(label, percent(audited["estimate"]), margin, standing, tone, " ".join(trust))
 
 
 def ratings_of(summary: Summary) -> list[Rating]:
@@ -96,12 +108,18 @@ def ratings_of(summary: Summary) -> list[Rating]:
         summary[name] for name in ("capability", "reliability", "posture")
     )
     able, meaning = _CAPABILITIES[capability]
-    if capability and not summary["audited"]:
+    if not capability and summary.get("undecided"):
+        meaning = "With no references, it takes an audit to rate the model."
+    elif capability and not leading_audit(summary):
         meaning = (
             f"From {percent(summary['adjudicated_rate'])} accuracy after review, and a mean score "
             f"of {summary['adjudicated_mean_score']:.3f} with decisions included."
         )
-    reasons = summary["reliability_reasons"] or ["No check of the measurement raised a concern."]
+    trust, sound = _POSTURES[posture][1], "No check of the measurement raised a concern."
+    if not capability and summary["reliability"] != "Low":
+        trust = "There is no rating to rely on yet."
+        sound = "Nothing has gone wrong, but little has been measured."
+    reasons = summary["reliability_reasons"] or [sound]
     return [
         Rating("How good the model is", capability or "Not rated", able, [meaning], "Capability"),
         Rating(
@@ -115,7 +133,7 @@ def ratings_of(summary: Summary) -> list[Rating]:
             "How far to trust it",
             posture,
             _POSTURES[posture][0],
-            [_POSTURES[posture][1]],
+            [trust],
             "Posture",
         ),
     ]

@@ -13,6 +13,7 @@ from evaluation.runs.models import Run
 from evaluation.scores.models import Score
 from review.ledger.verdicts.counts import Counts
 from review.ledger.verdicts.models import Tally, Verdict
+from review.ledger.verdicts.moments import A_REQUEST, one_moment_of
 from review.ledger.verdicts.selectors import tallies_of
 from review.reporting.dashboard import panels
 from review.reporting.dashboard.headline import Headline, Rating, headline_of, ratings_of
@@ -21,7 +22,7 @@ from review.reporting.runs.cautions import is_uncalibrated
 from review.reporting.runs.models import Spread
 from review.reporting.runs.spreads import Sums, spread_of
 from review.reporting.runs.summary import summarise
-from review.reviewing.audits.listing import audits_of
+from review.reviewing.audits.listing import audits_of, current
 
 SHOWN = 12
 
@@ -33,9 +34,10 @@ class Overview:
     linked: bool = True
 
     def __post_init__(self) -> None:
-        self.tallies = tallies_of(self.run)
-        self.counts = Counts.of(self.tallies)
-        self.summary = summarise(self.run, self.tallies)
+        with one_moment_of([self.run], patience=A_REQUEST):
+            self.tallies = tallies_of(self.run)
+            self.counts = Counts.of(self.tallies)
+            self.summary = summarise(self.run, self.tallies)
 
     @cached_property
     def spread(self) -> Spread:
@@ -48,11 +50,11 @@ class Overview:
 
     @property
     def audit(self) -> dict[str, Any] | None:
-        return self.audits[0] if self.audits else None
+        return current(self.audits)
 
     @property
     def criteria(self) -> list[dict[str, Any]]:
-        return self.audit["criteria"] if self.audit else []
+        return next((audit["criteria"] for audit in self.audits if audit["headline"]), [])
 
     @cached_property
     def headline(self) -> Headline:

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import Any
 from urllib.parse import urlencode
 
-from capbench_site.templatetags.pages import percent, words
+from capbench_site.core.wording import percent, words
 from datasets.catalogue.benchmarks import BENCHMARKS
 from evaluation.scoring import FLAGS
 from review import charts
@@ -72,25 +72,35 @@ def rates(summary: Mapping[str, Any], rows: Rows, audit_url: str) -> str:
         return charts.Bar(label, rate, percent(rate), interval(found), *ends, url=url, tone=tone)
 
     correct = rows.url(verdict="correct")
+    keyed = "those with a reference"
+    notes = (
+        keyed if summary["open_tasks"] else "scores alone",
+        keyed if summary["undecided"] else "with decisions",
+    )
     bars = [
-        plain("Automatic pass rate", "pass_rate", "scores alone", rows.url(passed="yes")),
-        plain("After review", "adjudicated_rate", "with decisions", correct),
+        plain("Automatic pass rate", "pass_rate", notes[0], rows.url(passed="yes")),
+        plain("After review", "adjudicated_rate", notes[1], correct),
     ]
+    bars = [bar for bar in bars if bar.value is not None or not summary["open_tasks"]]
     if summary["reweighted"]:
         bars.append(ranged("Reweighted", summary["reweighted"], correct, "quiet"))
     if audited:
         bars.append(ranged("Audited", audited, audit_url))
-    return charts.bars(bars, title="Rates")
+    if audited and summary["open_tasks"]:
+        bars.append(ranged("In all traffic", {**audited, **audited["population"]}, "", "quiet"))
+    return charts.bars(bars, title="Rates") if bars else ""
 
 
 def accuracy(tallies: Sequence[Tally], by: str, rows: Rows, title: str, *, shown: int) -> Panel:
     """The weakest first. Past `shown` bars, the rest are folded away."""
-    groups = [(key[0], n) for key, n in counts_by(tallies, FACETS[by]).items() if n.graded]
-    largest = sorted(groups, key=lambda group: -group[1].graded)[:MOST_BARS]
+    groups = [(key[0], n) for key, n in counts_by(tallies, FACETS[by]).items() if n.rated]
+    largest = sorted(groups, key=lambda group: -group[1].rated)[:MOST_BARS]
     weakest = sorted(largest, key=lambda group: group[1].adjudicated_rate or 0)
     bars = [_accuracy_bar(name or Filters.BLANK, counts, by, rows) for name, counts in weakest]
     cut = shown if len(bars) > shown + 2 else len(bars)
     note = "Accuracy after review, weakest first, with 95% intervals."
+    if any(counts.undecided for _, counts in groups):
+        note += " Where results are undecided, only those with a reference count."
     if len(groups) > MOST_BARS:
         note += f" These are the {MOST_BARS} largest of {len(groups):,}."
     folded = charts.bars(bars[cut:], title=f"{title}, continued") if bars[cut:] else ""
@@ -99,7 +109,7 @@ def accuracy(tallies: Sequence[Tally], by: str, rows: Rows, title: str, *, shown
 
 def _accuracy_bar(name: str, counts: Counts, by: str, rows: Rows) -> charts.Bar:
     found, rate = slice_figures(counts), counts.adjudicated_rate
-    note = f"{interval(found)}, of {counts.graded:,}"
+    note = f"{interval(found)}, of {counts.rated:,}"
     url, label = rows.url(**{by: name}), title_of(name) if by == "source" else words(name)
     return charts.Bar(label, rate, percent(rate), note, found["low"], found["high"], url)
 
@@ -109,8 +119,7 @@ def title_of(source: str) -> str:
 
 
 def has_several(tallies: Sequence[Tally], by: str) -> bool:
-    graded = (tally for tally in tallies if tally.value in ("correct", "incorrect"))
-    return len({getattr(tally, FACETS[by]) for tally in graded}) > 1
+    return sum(bool(counts.rated) for counts in counts_by(tallies, FACETS[by]).values()) > 1
 
 
 def verdicts(tallies: Sequence[Tally], rows: Rows) -> Panel:
@@ -121,9 +130,13 @@ def verdicts(tallies: Sequence[Tally], rows: Rows) -> Panel:
         if (source,) in groups and groups[source,].graded
     ]
     if whole.graded < whole.results:
-        left = (("unscored", whole.unscored, "warn"), ("excluded", whole.excluded, "quiet"))
+        left = (
+            ("undecided", whole.undecided, ""),
+            ("unscored", whole.unscored, "warn"),
+            ("excluded", whole.excluded, "quiet"),
+        )
         parts = [charts.Part(name, n, tone, rows.url(verdict=name)) for name, n, tone in left]
-        bars.append(("Not counted", parts))
+        bars.append(("Nobody", parts))
     title = "Who decided"
     return Panel(title, charts.stacked(bars, title=title), "Whose word stands for each result.")
 

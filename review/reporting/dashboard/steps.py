@@ -9,7 +9,7 @@ from capbench_site.accounts.models import Role, User
 from capbench_site.core.wording import counted
 from review.reporting.dashboard.overview import Overview
 from review.reporting.runs.cautions import is_uncalibrated, suits_calibrated_qa
-from review.reporting.runs.ratings import TIGHT_AUDIT
+from review.reporting.runs.ratings import is_tight
 from review.reporting.sign_offs.selectors import is_current, last_sign_off
 
 MOST = 3
@@ -48,26 +48,24 @@ def _mending(overview: Overview) -> Iterator[Step]:
 def _auditing(overview: Overview) -> Iterator[Step]:
     run, counts = overview.run, overview.counts
     plan, audit = reverse("audit-plan", args=[run.pk]), overview.audit
+    tab = reverse("run-audits", args=[run.pk])
     if audit is None:
-        if counts.sources["metric"] + counts.sources["judge"]:
-            why = "People judge a small random sample blind, and the figure gets an interval."
+        if counts.sources["metric"] + counts.sources["judge"] + counts.undecided:
+            why = "People judge a small random sample blind, for a rate with an interval."
             yield Step("Plan an audit", why, plan, Role.ADMINISTRATOR)
-        if is_uncalibrated(run, overview.spread) and not overview.summary["judge"]["judged"]:
-            why = "Word overlap says little about long answers."
+        unsure = counts.undecided or is_uncalibrated(run, overview.spread)
+        if unsure and not overview.summary["judge"]["judged"]:
+            why = "Scores say little about these answers. Its rulings also make an audit narrower."
             yield Step("Ask a judge", why, reverse("run-judge", args=[run.pk]), Role.CURATOR)
     elif not audit["finished"]:
         why = f"{audit['decided']:,} of its {audit['size']:,} cases are decided. They come first."
-        yield Step("Finish the audit", why, reverse("run-audits", args=[run.pk]), Role.REVIEWER)
+        yield Step("Finish the audit", why, tab, Role.REVIEWER)
     elif any(line["status"] == "not yet known" for line in audit["criteria"]):
         why = "The interval is too wide to settle the acceptance criteria."
-        yield Step("Plan a larger audit", why, plan, Role.ADMINISTRATOR)
-    elif overview.summary["reliability"] != "High" and _is_wide(audit["figures"]):
-        why = "An audit within ±3 points clears doubt about the metric."
-        yield Step("Plan a larger audit", why, plan, Role.ADMINISTRATOR)
-
-
-def _is_wide(figures: dict[str, float] | None) -> bool:
-    return figures is not None and figures["high"] - figures["low"] > 2 * TIGHT_AUDIT
+        yield Step("Extend the audit", why, f"{tab}#extend", Role.ADMINISTRATOR)
+    elif overview.summary["reliability"] != "High" and not is_tight(audit["figures"]):
+        why = "An audit within ±3 points clears doubt about the automatic scores."
+        yield Step("Extend the audit", why, f"{tab}#extend", Role.ADMINISTRATOR)
 
 
 def _closing(overview: Overview) -> Step:

@@ -1,4 +1,4 @@
-from django.http import Http404, HttpResponse
+from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
 
@@ -11,12 +11,17 @@ from review.reporting.dashboard import panels
 from review.reporting.dashboard.overview import Overview
 from review.reporting.dashboard.steps import next_steps
 from review.reporting.runs.slices import slice_figures
+from review.reviewing.audits.settling import when_settled
 
 
 @requires(Role.VIEWER)
 @require_safe
-def run_page(request: Request, pk: int) -> HttpResponse:
-    overview = Overview(run_or_404(pk), request.user)
+def run_page(request: Request, pk: int) -> HttpResponseBase:
+    run = run_or_404(pk)
+    return when_settled(request, [run], lambda: _run_page(request, Overview(run, request.user)))
+
+
+def _run_page(request: Request, overview: Overview) -> HttpResponse:
     context = {"run": overview.run, "summary": overview.summary, "overview": overview}
     steps = next_steps(overview, request.user)
     return render(request, "review/dashboard/run.html", context | {"steps": steps})
@@ -24,8 +29,13 @@ def run_page(request: Request, pk: int) -> HttpResponse:
 
 @requires(Role.VIEWER)
 @require_safe
-def source_page(request: Request, pk: int) -> HttpResponse:
-    overview, name = Overview(run_or_404(pk), request.user), request.GET.get("name", "")
+def source_page(request: Request, pk: int) -> HttpResponseBase:
+    run = run_or_404(pk)
+    return when_settled(request, [run], lambda: _source_page(request, Overview(run, request.user)))
+
+
+def _source_page(request: Request, overview: Overview) -> HttpResponse:
+    name = request.GET.get("name", "")
     whole = Counts.of(tally for tally in overview.tallies if tally.source_dataset == name)
     if not (name and whole.results):
         raise Http404

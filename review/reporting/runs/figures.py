@@ -5,18 +5,27 @@ from typing import Any
 
 from review.ledger.verdicts.counts import SOURCES, Counts
 from review.reporting.runs import ratings
+from review.reviewing.audits.leading import telling
 
 
 def figures_from(
-    counts: Counts, judge: Mapping[str, int], audited: Mapping[str, Any] | None
+    counts: Counts,
+    judge: Mapping[str, int],
+    audited: Mapping[str, Any] | None,
+    *,
+    first_release: bool = False,
 ) -> dict[str, Any]:
+    """`first_release`: as 0.1.0 rated, where even an audit's first label set the capability."""
     concerns = list(ratings.concerns(counts, judge, audited))
-    capability = ratings.capability(counts, audited)
+    capability = ratings.capability(counts, audited if first_release else telling(audited))
     reliability = ratings.reliability(sum(concern.points for concern in concerns))
     return {
         "results": counts.results,
         "excluded": counts.excluded,
         "unscored": counts.unscored,
+        "undecided": counts.undecided,
+        "open_tasks": counts.open_tasks,
+        "rated": counts.rated,
         "flagged": counts.flagged,
         "mean_score": counts.mean_score,
         "pass_rate": counts.pass_rate,
@@ -37,6 +46,4 @@ def figures_from(
 
 
 def leading_audit(summary: Mapping[str, Any]) -> Mapping[str, Any] | None:
-    """The audited figures, once they are more than the metric's guesses and can lead a page."""
-    audited: Mapping[str, Any] | None = summary["audited"]
-    return None if audited and audited.get("too_few") and not audited["finished"] else audited
+    return telling(summary["audited"])

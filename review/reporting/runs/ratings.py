@@ -5,6 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from review.ledger.verdicts.counts import Counts
+from review.reviewing.audits.leading import finished_part, telling, width
 
 CAPABILITIES = (("Strong", 0.85, 0.80), ("Moderate-Strong", 0.70, 0.65), ("Mixed", 0.50, 0.50))
 TIGHT_AUDIT = 0.03  # half its interval
@@ -32,14 +33,14 @@ def capability(counts: Counts, audited: Mapping[str, Any] | None) -> str | None:
 def concerns(
     counts: Counts, judge: Mapping[str, int], audited: Mapping[str, Any] | None
 ) -> Iterator[Concern]:
-    n = max(counts.included, 1)
-    if counts.included < 50:
-        yield Concern(1, f"Only {counts.included} results count; 50 is the least that says much.")
+    # Until an audit speaks for them, undecided results are no part of what is rated.
+    apart = counts.open_tasks if counts.undecided and counts.rated and not telling(audited) else 0
+    n = max(size := counts.included - apart, 1)
+    if size < 50:
+        yield Concern(1, f"Only {size} results count; 50 is the least that says much.")
     if (share := counts.flags["reference_shape_warning"] / n) > 0.05:
         yield Concern(2, f"On {share:.0%} of results the reference does not fit the profile.")
-    if not (
-        audited and audited["finished"] and audited["high"] - audited["low"] <= 2 * TIGHT_AUDIT
-    ):
+    if not is_tight(audited):
         if (share := counts.undecided_doubtful / n) > 0.40:
             yield Concern(1, f"{share:.0%} of results are doubtful, and nobody has decided them.")
         if (share := counts.undecided_flags["metric_disagreement"] / n) > 0.25:
@@ -50,6 +51,11 @@ def concerns(
     if judge["failures"] or counts.unscored:
         parts = {"Unscored results": counts.unscored, "Judge failures": judge["failures"]}
         yield Concern(1, " ".join(f"{what}: {count:,}." for what, count in parts.items() if count))
+
+
+def is_tight(audited: Mapping[str, Any] | None) -> bool:
+    finished = finished_part(audited)
+    return finished is not None and width(finished) <= 2 * TIGHT_AUDIT
 
 
 def reliability(points: int) -> str:

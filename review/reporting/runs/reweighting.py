@@ -20,14 +20,14 @@ def reweighted(groups: Mapping[tuple[str, ...], Counts], mix: Mix) -> dict[str, 
     """
     sizes = {(source, category): tasks for source, category, tasks in mix}
     cells = [(sizes[key], counts) for key, counts in groups.items() if key in sizes]
-    cells = [(size, counts) for size, counts in cells if counts.graded]
-    tasks, graded = sum(size for size, _ in cells), sum(counts.graded for _, counts in cells)
-    if sum(abs(size / tasks - counts.graded / graded) for size, counts in cells) < 2 * LEAST_SHIFT:
+    cells = [(size, counts) for size, counts in cells if counts.rated]
+    tasks, graded = sum(size for size, _ in cells), sum(counts.rated for _, counts in cells)
+    if sum(abs(size / tasks - counts.rated / graded) for size, counts in cells) < 2 * LEAST_SHIFT:
         return None
-    rate = sum(size * counts.correct / counts.graded for size, counts in cells) / tasks
+    rate = sum(size * counts.rated_correct / counts.rated for size, counts in cells) / tasks
     # Kish's effective size: unequal weights make a sample worth fewer results.
-    worth = max(1, round(tasks**2 / sum(size**2 / counts.graded for size, counts in cells)))
-    low, high = wilson(min(rate, 1) * worth, worth)  # type: ignore[arg-type]
+    worth = max(1, round(tasks**2 / sum(size**2 / counts.rated for size, counts in cells)))
+    low, high = wilson(min(rate, 1) * worth, worth)
     covered = tasks / sum(sizes.values())
     return {"estimate": rate, "low": low, "high": high, "covered": covered}
 

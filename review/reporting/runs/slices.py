@@ -22,7 +22,7 @@ def counts_by(tallies: Iterable[Tally], *facets: str) -> dict[tuple[str, ...], C
 
 def slice_figures(counts: Counts) -> dict[str, Any]:
     """The interval says how far the rate might move on other tasks of the same kind."""
-    low, high = wilson(counts.correct, counts.graded) if counts.graded else (None, None)
+    low, high = wilson(counts.rated_correct, counts.rated) if counts.rated else (None, None)
     return {
         "results": counts.results,
         "excluded": counts.excluded,

@@ -10,6 +10,7 @@ from django.db.models.functions import Cast
 from capbench_site.core.bulk import BATCH, batches
 from evaluation.scores.models import Score, Scoring
 from evaluation.scores.selectors import scores_under
+from review.ledger.verdicts.moments import in_a_moment
 from review.reporting.runs.mixes import mix_for
 from review.reporting.runs.models import Spread
 
@@ -17,7 +18,7 @@ BANDS = 10
 METRICS = (
     *("exact_match", "token_f1", "semantic_similarity", "rouge_l", "bleu", "contains_match"),
     *("bertscore", "statement_f1", "factual_knowledge", "recall_over_words"),
-    "precision_over_words",
+    *("precision_over_words", "groundedness"),
 )
 MEASURES = ("score", *METRICS)
 _EDGES = [band / BANDS for band in range(1, BANDS)]  # the very numbers that a bar's link holds
@@ -63,7 +64,8 @@ def spread_of(scoring: Scoring) -> Spread:
     spread = Spread.objects.filter(scoring=scoring).first()
     if spread is None:
         spread = _made(scoring)
-        Spread.objects.bulk_create([spread], ignore_conflicts=True)
+        if not in_a_moment():
+            Spread.objects.bulk_create([spread], ignore_conflicts=True)
     return spread
 
 

@@ -6,6 +6,7 @@ from typing import Any
 from evaluation.runs.models import Run
 from review.ledger.verdicts.counts import Counts
 from review.ledger.verdicts.models import Tally
+from review.ledger.verdicts.moments import one_moment_of
 from review.ledger.verdicts.selectors import tallies_of
 from review.reporting.runs.cautions import cautions
 from review.reporting.runs.figures import figures_from
@@ -18,8 +19,12 @@ from review.reviewing.judge.counts import judge_counts
 
 def summarise(run: Run, tallies: Sequence[Tally] | None = None) -> dict[str, Any]:
     """Pass the run's `tallies` where they are at hand."""
+    with one_moment_of([run]):
+        return _summary(run, tallies_of(run) if tallies is None else tallies)
+
+
+def _summary(run: Run, tallies: Sequence[Tally]) -> dict[str, Any]:
     assert run.scoring, "only a scored run has figures"
-    tallies = tallies_of(run) if tallies is None else tallies
     audited, spread = audited_figures(run), spread_of(run.scoring)
     groups = counts_by(tallies, "source_dataset", "category") if spread.mix else {}
     return {

@@ -11,19 +11,21 @@ from evaluation.runs.lookup import run_or_404
 from evaluation.runs.models import Run
 from evaluation.scores.models import Scoring
 from evaluation.scoring import PROFILES
-from review.ledger.verdicts.selectors import counts_of
 from review.reporting.runs.forms import RescoreForm
-from review.reviewing.audits.headline import audited_figures
+from review.reporting.runs.lines import lines_of
 
 
 @requires(Role.VIEWER)
 @require_safe
 def run_list(request: Request) -> HttpResponse:
+    archived = request.GET.get("archived") == "yes"
     runs = Run.ready.select_related("dataset", "scoring__version").order_by("-pk")
-    page = page_of(request, runs, size=25)
+    page = page_of(request, runs.filter(archived=archived), size=25)
     context = {
+        "archived": archived,
+        "others": runs.filter(archived=not archived).count(),
         "page": page,
-        "lines": [(run, counts_of(run), audited_figures(run)) for run in page.rows],
+        "lines": lines_of(page.rows),
         "jobs": Job.objects.filter(by=request.user, state__in=Job.OPEN).exclude(title=""),
     }
     return render(request, "review/runs.html", context)

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any
 
-from capbench_site.templatetags.pages import percent
+from capbench_site.core.wording import percent
 from review.reporting.runs.figures import leading_audit
 
 
@@ -13,13 +13,15 @@ def profile_name(profile: str) -> str:
 
 def describe(summary: Mapping[str, Any]) -> str:
     s, audited, reweighted = summary, leading_audit(summary), summary["reweighted"]
+    apart = ["excluded", "unscored", *(["undecided"] if s["open_tasks"] else [])]
     lines = [
-        ("Results", f"{s['results']:,} ({s['excluded']:,} excluded, {s['unscored']:,} unscored)"),
-        ("Automatic", f"{percent(s['pass_rate'])} pass by the scores alone ({s['profile']})"),
-        ("After review", f"{percent(s['adjudicated_rate'])} correct, with decisions (adjudicated)"),
+        ("Results", f"{s['results']:,} ({', '.join(f'{s[name]:,} {name}' for name in apart)})"),
+        ("Automatic", _pass_rate(s)),
+        ("After review", _after_review(s)),
         ("Reweighted", reweighted and f"{_ranged(reweighted)} at the dataset's own mix"),
         ("Audited", _audited(s["audited"], telling=bool(audited))),
         ("", audited and audited["sentence"]),
+        ("Beyond these", audited and _beyond(audited["population"])),
         ("Flagged", f"{s['flagged']:,} ({s['queued']:,} in the queue)"),
         ("Capability", s["capability"] or "not rated"),
         ("Reliability", " ".join([f"{s['reliability']}.", *s["reliability_reasons"]])),
@@ -30,6 +32,20 @@ def describe(summary: Mapping[str, Any]) -> str:
     return "\n".join([heading, *(f"  {name:<12} {text}" for name, text in lines if text)])
 
 
+def _pass_rate(s: Mapping[str, Any]) -> str:
+    if s["open_tasks"] and s["pass_rate"] is None:
+        return "no pass rate, since no result has a reference"
+    which = " of the results with a reference" if s["open_tasks"] else ""
+    return f"{percent(s['pass_rate'])}{which} pass by the scores alone ({s['profile']})"
+
+
+def _after_review(s: Mapping[str, Any]) -> str:
+    if s["undecided"] and not s["rated"]:
+        return "no rate until every result is decided; an audit gives one sooner"
+    which = f" of the {s['rated']:,} with a reference" if s["undecided"] else ""
+    return f"{percent(s['adjudicated_rate'])}{which} correct, with decisions (adjudicated)"
+
+
 def _audited(audited: Mapping[str, Any] | None, *, telling: bool) -> str:
     if not audited:
         return "not yet"
@@ -37,6 +53,11 @@ def _audited(audited: Mapping[str, Any] | None, *, telling: bool) -> str:
         return _ranged(audited, f"{audited['judged']:,} judged")
     progress = f"so far {audited['judged']:,} of {audited['size']:,} judged"
     return _ranged(audited, progress) if telling else f"{progress}, too few to say"
+
+
+def _beyond(population: Mapping[str, float]) -> str:
+    ends = f"{percent(population['low'])} to {percent(population['high'])}"
+    return f"{ends} for the traffic or questions that the results were drawn from"
 
 
 def _ranged(found: Mapping[str, Any], *notes: str) -> str:

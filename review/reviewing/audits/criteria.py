@@ -20,9 +20,8 @@ class Criteria:
             if limit is not None and not 0 <= limit <= 1:
                 raise UserError(f"The {name} must be a rate from 0 to 1, not {limit:g}.")
 
-    def against(self, figures: Mapping[str, Any] | None) -> list[dict[str, Any]]:
-        """Only a finished audit settles them: stopping when the number looks good would not."""
-        final = figures if figures and figures["finished"] else None
+    def against(self, final: Mapping[str, Any] | None) -> list[dict[str, Any]]:
+        """`final`: the bounds of a finished sample. Stopping at a pleasing number gives none."""
         lines = []
         if (limit := self.least_accuracy) is not None:
             status = _status(final["low"] >= limit, final["high"] < limit) if final else OPEN

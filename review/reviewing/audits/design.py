@@ -1,7 +1,8 @@
 """Which tasks an audit asks about, and in what order. Arrays in and out: no Django."""
 
 import hashlib
-from dataclasses import dataclass
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
 
 import numpy as np
 
@@ -29,6 +30,9 @@ class Frame:
     def open_tasks(self) -> np.ndarray:
         return np.flatnonzero(self.open.any(axis=0))
 
+    def doubts(self) -> np.ndarray:
+        return np.sqrt(self.variances().mean(axis=0) + DISTRUST)
+
     def variances(self) -> np.ndarray:
         chance = self.guesses / SURE
         return np.where(self.open, chance * (1 - chance), 0.0)
@@ -48,6 +52,14 @@ class Design:
     guesses: np.ndarray
     sample: np.ndarray  # columns of the frame, in serving order
     weights: np.ndarray | None = None  # how many tasks each row stands for, once it is folded
+    earlier: tuple[int, ...] = ()  # the sample's length before each extension
+
+    def stages(self) -> list["Design"]:
+        """As it was drawn, and after each extension."""
+        ends = (*self.earlier, len(self.sample))
+        return [
+            replace(self, sample=self.sample[:end], earlier=ends[:at]) for at, end in enumerate(ends)
+        ]
 
 
 def plan(frame: Frame, size: int) -> Plan:
@@ -57,7 +69,7 @@ def plan(frame: Frame, size: int) -> Plan:
     if not len(tasks):
         return Plan(strata, {})
     size = min(size, len(tasks))
-    spread = np.sqrt(frame.variances().mean(axis=0)[tasks] + DISTRUST)
+    spread = frame.doubts()[tasks]
     lean = np.where(frame.open, frame.guesses - SURE / 2, 0).sum(axis=0)[tasks]
     # From surely wrong, through doubtful, to surely right.
     places = np.where(lean < 0, spread - 1, 1 - spread).round(3)
@@ -96,18 +108,45 @@ def draw(frame: Frame, size: int, seed: int) -> list[Design]:
     """One design a run. Every start of the sample is itself a stratified random sample."""
     planned = plan(frame, size)
     # A redraw with the same seed must not reuse the keys that picked the rows now known.
-    keys = _random_keys(f"{seed}/{len(frame.open_tasks)}", len(planned.strata) + 256)
-    drawn, turns = [np.zeros(0, dtype=np.intp)], [np.zeros(0)]
-    for stratum, quota in planned.quotas.items():
-        members = np.flatnonzero(planned.strata == stratum)
-        drawn.append(members[np.argsort(keys[members], kind="stable")[:quota]])
-        turns.append((np.arange(quota) + keys[-stratum]) / quota)
-    sample = np.concatenate(drawn)[np.argsort(np.concatenate(turns), kind="stable")]
+    sample = _sample(planned, f"{seed}/{len(frame.open_tasks)}")
     strata = np.where(frame.open, planned.strata, np.where(frame.present, KNOWN, OUTSIDE))
     return [
         Design(own.astype(np.uint8), guesses, sample)
         for own, guesses in zip(strata, frame.guesses, strict=True)
     ]
+
+
+def frozen_frame(designs: Sequence[Design]) -> Frame:
+    strata = np.array([design.strata for design in designs])
+    return Frame(strata != OUTSIDE, strata == KNOWN, np.array([d.guesses for d in designs]))
+
+
+def extension(designs: Sequence[Design], size: int, seed: int, gone: np.ndarray) -> np.ndarray:
+    """More tasks from the frozen strata, bar those that are `gone`.
+
+    No label has a say in which, so the longer sample is as random as one drawn at once.
+    """
+    strata = np.max([design.strata for design in designs], axis=0)
+    strata[designs[0].sample] = strata[gone] = OUTSIDE
+    left = strata >= FIRST_STRATUM
+    names, numbers = np.unique(strata[left], return_inverse=True)
+    if not len(names):
+        return np.zeros(0, dtype=np.intp)
+    doubt = np.bincount(numbers, frozen_frame(designs).doubts()[left])
+    quotas = _share_out(min(size, len(numbers)), doubt, np.bincount(numbers))
+    planned = Plan(strata, dict(zip(names.tolist(), quotas, strict=True)))
+    return _sample(planned, f"{seed}/after {len(designs[0].sample)}")
+
+
+def _sample(planned: Plan, seed: str) -> np.ndarray:
+    """The strata's draws, interleaved evenly."""
+    keys = _random_keys(seed, len(planned.strata) + 256)
+    drawn, turns = [np.zeros(0, dtype=np.intp)], [np.zeros(0)]
+    for stratum, quota in planned.quotas.items():
+        members = np.flatnonzero(planned.strata == stratum)
+        drawn.append(members[np.argsort(keys[members], kind="stable")[:quota]])
+        turns.append((np.arange(quota) + keys[-stratum]) / quota)
+    return np.concatenate(drawn)[np.argsort(np.concatenate(turns), kind="stable")]
 
 
 def _random_keys(seed: str, count: int) -> np.ndarray:

@@ -4,6 +4,7 @@ import hashlib
 import secrets
 import uuid
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
 from statistics import median
 
@@ -14,10 +15,12 @@ from capbench_site.accounts.models import User
 from capbench_site.core.bulk import batches
 from capbench_site.core.errors import UserError
 from capbench_site.trail import chain
+from datasets.tasks.models import Dataset
 from evaluation.runs.models import Run
 from review.ledger.decisions.models import Decision
 from review.ledger.verdicts.keeping import lock_dataset
 from review.ledger.verdicts.models import BY_PEOPLE, Verdict
+from review.ledger.verdicts.moments import one_moment_of
 from review.reviewing.audits import design, sizing
 from review.reviewing.audits.criteria import Criteria
 from review.reviewing.audits.framing import read_frame
@@ -28,6 +31,7 @@ from review.reviewing.audits.serving import start_serving
 LARGEST = 50_000
 USUAL_SECONDS = 20.0  # a label, until the team's own pace is known
 _ENOUGH_TIMINGS = 20
+ERASED = "One of these runs has been erased, so nothing was drawn."
 
 
 @dataclass(frozen=True)
@@ -75,7 +79,7 @@ class Cost:
 def cost_of(*, runs: Sequence[Run], order: Order) -> Cost:
     """From a trial draw, so the real one may need a few labels more or fewer."""
     runs, tasks, frame, size = _prepare(runs, order)
-    return _cost(runs, tasks, frame, design.draw(frame, size, order.seed or 0)[0])
+    return priced(runs, tasks, frame, design.draw(frame, size, order.seed or 0)[0])
 
 
 def draw_audit(
@@ -85,7 +89,7 @@ def draw_audit(
     runs, tasks, frame, size = _prepare(runs, order)
     seed = secrets.randbelow(10**9) if order.seed is None else order.seed
     designs = design.draw(frame, size, seed)
-    cost = _cost(runs, tasks, frame, designs[0])
+    cost = priced(runs, tasks, frame, designs[0])
     audit = Audit(
         dataset_id=runs[0].dataset_id,
         seed=seed,
@@ -107,7 +111,7 @@ def draw_audit(
 
 @transaction.atomic
 def _save(audit: Audit, parts: list[AuditedRun]) -> Audit:
-    audit.version = lock_dataset(audit.dataset_id).version
+    audit.version = lock_runs([part.run for part in parts]).version
     if earlier := Audit.objects.filter(token=audit.token).first():
         return earlier
     audit.save()
@@ -128,6 +132,16 @@ def _save(audit: Audit, parts: list[AuditedRun]) -> Audit:
     return audit
 
 
+def lock_runs(runs: Sequence[Run]) -> Dataset:
+    """A sample is drawn outside any transaction, so an erasure may have come in between."""
+    with suppress(Dataset.DoesNotExist):
+        dataset = lock_dataset(runs[0].dataset_id)
+        left = Run.ready.select_for_update(no_key=True).filter(pk__in=[run.pk for run in runs])
+        if len(left.values_list("pk")) == len(runs):
+            return dataset
+    raise UserError(ERASED)
+
+
 def digest_of(part: AuditedRun) -> str:
     """Of all that the draw froze for one run."""
     arrays = (part.audit.tasks, part.audit.sample, part.strata, part.guesses)
@@ -137,18 +151,29 @@ def digest_of(part: AuditedRun) -> str:
 def _prepare(runs: Sequence[Run], order: Order) -> tuple[list[Run], np.ndarray, design.Frame, int]:
     order.check()
     distinct = sorted(set(runs), key=lambda run: run.pk)
-    tasks, frame = read_frame(distinct)
+    with one_moment_of(distinct):
+        tasks, frame = read_frame(distinct)
     wanted = order.size or sizing.size_for(frame, order.width or 0)
     size = min(wanted, len(frame.open_tasks))
-    if size > LARGEST:
-        raise UserError(f"That takes {size:,} tasks, and an audit draws at most {LARGEST:,}.")
+    if not size:
+        raise UserError(
+            f"People have decided all {len(tasks):,} tasks, so there is nothing to draw. "
+            "The accuracy after review is exact as it is."
+        )
+    check_size(size)
     return distinct, tasks, frame, size
 
 
-def _cost(
+def check_size(size: int) -> None:
+    if size > LARGEST:
+        raise UserError(f"That takes {size:,} tasks, and an audit draws at most {LARGEST:,}.")
+
+
+def priced(
     runs: Sequence[Run], tasks: np.ndarray, frame: design.Frame, drawn: design.Design
 ) -> Cost:
-    task_pks = tasks[drawn.sample].tolist()
+    """The cost of the design's last stage, and what the whole of it should buy."""
+    task_pks = tasks[drawn.sample[drawn.earlier[-1] if drawn.earlier else 0 :]].tolist()
     needed: dict[tuple[int, str], int] = {}
     for keys in batches(task_pks):
         verdicts = Verdict.objects.filter(result__run__in=runs, result__task__in=keys)
@@ -164,7 +189,7 @@ def _cost(
         hours=round(labels * (pace or USUAL_SECONDS) / 3600, 2),
         seconds_a_label=round(pace or USUAL_SECONDS, 1),
         pace_measured=pace is not None,
-        expected_width=round(sizing.expected_width(frame, len(task_pks)), 4),
+        expected_width=round(sizing.expected_width(frame, len(drawn.sample)), 4),
         critical_bound=round(sizing.least_critical_bound(drawn), 4),
     )
 

@@ -150,9 +150,9 @@ def occurrence(found: np.ndarray, labels: np.ndarray) -> Quantity:
     return Quantity(found * 1.0, (found | (labels == UNDECIDED)) * 1.0, np.zeros(len(labels)))
 
 
-def critical_rate(survey: Survey, labels: np.ndarray) -> Estimate:
+def critical_rate(survey: Survey, labels: np.ndarray, tail: float = 0.05) -> Estimate:
     """Each bound is one-sided, and allows for a whole unseen error, as an exact one does."""
-    return survey.mean(occurrence(labels == CRITICAL, labels), tail=0.05, surprises=1)
+    return survey.mean(occurrence(labels == CRITICAL, labels), tail=tail, surprises=1)
 
 
 def difference(first: Quantity, second: Quantity) -> Quantity:

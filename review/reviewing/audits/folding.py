@@ -9,12 +9,12 @@ class Folder:
     """Tasks that nobody has touched differ only in stratum and guess, so each kind is one row."""
 
     def __init__(self, design: Design) -> None:
-        self._design = design
+        self.design = design
         self._sizes = np.bincount(self._kinds(slice(None)))
 
     def fold(self, touched: np.ndarray) -> tuple[Design, np.ndarray]:
         """The small design, and where the touched places stand in it."""
-        design = self._design
+        design = self.design
         own = np.union1d(design.sample, touched)
         left = self._sizes - np.bincount(self._kinds(own), minlength=len(self._sizes))
         kinds = np.flatnonzero(left)
@@ -23,8 +23,9 @@ class Folder:
             guesses=np.append(design.guesses[own], kinds & 255).astype(np.uint8),
             sample=np.searchsorted(own, design.sample),
             weights=np.append(np.ones(len(own)), left[kinds]),
+            earlier=design.earlier,
         )
         return small, np.searchsorted(own, touched)
 
     def _kinds(self, places: np.ndarray | slice) -> np.ndarray:
-        return self._design.strata[places].astype(np.intp) << 8 | self._design.guesses[places]
+        return self.design.strata[places].astype(np.intp) << 8 | self.design.guesses[places]

@@ -5,7 +5,7 @@ from django import forms
 
 from evaluation.runs.models import Run
 from review.reviewing.audits.criteria import Criteria
-from review.reviewing.audits.drawing import Order
+from review.reviewing.audits.drawing import LARGEST, Order
 from review.reviewing.audits.models import Audit
 
 LARGEST_SHEET = 200 * 1024 * 1024
@@ -83,6 +83,17 @@ class AuditForm(forms.Form):
     def _rate(self, name: str) -> float | None:
         value = self.cleaned_data[name]
         return None if value is None else round(value / 100, 12)
+
+
+class WithdrawForm(forms.Form):
+    """It names the audit that the page showed, in case another has been drawn since."""
+
+    audit = forms.IntegerField(widget=forms.HiddenInput, min_value=1, max_value=2**62)
+
+
+class ExtendForm(WithdrawForm):
+    size = forms.IntegerField(label="More tasks", min_value=1, max_value=LARGEST)
+    token = forms.UUIDField(widget=forms.HiddenInput)
 
 
 class SheetForm(forms.Form):

@@ -58,7 +58,7 @@ def _graded(run: Run) -> np.ndarray:
             if source in BY_PEOPLE
             else (task, False, round(SURE * _guess(chance, profile, judged.get(task))))
             for _, task, value, source, chance, profile in page
-            if value in FINAL
+            if value not in (Value.EXCLUDED, Value.UNSCORED)
         ]
         pages.append(np.array(rows, _ROW))
     graded = np.concatenate(pages)

@@ -1,35 +1,28 @@
 """The audited estimate that leads a run's figures."""
 
+from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import Count
-
 from evaluation.runs.models import Run
+from review.reviewing.audits.leading import leading
 from review.reviewing.audits.models import AuditedRun
-from review.reviewing.audits.standing import differences_of, standing_of
+from review.reviewing.audits.selectors import live_parts
+from review.reviewing.audits.standing import standings_of
 
 
 def audited_figures(run: Run) -> dict[str, Any] | None:
-    """`estimate`, `low`, `high`, `judged`, `finished` and more, from the run's newest audit."""
-    parts = AuditedRun.objects.filter(run=run).order_by("-audit_id")
-    newest = parts.values_list("pk", "audit__token").first()
-    if newest is None:
-        return None
-    return standing_of(newest[0], run.pk, run.dataset_id, newest[1])["figures"]
+    """`estimate`, `low`, `high`, `judged`, `finished` and more, from the audit that leads."""
+    return audited_figures_of([run])[run.pk]
 
 
-def audited_difference(first: Run, second: Run) -> dict[str, Any] | None:
-    """The second's accuracy minus the first's, from the newest audit that covers both."""
-    parts = shared_audit([first, second])
-    if not parts:
-        return None
-    return differences_of(parts)[0, 1]
+def audited_figures_of(runs: Sequence[Run]) -> dict[int, dict[str, Any] | None]:
+    parts, figures = list(live_parts().filter(run__in=runs)), defaultdict(list)
+    for part, standing in zip(parts, standings_of(parts), strict=True):
+        figures[part.run_id].append(standing["figures"])
+    return {run.pk: leading(figures[run.pk]) for run in runs}
 
 
-def shared_audit(runs: Sequence[Run]) -> list[AuditedRun]:
-    """Each run's part in the newest audit that covers them all. Empty where there is none."""
-    audits = AuditedRun.objects.filter(run__in=runs).values("audit_id").annotate(runs=Count("pk"))
-    newest = audits.filter(runs=len(runs)).order_by("-audit_id").values("audit_id")[:1]
-    parts = AuditedRun.objects.filter(audit__in=newest, run__in=runs).select_related("audit")
-    return sorted(parts, key=lambda part: [run.pk for run in runs].index(part.run_id))
+def leading_part(run: Run) -> AuditedRun | None:
+    figures = audited_figures(run)
+    return live_parts().get(run=run, audit=figures["audit"]) if figures else None

@@ -8,33 +8,42 @@ from capbench_site.core.canonical import timestamp
 from datasets.tasks.models import Task
 from evaluation.runs.models import Run
 from review.reviewing.audits.design import OUTSIDE
+from review.reviewing.audits.leading import leading
 from review.reviewing.audits.models import Audit, AuditedRun
 from review.reviewing.audits.packing import design_of, places_in, sampled_tasks, unpack_keys
 from review.reviewing.audits.recomputing import METHOD
-from review.reviewing.audits.standing import standing_of
+from review.reviewing.audits.selectors import every_part
+from review.reviewing.audits.standing import standings_of
 
 
 def audits_of(run: Run) -> list[dict[str, Any]]:
     """Every audit ever drawn, newest first, so that nobody can redraw until the number pleases."""
-    parts = AuditedRun.objects.filter(run=run).select_related("audit__by").order_by("-audit_id")
-    light = parts.defer("strata", "guesses", "audit__tasks", "audit__sample")
-    return [_entry(part, headline=not index) for index, part in enumerate(light)]
+    parts = list(every_part().filter(run=run).select_related("audit__by"))
+    entries = [_entry(*each) for each in zip(parts, standings_of(parts), strict=True)]
+    leader, newest = leading([entry["figures"] for entry in entries]), current(entries)
+    number = leader["audit"] if leader else newest and newest["id"]
+    return [{**entry, "headline": entry["id"] == number} for entry in entries]
 
 
-def _entry(part: AuditedRun, *, headline: bool) -> dict[str, Any]:
-    audit = part.audit
-    standing = standing_of(part.pk, part.run_id, audit.dataset_id, audit.token)
+def current(audits: list[dict[str, Any]]) -> dict[str, Any] | None:
+    """The newest that stands. Reviewers are given its cases, though an older one may still lead."""
+    return next((audit for audit in audits if not audit["withdrawn_at"]), None)
+
+
+def _entry(part: AuditedRun, standing: dict[str, Any]) -> dict[str, Any]:
+    audit, figures = part.audit, standing["figures"]
     return {
         "id": audit.pk,
         "runs": list(audit.parts.order_by("run_id").values_list("run__name", flat=True)),
         "drawn_at": timestamp(audit.drawn_at),
+        "withdrawn_at": audit.withdrawn_at and timestamp(audit.withdrawn_at),
         "by": audit.by.username if audit.by else None,
         "seed": audit.seed,
         "version": audit.version,
-        "drawn": audit.size,
+        "drawn": audit.drawn,
+        "extensions": audit.extensions,
         "width": audit.width,
-        "headline": headline,
-        "criteria": audit.criteria.against(standing["figures"]),
+        "criteria": figures["criteria"] if figures else audit.criteria.against(None),
         **standing,
     }
 
@@ -49,24 +58,35 @@ def task_ids(task_pks: list[int]) -> list[str]:
     return [tasks[pk].task_id for pk in task_pks]
 
 
-def description_of(run: Run) -> dict[str, Any] | None:
-    """All that the newest audit froze, with one stratum and one guess for each result row."""
-    part = run.audit_parts.select_related("audit").order_by("-audit_id").first()
-    if part is None:
-        return None
-    audit, design, tasks = part.audit, design_of(part), unpack_keys(part.audit.tasks)
+def descriptions_of(run: Run) -> list[dict[str, Any]]:
+    """All that each of `audits_of` froze, with one stratum and one guess for each result row."""
+    parts = list(every_part().filter(run=run))
     in_order = run.results.order_by("position").values_list("task_id", flat=True)
-    inside, places = places_in(tasks, np.fromiter(in_order.iterator(20_000), dtype=np.int64))
+    task_pks = np.fromiter(in_order.iterator(20_000) if parts else (), dtype=np.int64)
+    return [_description(part, task_pks) for part in parts]
+
+
+def description_of(run: Run) -> dict[str, Any] | None:
+    """Of the audit that gives the headline."""
+    pairs = zip(audits_of(run), descriptions_of(run), strict=True)
+    return next((description for audit, description in pairs if audit["headline"]), None)
+
+
+def _description(part: AuditedRun, task_pks: np.ndarray) -> dict[str, Any]:
+    audit, design, tasks = part.audit, design_of(part), unpack_keys(part.audit.tasks)
+    inside, places = places_in(tasks, task_pks)
     strata, guesses = np.zeros((2, len(inside)), dtype=np.uint8)
     strata[inside], guesses[inside] = design.strata[places], design.guesses[places]
-    sample = design.sample[design.strata[design.sample] != OUTSIDE]
+    own = design.strata[design.sample] != OUTSIDE
     return {
         "method": METHOD,
         "audit": audit.pk,
         "seed": audit.seed,
+        "withdrawn": bool(audit.withdrawn_at),
         "least_accuracy": audit.least_accuracy,
         "most_critical": audit.most_critical,
-        "sample": task_ids(tasks[sample].tolist()),
+        "sample": task_ids(tasks[design.sample[own]].tolist()),
+        "earlier": [int(own[:end].sum()) for end in design.earlier],
         "strata": strata.tolist(),
         "guesses": guesses.tolist(),
     }

@@ -9,20 +9,28 @@ from review.reviewing.audits.criteria import Criteria
 
 
 class Audit(models.Model):
-    """A frozen random sample. It is never changed; `packing` reads its arrays."""
+    """A frozen random sample, which can only grow. `packing` reads its arrays."""
 
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="audits")
     version = models.PositiveIntegerField()
     seed = models.BigIntegerField()
-    size = models.PositiveIntegerField()  # tasks drawn
+    size = models.PositiveIntegerField()  # tasks drawn at first
     width = models.FloatField(null=True)  # the half-width that was asked for, if one was
     least_accuracy = models.FloatField(null=True)
     most_critical = models.FloatField(null=True)
     tasks = models.BinaryField()  # the frame: primary keys, ascending
     sample = models.BinaryField()  # places in the frame, in serving order
+    extensions = models.JSONField(default=list)  # how many tasks each one added
+    added = models.BinaryField(default=b"")  # their places, in serving order
     token = models.UUIDField(default=uuid.uuid4, unique=True)  # a repeated request draws once
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     drawn_at = models.DateTimeField(auto_now_add=True)
+    withdrawn_at = models.DateTimeField(null=True)
+    announced = models.BooleanField(default=False)  # that it is finished
+
+    @property
+    def drawn(self) -> int:
+        return int(self.size + sum(self.extensions))
 
     @property
     def holder(self) -> str:

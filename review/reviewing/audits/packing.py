@@ -1,6 +1,7 @@
 """An audit's arrays as they are stored. The frame of a million tasks takes about a megabyte."""
 
 import zlib
+from itertools import accumulate
 
 import numpy as np
 
@@ -24,14 +25,22 @@ def unpack_bytes(packed: bytes | memoryview) -> np.ndarray:
     return np.frombuffer(zlib.decompress(packed), dtype=np.uint8)
 
 
+def sample_of(audit: Audit) -> np.ndarray:
+    """Places in the frame, in serving order."""
+    pieces = (audit.sample, audit.added) if audit.extensions else (audit.sample,)
+    return np.concatenate([unpack_keys(piece) for piece in pieces])
+
+
 def design_of(part: AuditedRun) -> Design:
-    sample = unpack_keys(part.audit.sample)
-    return Design(unpack_bytes(part.strata), unpack_bytes(part.guesses), sample)
+    audit = part.audit
+    earlier = tuple(accumulate([audit.size, *audit.extensions]))[:-1]
+    strata, guesses = unpack_bytes(part.strata), unpack_bytes(part.guesses)
+    return Design(strata, guesses, sample_of(audit), earlier=earlier)
 
 
 def sampled_tasks(audit: Audit) -> list[int]:
     """Primary keys, in serving order."""
-    return unpack_keys(audit.tasks)[unpack_keys(audit.sample)].tolist()
+    return unpack_keys(audit.tasks)[sample_of(audit)].tolist()
 
 
 def places_in(frame: np.ndarray, task_pks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

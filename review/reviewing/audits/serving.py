@@ -6,6 +6,7 @@ import numpy as np
 from django.db.models import Max
 
 from capbench_site.core.bulk import batches, short_write
+from capbench_site.core.canonical import digest
 from capbench_site.core.progress import Progress
 from capbench_site.jobs import running
 from evaluation.runs.models import Result
@@ -14,7 +15,7 @@ from review.ledger.verdicts.keeping import lock_dataset, refresh
 from review.ledger.verdicts.models import BlindCase
 from review.reviewing.audits.design import KNOWN, OUTSIDE
 from review.reviewing.audits.models import Audit, AuditedRun
-from review.reviewing.audits.packing import unpack_bytes, unpack_keys
+from review.reviewing.audits.packing import sample_of, unpack_bytes, unpack_keys
 
 _CASES_A_WRITE = 1000
 
@@ -29,7 +30,7 @@ def start_serving(audit: Audit) -> None:
 
 def finish_serving(audit: Audit, progress: Progress) -> None:
     progress.stage("Queueing the audit's cases")
-    for results in case_groups(audit):
+    for results in () if audit.withdrawn_at else case_groups(audit):
         with short_write():
             hold_blind(dataset_pk=audit.dataset_id, results=results, holder=audit.holder)
         progress.advance(len(results))
@@ -43,8 +44,8 @@ def finish_serving(audit: Audit, progress: Progress) -> None:
 
 
 def _replaced(dataset_pk: int) -> list[str]:
-    """Audits that still hold cases, though they no longer give any run its headline."""
-    parts = AuditedRun.objects.filter(audit__dataset=dataset_pk)
+    """Audits that still hold cases, though they are withdrawn or no run's newest."""
+    parts = AuditedRun.objects.filter(audit__dataset=dataset_pk, audit__withdrawn_at=None)
     newest = parts.values("run").annotate(last=Max("audit")).values("last")
     older = Audit.objects.filter(dataset=dataset_pk).exclude(pk__in=newest).only("pk")
     return [a.holder for a in older if BlindCase.objects.filter(holder=a.holder).exists()]
@@ -52,7 +53,7 @@ def _replaced(dataset_pk: int) -> list[str]:
 
 def case_groups(audit: Audit) -> Iterator[list[Result]]:
     """The sample, then the known stratum, whose cases come up only if their decision lapses."""
-    tasks, sample = unpack_keys(audit.tasks), unpack_keys(audit.sample)
+    tasks, sample = unpack_keys(audit.tasks), sample_of(audit)
     strata = {part.run_id: unpack_bytes(part.strata) for part in audit.parts.defer("guesses")}
     known = np.flatnonzero(np.any([own == KNOWN for own in strata.values()], axis=0))
     places = np.concatenate([sample, np.setdiff1d(known, sample)]).tolist()
@@ -72,4 +73,4 @@ def results_in_order(run_pks: Sequence[int], task_pks: Sequence[int]) -> list[Re
     turn = {pk: number for number, pk in enumerate(task_pks)}
     results = Result.objects.filter(run__in=run_pks, task__in=task_pks)
     found = results.only("run", "task", "answer_key")
-    return sorted(found, key=lambda result: (turn[result.task_id], result.answer_key, result.pk))
+    return sorted(found, key=lambda r: (turn[r.task_id], digest([r.task_id, r.answer_key]), r.pk))

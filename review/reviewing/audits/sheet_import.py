@@ -10,12 +10,14 @@ from capbench_site.accounts.models import User
 from capbench_site.accounts.people import find_or_add_reviewer
 from capbench_site.core.bulk import batches
 from capbench_site.core.errors import UserError
+from capbench_site.core.progress import SILENT
+from capbench_site.jobs import running
 from datasets.reading import DecisionRow, InputError, Problem, Reading, ReadOptions, read_decisions
 from evaluation.runs.models import Run
-from review.ledger.decisions.deciding import Entry, record_decisions
-from review.ledger.decisions.importing import DecisionImport, not_yet_said
+from review.ledger.deciding.bulk import record_many
+from review.ledger.deciding.importing import DecisionImport
+from review.ledger.deciding.recording import Entry
 from review.ledger.decisions.models import Decision
-from review.ledger.verdicts.keeping import lock_dataset
 from review.ledger.verdicts.models import Verdict
 
 _CODE = re.compile(r"c([0-9]{1,18})v([0-9]{1,9})a([0-9a-f]{12})")
@@ -35,15 +37,13 @@ def import_sheet(
     """The sheet may be of any audit of the run, and decides cases of all of that audit's runs."""
     reading = read_decisions(path, options=_BY_CASE, name=name)
     runs = Run.ready.filter(audit_parts__audit__parts__run=run).distinct().in_bulk()
-    with transaction.atomic():
-        lock_dataset(run.dataset_id)
-        entries = _entries(reading, list(runs))
-        person, added = find_or_add_reviewer(name=reviewer, by=by), 0
-        for run_pk, said in entries.items():
-            kind = Decision.Kind.REVIEW
-            new = not_yet_said(runs[run_pk], said, person, kind)
-            record_decisions(run=runs[run_pk], entries=new, kind=kind, by=person, actor=by)
-            added += len(new)
+    entries, kind = _entries(reading, list(runs)), Decision.Kind.REVIEW
+    with running.with_follow_ups(SILENT), transaction.atomic():
+        person = find_or_add_reviewer(name=reviewer, by=by)
+        added = sum(
+            record_many(run=runs[pk], entries=said, kind=kind, by=person, actor=by)
+            for pk, said in entries.items()
+        )
     return DecisionImport(person, added, sum(map(len, entries.values())) - added, ())
 
 
@@ -57,7 +57,12 @@ def _entries(reading: Reading[DecisionRow], run_pks: list[int]) -> dict[int, lis
                 if not code or not (case := cases.get((int(code[1]), code[3]))):
                     raise UserError(f"{row.task_id!r} is no case of this run's audits.")
                 entry = Entry(
-                    case.pk, row.decision, row.critical, note=row.note, version=int(code[2])
+                    case.pk,
+                    row.decision,
+                    row.critical,
+                    note=row.note,
+                    version=int(code[2]),
+                    better_answer=row.better_answer,
                 )
                 entry.check()
             except UserError as error:

@@ -6,12 +6,13 @@ from evaluation.runs.models import Run
 from review.ledger.verdicts.models import Queue, Verdict
 from review.reviewing.audits.estimating import Survey
 from review.reviewing.audits.packing import design_of, unpack_keys
+from review.reviewing.audits.selectors import live_parts
 from review.reviewing.audits.standing import labels_of
 
 
 def status_of(run: Run) -> dict[str, Any] | None:
     """`next`: the first undecided task of the sample, beyond which nothing is extrapolated."""
-    part = run.audit_parts.select_related("audit").order_by("-audit_id").first()
+    part = live_parts().filter(run=run).first()
     if part is None:
         return None
     survey = Survey.of(design_of(part), labels_of(part).people)

@@ -1,9 +1,9 @@
-from dataclasses import asdict
+import uuid
 from datetime import datetime
 from typing import Any
 
-from django.http import HttpResponse, StreamingHttpResponse
-from django.shortcuts import redirect, render
+from django.http import HttpResponse, HttpResponseBase, StreamingHttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_GET, require_POST, require_safe
 
 from capbench_site.accounts.access import Request, requires
@@ -12,6 +12,7 @@ from capbench_site.core.errors import UserError
 from capbench_site.files import store
 from capbench_site.jobs import running
 from capbench_site.web.downloads import download
+from capbench_site.web.forms import posted
 from datasets.writing import CONTENT_TYPES
 from evaluation.runs.lookup import run_or_404
 from evaluation.runs.models import Run
@@ -19,41 +20,51 @@ from review.charts.ranges import Axis
 from review.ledger.verdicts.models import Queue, Tally
 from review.ledger.verdicts.selectors import count, counts_of
 from review.reviewing.audits.drawing import cost_of
-from review.reviewing.audits.forms import AuditForm, SheetForm
+from review.reviewing.audits.forms import AuditForm, ExtendForm, SheetForm, WithdrawForm
 from review.reviewing.audits.headline import audited_figures
-from review.reviewing.audits.listing import audits_of
-from review.reviewing.audits.selectors import newest_audit
+from review.reviewing.audits.leading import Figures, telling
+from review.reviewing.audits.listing import audits_of, current
+from review.reviewing.audits.selectors import every_part, live_parts, newest_audit
+from review.reviewing.audits.settling import when_settled
+from review.reviewing.audits.starting import start_drawing, start_extending, start_withdrawing
+from review.reviewing.audits.withdrawing import has_begun
 from review.reviewing.audits.wording import duration
 
 
 @requires(Role.VIEWER)
 @require_safe
-def audit_page(request: Request, pk: int) -> HttpResponse:
-    return _audit_page(request, run_or_404(pk), SheetForm())
+def audit_page(request: Request, pk: int) -> HttpResponseBase:
+    run = run_or_404(pk)
+    return when_settled(request, [run], lambda: _audit_page(request, run, SheetForm()))
 
 
 def _audit_page(request: Request, run: Run, form: SheetForm) -> HttpResponse:
     """It shows totals only: a stratum, or a case's place in one, would give its score away."""
     audits = [{**a, "drawn_at": datetime.fromisoformat(a["drawn_at"])} for a in audits_of(run)]
     context: dict[str, Any] = {"run": run, "audits": audits, "form": form}
-    if audits:
-        audit, counts = audits[0], counts_of(run)
+    if audit := current(audits):
+        counts, figures = counts_of(run), telling(audited_figures(run))
         with_it = Run.ready.filter(audit_parts__audit=audit["id"]).exclude(pk=run.pk)
+        rest = audit["frame"] - audit["known"] - audit["size"]
+        more = {"audit": audit["id"], "size": min(rest, audit["size"]), "token": uuid.uuid4()}
         context |= {
             "audit": audit,
-            "figures": audit["figures"],
-            "telling": audit["figures"] and (audit["finished"] or not audit["figures"]["too_few"]),
+            "figures": figures,
             "pass_rate": counts.pass_rate,
             "others": with_it.order_by("pk"),
             "beyond_gap": audit["decided"] - audit["judged"],
-            "outside": max(0, counts.graded - audit["frame"]),
+            "outside": max(0, counts.included - counts.unscored - audit["frame"]),
             "escalated": count(Tally.objects.filter(run=run, blind=True, queue=Queue.ESCALATED)),
-            **_chart(audit["figures"], counts.pass_rate),
+            "extend_form": audit["finished"] and rest > 0 and ExtendForm(initial=more),
+            "may_withdraw": request.user.is_administrator
+            and not audit["finished"]
+            and not has_begun(newest_audit(run)),
+            **_chart(figures, counts.pass_rate),
         }
     return render(request, "review/audits/audits.html", context)
 
 
-def _chart(figures: dict[str, Any] | None, pass_rate: float | None) -> dict[str, Any]:
+def _chart(figures: Figures | None, pass_rate: float | None) -> dict[str, Any]:
     if not figures:
         return {}
     axis = Axis.around(figures["low"], figures["high"], pass_rate)
@@ -70,7 +81,11 @@ def plan_page(request: Request, pk: int) -> HttpResponse:
 
 
 def _plan_page(request: Request, run: Run, form: AuditForm) -> HttpResponse:
-    context: dict[str, Any] = {"run": run, "form": form, "replaces": run.audit_parts.exists()}
+    context: dict[str, Any] = {
+        "run": run,
+        "form": form,
+        "replaces": live_parts().filter(run=run).exists(),
+    }
     if (present := audited_figures(run)) and present["finished"]:
         context["present_points"] = (present["high"] - present["low"]) * 50
     if form.is_valid():
@@ -95,16 +110,27 @@ def draw(request: Request, pk: int) -> HttpResponse:
     form = AuditForm(run, request.POST)
     if not form.is_valid():
         return _plan_page(request, run, form)
-    form.order().check()
-    job = running.start(
-        "draw_audit",
-        title=f"Drawing an audit of {run.name}",
-        by=request.user,
-        run_pks=[each.pk for each in form.runs()],
-        order=asdict(form.order()),
-        token=str(form.request_token()),
-    )
+    job = start_drawing(form.runs(), form.order(), token=form.request_token(), by=request.user)
     return redirect("job", job.pk)
+
+
+@requires(Role.ADMINISTRATOR)
+@require_POST
+def extend(request: Request, pk: int) -> HttpResponse:
+    run, asked = run_or_404(pk), posted(ExtendForm, request)
+    part = get_object_or_404(live_parts(), run=run, audit=asked["audit"])
+    token = uuid.uuid5(asked["token"], str(asked["size"]))
+    return redirect(
+        "job", start_extending(part, size=asked["size"], token=token, by=request.user).pk
+    )
+
+
+@requires(Role.ADMINISTRATOR)
+@require_POST
+def withdraw(request: Request, pk: int) -> HttpResponse:
+    run, asked = run_or_404(pk), posted(WithdrawForm, request)
+    part = get_object_or_404(every_part(), run=run, audit=asked["audit"])
+    return redirect("job", start_withdrawing(part, by=request.user).pk)
 
 
 @requires(Role.CURATOR)

@@ -7,6 +7,10 @@ from capbench_site.core.wording import counted
 
 
 def why_they_differ(figures: Mapping[str, Any], pass_rate: float | None) -> str:
+    if figures["metric_errors"] is None:
+        if pass_rate is None:
+            return "No result has a reference, so there is no pass rate to set beside this."
+        return "It covers results with no reference too, which the pass rate leaves out."
     if pass_rate is None:
         return "The metric scored nothing, so there is no pass rate to set beside this."
     if figures["too_few"]:

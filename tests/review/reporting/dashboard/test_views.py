@@ -80,7 +80,7 @@ def test_the_next_step_follows_the_run_and_the_role(administrator, reviewer, vie
     judge(reviewer, run, sample[:1], "unsure")
     assert steps(client, run)[:2] == ["Resolve 1 case", "Finish the audit"]
     judge(reviewer, run, sample)
-    assert steps(client, run) == ["Plan a larger audit", "Sign the run off"]
+    assert steps(client, run) == ["Extend the audit", "Sign the run off"]
     command("sign_off", run.name)
     assert steps(client, run)[-1] == "Read the signed report"
 

@@ -2,7 +2,7 @@
 
 from capbench_site.core.progress import SILENT
 from capbench_site.jobs import running
-from review.ledger.decisions.deciding import Entry, record_decisions
+from review.ledger.deciding.recording import Entry, record_decisions
 from review.reviewing.audits.criteria import Criteria
 from review.reviewing.audits.drawing import Order, draw_audit
 from review.reviewing.audits.listing import task_ids_of

@@ -4,14 +4,16 @@ import sys
 
 import pytest
 
-from review.ledger.decisions.deciding import undo
+from review.ledger.deciding.recording import undo
 from review.ledger.exports.rows import result_rows
 from review.reviewing.audits.criteria import Criteria
+from review.reviewing.audits.differences import audited_difference
 from review.reviewing.audits.drawing import Order, cost_of
-from review.reviewing.audits.headline import audited_difference, audited_figures
+from review.reviewing.audits.headline import audited_figures
 from review.reviewing.audits.listing import audits_of, description_of
 from review.reviewing.audits.recomputing import recompute
 from review.reviewing.audits.status import describe_import
+from review.statistics.proportions import wilson
 from tests.making import change, command, decide, make_run, row, write_jsonl
 from tests.review.reviewing.audits.making import audit_of, judge, quiz, truth
 from tests.shared import ROOT
@@ -87,7 +89,7 @@ def test_errors_picked_by_hand_are_not_extrapolated(reviewer):
     assert audited_figures(run)["judged"] == 60
 
 
-@pytest.mark.parametrize("decided_first", [0, 30, 60])
+@pytest.mark.parametrize("decided_first", [0, 30, 59])
 def test_with_every_row_decided_there_is_no_width(reviewer, decided_first):
     run = quiz()
     tasks = list(truth(run))
@@ -169,15 +171,47 @@ def test_many_critical_errors_miss_their_criterion(reviewer):
     assert audited_figures(run)["criteria"][0]["status"] == "missed"
 
 
-def test_the_newest_audit_gives_the_headline_even_if_an_older_one_pleased_more(reviewer):
+def test_a_finished_audit_leads_until_a_newer_is_finished_even_if_it_pleases_less(reviewer):
     run = quiz()
     judge(reviewer, run, audit_of(run), "correct")
+    before = command("summary", run.name)
     drawn = audit_of(run, seed=2)
-    assert audited_figures(run) is None
+    assert audited_figures(run) == before["audited"]
+    judge(reviewer, run, drawn[:2], "incorrect")
+    assert [audit["headline"] for audit in audits_of(run)] == [False, True]
     judge(reviewer, run, drawn, "incorrect")
     newest, older = audits_of(run)
     assert audited_figures(run) == newest["figures"]
     assert (newest["known"], older["figures"]["judged"]) == (20, 20)
+
+
+def test_a_newer_audit_leads_as_soon_as_it_is_narrower_and_gates_keep_the_finished_one(reviewer):
+    run = quiz(200)
+    judge(reviewer, run, audit_of(run, size=20))
+    first = audited_figures(run)
+    judge(reviewer, run, audit_of(run, size=150, seed=2)[:140])
+    found = command("summary", run.name, "--fail-under", 0.1)
+    assert (found["audited"]["judged"], found["audited"]["finished"]) == (140, False)
+    assert found["gate"]["figure"] == "audited"
+    assert found["audited"]["last_finished"]["audit"] == first["audit"]
+
+
+def test_a_first_label_sets_no_rating(reviewer, signed_in):
+    run = quiz(200)
+    before = command("summary", run.name)["capability"]
+    judge(reviewer, run, audit_of(run, size=100)[:1])
+    page = signed_in(reviewer).get(f"/runs/{run.pk}/").text
+    assert "too early to estimate" in page
+    assert "Audited accuracy" not in page
+    assert command("summary", run.name)["capability"] == before
+
+
+def test_a_fully_judged_run_is_exact_and_its_population_is_not(reviewer):
+    run = quiz()
+    judge(reviewer, run, audit_of(run, size=60))
+    found = command("summary", run.name)["audited"]
+    assert found["low"] == found["high"] == 0.8
+    assert list(found["population"].values()) == pytest.approx(wilson(48, 60), abs=1e-6)
 
 
 def test_a_shared_audit_gives_the_difference_also_where_the_runs_differ_in_length(reviewer):
