@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("review", "0005_decisions_across_runs"),
+        ('review', '0006_even_splits_and_sightings'),
     ]
 
     operations = [
