@@ -15,7 +15,9 @@ def mcnemar(fixes: float, regressions: float) -> float:
     return min(1.0, 2 * float(betainc(more, fewer + 1, 0.5)))
 
 
-def paired_interval(fixes: float, regressions: float, total: float, confidence: float = 0.95) -> Interval:
+def paired_interval(
+    fixes: float, regressions: float, total: float, confidence: float = 0.95
+) -> Interval:
     """Tango's score interval for (fixes - regressions) / total.
 
     Unlike the normal interval, it keeps a width when the runs never differ.

@@ -1,5 +1,4 @@
 import uuid
-from dataclasses import asdict
 from typing import Any
 
 from django.db.models import Prefetch, QuerySet
@@ -8,7 +7,6 @@ from rest_framework import serializers
 
 from capbench_site.accounts.models import Role
 from capbench_site.core.errors import UserError
-from capbench_site.jobs import running
 from evaluation.runs.models import Run
 from review.api.given import Amount, Given, Id, several
 from review.api.operations import Call, operation, route
@@ -20,9 +18,9 @@ from review.reviewing.audits.drawing import LARGEST, Cost, Order, cost_of
 from review.reviewing.audits.framing import MOST_RUNS
 from review.reviewing.audits.listing import task_ids_of
 from review.reviewing.audits.models import Audit, AuditedRun
-from review.reviewing.audits.selectors import every_part, newest_audit
-from review.reviewing.audits.starting import start_drawing, start_extending, start_withdrawing
+from review.reviewing.audits.selectors import every_part
 from review.reviewing.audits.standing import standings_of
+from review.reviewing.audits.starting import start_drawing, start_extending, start_withdrawing
 
 
 class CriterionSerializer(AsIs):
@@ -120,7 +118,9 @@ class Extending(Given):
 
 def _audits() -> QuerySet[Audit]:
     parts = Prefetch("parts", AuditedRun.objects.only("audit", "run").order_by("run_id"))
-    return Audit.objects.defer("tasks", "sample", "added").select_related("by").prefetch_related(parts)
+    return (
+        Audit.objects.defer("tasks", "sample", "added").select_related("by").prefetch_related(parts)
+    )
 
 
 def _asked(given: dict[str, Any]) -> tuple[list[Run], Order]:

@@ -77,7 +77,7 @@ class Command(commands.Command):
         lead = f"Audit {o['audit']} (seed {o['seed']}) drew" if "audit" in o else "It would draw"
         more = " more" if "drawn_before" in o else ""
         lines = [
-            f"{lead} {o['size']:,}{more} of {o['frame']:,} tasks; {o['known']:,} were decided before.",
+            f"{lead} {o['size']:,}{more} of {o['frame']:,} tasks; {o['known']:,} already decided.",
             f"Expect {counted(o['labels'], 'label')}, about {duration(o['hours'])} of review, "
             f"and an interval of about ±{o['expected_width'] * 100:.1f} points.",
         ]

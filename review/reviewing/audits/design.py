@@ -58,7 +58,8 @@ class Design:
         """As it was drawn, and after each extension."""
         ends = (*self.earlier, len(self.sample))
         return [
-            replace(self, sample=self.sample[:end], earlier=ends[:at]) for at, end in enumerate(ends)
+            replace(self, sample=self.sample[:end], earlier=ends[:at])
+            for at, end in enumerate(ends)
         ]
 
 
