@@ -5,7 +5,7 @@ from django.db import migrations, models
 
 class Migration(migrations.Migration):
     dependencies = [
-        ("review", "0007_rubrics_of_datasets"),
+        ('review', '0007_rubrics_of_datasets'),
     ]
 
     operations = [
