@@ -11,8 +11,10 @@ from datasets.tasks.models import Dataset
 from evaluation.runs.models import Result, Run
 from review.curation.suspects.models import SuspectRanking
 from review.custody.erasing import caches, leftovers, ordering, storage
+from review.custody.erasing.inheriting import hand_on
 from review.custody.erasing.proposals import withdraw_proposals
 from review.custody.erasing.purging import purge
+from review.ledger.deciding.recording import vouch_for
 from review.ledger.decisions.models import Decision
 from review.ledger.verdicts.keeping import lock_dataset, refresh
 from review.ledger.verdicts.models import BlindCase, Verdict
@@ -30,7 +32,7 @@ def carry_out(
     if whole:
         _erase_dataset(dataset_pk, run_pks, by, progress)
     else:
-        _erase_runs(run_pks, dataset_pk, progress, others_stay=True)
+        _erase_runs(run_pks, dataset_pk, by, progress, others_stay=True)
         _settle_dataset(dataset_pk)
     progress.stage("Clearing uploads, jobs and caches")
     leftovers.discard_uploads()
@@ -47,13 +49,15 @@ def _erase_dataset(pk: int, named: list[int], by: User | None, progress: Progres
     if late := sorted(set(runs) - set(named)):  # their import was under way
         with transaction.atomic():
             chain.record(by, "dataset.erased", Dataset(pk=pk), dataset=pk, runs=late)
-    _erase_runs(runs, pk, progress, others_stay=False)
+    _erase_runs(runs, pk, by, progress, others_stay=False)
     progress.stage("Erasing the tasks")
     with held(f"dataset:{pk}"):
         purge(Dataset.objects.filter(pk=pk))
 
 
-def _erase_runs(pks: list[int], dataset_pk: int, progress: Progress, *, others_stay: bool) -> None:
+def _erase_runs(
+    pks: list[int], dataset_pk: int, by: User | None, progress: Progress, *, others_stay: bool
+) -> None:
     progress.stage("Erasing the answers", Result.objects.filter(run__in=pks).count())
     for pk in pks:
         with held(f"run:{pk}"):
@@ -61,13 +65,13 @@ def _erase_runs(pks: list[int], dataset_pk: int, progress: Progress, *, others_s
             results = Result.objects.filter(run=pk).order_by("position")
             while some := list(results.values_list("pk", flat=True)[:RESULTS_A_WRITE]):
                 if others_stay:
-                    _take_back_influence(some, dataset_pk)
+                    _take_back_influence(some, dataset_pk, by)
                 purge(Result.objects.filter(pk__in=some))
                 progress.advance(len(some))
             purge(Run.objects.filter(pk=pk))
 
 
-def _take_back_influence(result_pks: list[int], dataset_pk: int) -> None:
+def _take_back_influence(result_pks: list[int], dataset_pk: int, by: User | None) -> None:
     """Decisions and blind cases reach into other runs, whose verdicts move in the same write."""
     with short_write():
         lock_dataset(dataset_pk)
@@ -77,9 +81,12 @@ def _take_back_influence(result_pks: list[int], dataset_pk: int) -> None:
             BlindCase.objects.filter(result__in=result_pks),
         ]
         task_pks = {pk for rows in reaching for pk in rows.values_list("task_id", flat=True)}
+        handed_on = hand_on(result_pks, task_pks)
         for rows in (Verdict.objects.filter(pk__in=result_pks), *reaching):
             rows.delete()
         refresh(dataset_pk, task_pks)
+        for batch in handed_on:
+            vouch_for(batch, by, inherited=True)
 
 
 def _settle_dataset(pk: int) -> None:

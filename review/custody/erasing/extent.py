@@ -4,6 +4,7 @@ from django.db.models import Q
 
 from datasets.tasks.models import Dataset
 from evaluation.runs.models import Result, Run
+from review.custody.erasing.inheriting import inheritable
 from review.custody.erasing.proposals import published_from
 from review.ledger.decisions.models import Decision
 from review.ledger.verdicts.models import Source, Verdict
@@ -31,5 +32,6 @@ def reach_of(run: Run) -> dict[str, int]:
     """What a run has left in its dataset and in other runs."""
     return {
         "reused_verdicts": Verdict.objects.filter(origin__run=run, source=Source.REUSED).count(),
+        "kept_decisions": inheritable(run).count(),
         "published_changes": published_from(run).count(),
     }

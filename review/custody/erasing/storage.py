@@ -5,31 +5,30 @@ from django.db import connection
 
 from capbench_site.core.bulk import short_write
 from capbench_site.core.errors import UserError
+from datasets.search.fulltext import INDEXES
 
-SEARCH = "review_search"
 PAGES_A_WRITE = 500
 
 
 def compact() -> None:
     if connection.vendor == "sqlite":
-        _merge_search_index()
+        for index in set(INDEXES.values()) & set(connection.introspection.table_names()):
+            _merge(index)
         _rewrite_file()
         return
-    # Not FULL, which would stop readers too: docs/security.md leaves that to the operator.
+    # Not FULL, which would stop readers too: that is left to the operator.
     tables = ", ".join(connection.ops.quote_name(m._meta.db_table) for m in apps.get_models())
     with connection.cursor() as cursor:
         cursor.execute(f"VACUUM (ANALYZE) {tables}")
 
 
-def _merge_search_index() -> None:
+def _merge(index: str) -> None:
     """FTS5 keeps a deleted word until its segments are merged. A negative size merges them all."""
-    if SEARCH not in connection.introspection.table_names():
-        return
     pages, merged = -PAGES_A_WRITE, True
     while merged:
         with short_write(), connection.cursor() as cursor:
             before = connection.connection.total_changes
-            cursor.execute(f"INSERT INTO {SEARCH}({SEARCH}, rank) VALUES ('merge', %s)", [pages])
+            cursor.execute(f"INSERT INTO {index}({index}, rank) VALUES ('merge', %s)", [pages])
             merged = connection.connection.total_changes - before >= 2
         pages = PAGES_A_WRITE
 

@@ -12,7 +12,7 @@ from capbench_site.core.errors import UserError
 from capbench_site.core.text import storable
 from evaluation.runs.models import Run
 from review.ledger.decisions.models import FINAL, RULINGS, Decision, Reason, Ruling
-from review.ledger.verdicts.evidence import IN_ORDER, Evidence
+from review.ledger.verdicts.evidence import Evidence
 from review.ledger.verdicts.models import Verdict
 
 LONGEST_NOTE = 10_000
@@ -68,8 +68,9 @@ class Author:
     def rows_on(self, result_pk: int, evidence: Evidence) -> list[Decision]:
         """Their own, of this kind. The last is the one that a new row supersedes."""
         rows = list(filter(self.made, evidence.on(result_pk)))
-        superseded = {row.supersedes_id for row in rows}
-        return sorted(rows, key=lambda row: (row.pk not in superseded, IN_ORDER(row)))
+        old = {row.supersedes_id for row in rows}
+        # After an erasure, several may be unsuperseded.
+        return sorted(rows, key=lambda d: (d.pk not in old, d.decision != Ruling.UNDONE, d.at))
 
     def draft(self, entry: Entry, verdict: Verdict | None, evidence: Evidence) -> Decision:
         entry.check()

@@ -92,9 +92,10 @@ def undo(*, decision: Decision, by: User) -> Decision:
     entry = Entry(decision.result_id, Ruling.UNDONE, token=uuid.uuid5(copies[0].token, "undo"))
     if earlier := tasks.stored(entry):
         return earlier
-    if rows[-1] != copies[-1]:
+    if any(row.supersedes_id == copies[-1].pk for row in rows):
         raise UserError("You have decided that result again since.")
     undone = author.draft(entry, tasks.verdicts.get(entry.result_pk), tasks.evidence)
+    undone.supersedes_id = copies[-1].pk
     tasks.add([undone])
     before = next((row for row in rows if row.pk == copies[0].supersedes_id), None)
     if before and before.decision != Ruling.UNDONE:

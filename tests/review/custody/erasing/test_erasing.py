@@ -22,8 +22,11 @@ from evaluation.runs.models import Run
 from review.curation.proposals.models import Proposal
 from review.curation.proposals.proposing import Suggestion, propose_many
 from review.curation.proposals.settling import approve
+from review.curation.suspects.models import SuspectRanking
 from review.curation.suspects.ranking import ranking_of
 from review.custody.erasing import erasing, ordering
+from review.ledger.deciding.recording import undo
+from review.ledger.verdicts.firsts import first_reviews
 from review.ledger.verdicts.models import Tally, Verdict
 from review.reviewing.audits.models import Audit
 from tests.datasets.uploads.uploading import Uploading
@@ -91,6 +94,7 @@ def test_nothing_of_an_erased_run_is_left_anywhere(llm, reviewer, administrator,
     judge(run, "--limit", 2, share=1)
     audit_of(run, size=4)
     ranking_of(run.dataset)
+    SuspectRanking.objects.update(suspects=[{"reason": f"Two runs agree on {PRIVATE}"}])
     command("sign_off", run.name, "--note", PRIVATE)
     llm.answer = marked("TP").replace('"text": "', f'"text": "{PRIVATE} ')
     command("rescore", run.name, "--profile", "answer_correctness", "--llm-model", "marker")
@@ -114,7 +118,7 @@ def test_nothing_of_an_erased_run_is_left_anywhere(llm, reviewer, administrator,
     }
 
     url = f"/runs/{run.pk}/erase/"
-    assert "lose 1 verdict reused" in client.get(url).text
+    assert "1 verdict in other runs" in client.get(url).text
     assert client.post(url, {"name": "other"}).status_code == 400
     job_url = client.post(url, {"name": run.name}).url
     assert client.get(run.get_absolute_url()).status_code == 404  # at once
@@ -124,7 +128,7 @@ def test_nothing_of_an_erased_run_is_left_anywhere(llm, reviewer, administrator,
     assert "The run is erased" in client.get(job_url, follow=True).text
 
     assert traces() == set()
-    assert (verdict(other, "t0").source, verdict(other, "t0").value) == ("metric", "incorrect")
+    assert (verdict(other, "t0").source, verdict(other, "t0").value) == ("human", "correct")
     assert not Verdict.objects.filter(blind=True).exists()
     assert sum(Tally.objects.values_list("count", flat=True)) == 12
     assert not Audit.objects.exists()
@@ -148,7 +152,7 @@ def test_an_erased_dataset_takes_its_runs_and_leaves_the_rest(reviewer, administ
     client.get(f"/datasets/{run.dataset_id}/?q=who")
     command("lint", PRIVATE)
     run_jobs()
-    assert traces() >= {"Task", "Revision", "Version", "Posting", "Tally"}
+    assert traces() >= {"Task", "Revision", "Version", "TaskWords", "Tally"}
     assert vectors()
 
     with pytest.raises(CommandError, match=r"tasks: 5, runs: 1.*Add --yes"):
@@ -191,6 +195,40 @@ def test_an_erasure_that_breaks_off_goes_on_from_there(monkeypatch, reviewer, si
     command("report", other.name, "--out", tmp_path / "report")
     command("verify", tmp_path / "report")
     assert make_run([row("t0", "Austen")], run.name, similarity="lexical").pk != run.pk
+
+
+def test_what_is_also_true_of_a_surviving_answer_survives_without_its_words(reviewer, curator):
+    rows = [row(f"t{n}", f"A lady of Chawton, {n}") for n in range(12)]
+    run, other = (make_run(rows, name, similarity="lexical") for name in ("gone", "kept"))
+    audit_of(run, other, size=12)
+    decide(curator, other, "t0", "incorrect")
+    first = decide(reviewer, run, "t1", "incorrect", note=PRIVATE)
+    for n in range(12):
+        decide(reviewer, run, f"t{n}", "correct", better_answer=PRIVATE, reasons=["wordy"])
+    decide(curator, run, "t0", "correct", resolve=True)
+    before = command("summary", "kept")
+    assert (before["audited"]["judged"], before["adjudicated_rate"]) == (12, 1)
+
+    assert command("erase", "--run", "gone", "--yes")["kept_decisions"] == 14
+    after = command("summary", "kept")
+    assert (after["audited"], after["adjudicated_rate"]) == (before["audited"], 1)
+    (said,) = first_reviews(other.dataset, [verdict(other, "t1")]).popitem()[1]
+    assert (said.decision, said.blind, said.at) == ("incorrect", True, first.at)
+    assert traces() == set()
+    assert command("verify")["ok"]
+    undo(decision=verdict(other, "t1").origin, by=reviewer)
+    assert (verdict(other, "t1").value, verdict(other, "t1").source) == ("incorrect", "human")
+
+
+def test_a_confirmation_is_refused_once_there_is_more_to_lose(reviewer, administrator, signed_in):
+    run, _ = pair(2)
+    client, url = signed_in(administrator), f"/runs/{run.pk}/erase/"
+    stamp = client.get(url).context["form"]["stamp"].value()
+    decide(reviewer, run, "t1", "correct")
+    refused = client.post(url, {"name": run.name, "stamp": stamp})
+    assert (refused.status_code, "has changed" in refused.text) == (400, True)
+    stamp = refused.context["form"]["stamp"].value()
+    assert client.post(url, {"name": run.name, "stamp": stamp}).status_code == 302
 
 
 def test_what_was_published_stays_and_is_told_of(reviewer, curator):
