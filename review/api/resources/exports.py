@@ -1,9 +1,7 @@
-from django.db import transaction
 from django.http import StreamingHttpResponse
 from rest_framework import serializers
 
 from capbench_site.accounts.models import Role
-from capbench_site.trail import chain
 from capbench_site.web.downloads import download
 from datasets.versions.exporting import record_export, task_rows
 from datasets.writing import CONTENT_TYPES, stream_rows
@@ -12,7 +10,7 @@ from review.api.given import Given
 from review.api.operations import Call, operation
 from review.api.resources.datasets import version_or_404
 from review.custody.bundles import exporting as bundles
-from review.ledger.exports.rows import result_rows
+from review.ledger.exports.exporting import download_run
 
 BYTES = "application/octet-stream"
 TABLES = tuple(CONTENT_TYPES.values())
@@ -25,11 +23,7 @@ class Formatted(Given):
 @operation(Role.ADMINISTRATOR, takes=Formatted, gives_file=TABLES)
 def export_run(call: Call, pk: int) -> StreamingHttpResponse:
     """Download a run's result rows, with every decision."""
-    run, format = run_or_404(pk), call.given["format"]
-    with transaction.atomic():
-        chain.record(call.user, "run.exported", run, format=format)
-    content = stream_rows(result_rows(run), format)
-    return download(content, name=f"{run.name}.{format}", content_type=CONTENT_TYPES[format])
+    return download_run(run=run_or_404(pk), format=call.given["format"], by=call.user)
 
 
 @operation(Role.CURATOR, takes=Formatted, gives_file=TABLES)

@@ -4,35 +4,26 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any
 
-from capbench_site.core.bulk import pages_of
 from capbench_site.core.canonical import timestamp
 from datasets.tasks.selectors import states_of
 from datasets.tasks.state import TaskState
 from evaluation.runs.models import Run
 from review.ledger.decisions.models import Decision
+from review.ledger.exports.records import Record, record_of, records_in
 from review.ledger.verdicts.models import Source, Verdict
 
-BATCH = 1000
+Row = dict[str, Any]
 
 
-def result_rows(run: Run) -> Iterator[dict[str, Any]]:
-    """In input order, and in flat memory."""
-    verdicts = Verdict.objects.filter(run=run).select_related("result", "task", "score")
-    for batch in pages_of(verdicts, "position", BATCH):
-        yield from rows_of(batch)
+def result_rows(run: Run) -> Iterator[Row]:
+    """In input order, and in flat memory. Read them inside `one_moment_of`."""
+    for records in records_in(run):
+        yield from _rows(records)
 
 
-def rows_of(verdicts: Sequence[Verdict]) -> Iterator[dict[str, Any]]:
+def rows_of(verdicts: Sequence[Verdict]) -> Iterator[Row]:
     states = states_seen(verdicts)
-    decisions: dict[int, list[Decision]] = defaultdict(list)
-    own = Decision.objects.filter(result__in=[verdict.pk for verdict in verdicts])
-    for decision in own.select_related("by").order_by("pk"):
-        decisions[decision.result_id].append(decision)
-    reused = [verdict.origin_id for verdict in verdicts if verdict.source == Source.REUSED]
-    origins = Decision.objects.select_related("by", "run").in_bulk(reused)
-    for verdict in verdicts:
-        origin = origins[verdict.origin_id] if verdict.source == Source.REUSED else None
-        yield _row(verdict, states[verdict.pk], decisions.get(verdict.pk, []), origin)
+    return _rows([(record_of(verdict), states[verdict.pk]) for verdict in verdicts])
 
 
 def states_seen(verdicts: Sequence[Verdict]) -> dict[int, TaskState]:
@@ -45,40 +36,54 @@ def states_seen(verdicts: Sequence[Verdict]) -> dict[int, TaskState]:
     return states
 
 
+def _rows(records: Sequence[tuple[Record, TaskState]]) -> Iterator[Row]:
+    decisions: dict[int, list[Decision]] = defaultdict(list)
+    own = Decision.objects.filter(result__in=[record.pk for record, _ in records])
+    for decision in own.prefetch_related("by").order_by("pk"):
+        decisions[decision.result_id].append(decision)
+    reused = [record.origin_id for record, _ in records if record.source == Source.REUSED]
+    origins = Decision.objects.prefetch_related("by", "run").in_bulk(reused)
+    for record, task in records:
+        origin = origins.get(record.origin_id) if record.source == Source.REUSED else None
+        yield _row(record, task, decisions.get(record.pk, ()), origin)
+
+
 def _row(
-    verdict: Verdict, task: TaskState, decisions: list[Decision], origin: Decision | None
-) -> dict[str, Any]:
-    result, score, row = verdict.result, verdict.score, task.as_row()
-    superseded = {decision.supersedes_id for decision in decisions}
-    return {
-        **row,
-        "metadata": dict(sorted({**row["metadata"], **result.metadata}.items())),
-        "response": result.response,
-        "status": result.status,
-        "profile": score.profile,
-        "score": score.score,
-        "passed": score.passed,
-        "p_correct": score.p_correct,
-        "metrics": dict(sorted(score.metrics.items())),
-        "option": score.option,
-        "flags": score.flags,
-        "priority": score.priority,
-        "verdict": verdict.value,
-        "verdict_source": verdict.source,
-        "critical": verdict.critical,
+    record: Record, task: TaskState, decisions: Sequence[Decision], origin: Decision | None
+) -> Row:
+    row, superseded = task.as_row(), {decision.supersedes_id for decision in decisions}
+    row["metadata"] = dict(sorted({**row["metadata"], **record.metadata}.items()))
+    if task.messages:
+        row["messages"] += record.steps
+    if record.contexts:
+        row["contexts"] = record.contexts
+    return row | {
+        "response": record.response,
+        "status": record.status,
+        "profile": record.profile,
+        "score": record.score,
+        "passed": record.passed,
+        "p_correct": record.p_correct,
+        "metrics": dict(sorted(record.metrics.items())),
+        "option": record.option,
+        "flags": record.flags,
+        "priority": record.priority,
+        "verdict": record.value,
+        "verdict_source": record.source,
+        "critical": record.critical,
         "decisions": [decision_fields(d, superseded=d.pk in superseded) for d in decisions],
         "reused_from": origin and {"run": origin.run.name, **_who_said_what(origin)},
-        "prompt_tokens": result.prompt_tokens,
-        "completion_tokens": result.completion_tokens,
-        "latency_ms": result.latency_ms,
+        "prompt_tokens": record.prompt_tokens,
+        "completion_tokens": record.completion_tokens,
+        "latency_ms": record.latency_ms,
     }
 
 
-def _who_said_what(decision: Decision) -> dict[str, Any]:
+def _who_said_what(decision: Decision) -> Row:
     return {"decision": decision.decision, "by": decision.author, "at": timestamp(decision.at)}
 
 
-def decision_fields(decision: Decision, *, superseded: bool) -> dict[str, Any]:
+def decision_fields(decision: Decision, *, superseded: bool) -> Row:
     return {
         **_who_said_what(decision),
         "kind": decision.kind,
@@ -89,4 +94,5 @@ def decision_fields(decision: Decision, *, superseded: bool) -> dict[str, Any]:
         "blind": decision.blind,
         "version": decision.version,
         "superseded": superseded,
+        **({"better_answer": decision.better_answer} if decision.better_answer else {}),
     }

@@ -2,13 +2,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
-from django.db import transaction
-
 from capbench_site.running import commands
-from capbench_site.trail import chain
-from datasets.writing import write_rows
 from evaluation.runs.selectors import find_run
-from review.ledger.exports.rows import result_rows
+from review.ledger.exports.exporting import write_run
 
 
 class Command(commands.Command):
@@ -22,7 +18,5 @@ class Command(commands.Command):
 
     def run(self, **options: Any) -> dict[str, Any]:
         run, out = find_run(options["run"]), options["out"]
-        rows = write_rows(out, result_rows(run))
-        with transaction.atomic():
-            chain.record(None, "run.exported", run, format=out.suffix[1:])
+        rows = write_run(run=run, path=out, progress=self.progress)
         return {"run": run.name, "rows": rows, "out": str(out)}

@@ -4,6 +4,7 @@ import io
 import pyarrow
 import pyarrow.parquet
 import pytest
+from python_calamine import CalamineWorkbook
 
 from datasets.tasks.models import Dataset
 from tests.making import choice_row, command, decide, make_run, read_jsonl, row
@@ -20,7 +21,9 @@ def run(reviewer):
         row(f"00{n}", text, text, metadata=metadata, latency_ms=10 + n)
         for n, text in enumerate(ODD)
     ]
-    run = make_run([*rows, row("failed", None), choice_row("picked", "B")], similarity="lexical")
+    lists = {"references": ["Jane Austen", "Austen, Jane"], "incorrect_references": ["A, or B"]}
+    rows += [row("failed", None, **lists), choice_row("picked", "B")]
+    run = make_run(rows, similarity="lexical")
     decide(reviewer, run, "000", "correct", note="=café")
     decide(reviewer, run, "000", "incorrect", critical=True)
     return run
@@ -41,6 +44,8 @@ def test_an_export_imports_again_as_the_same_tasks_answers_and_scores(run, tmp_p
     first, second = (read_jsonl(exported(n, tmp_path / "a.jsonl")) for n in (run.name, "again"))
     assert [each["response"] for each in first[: len(ODD)]] == ODD
     for before, after in zip(first, second, strict=True):
+        if format == "xlsx" and "latency_ms" in before["metadata"]:  # a cell is read as it shows
+            before["metadata"]["latency_ms"] = str(before["metadata"]["latency_ms"])
         assert before["metadata"].items() <= after["metadata"].items()
         differing = {name for name in before if before[name] != after[name]}
         assert differing <= {"metadata", "decisions", "verdict", "verdict_source", "critical"}
@@ -71,3 +76,17 @@ def test_the_download_streams_a_csv_that_excel_reads_as_text(run, signed_in, adm
     assert text.startswith("\ufeff")
     answers = [line["response"] for line in csv.DictReader(io.StringIO(text[1:], newline=""))]
     assert answers[: len(ODD)] == ["'=1+1", "'@SUM(A1)", "''=quoted", *ODD[3:]]
+
+
+def test_a_workbook_has_a_column_for_each_metric_and_no_json_for_plain_values(reviewer, tmp_path):
+    rows = [
+        row("a", "Austen", references=["Jane Austen", "Miss Austen"], metadata={"tier": "gold"})
+    ]
+    run = make_run(rows, similarity="lexical")
+    decide(reviewer, run, "a", "correct", note="Short", reasons=["format"])
+    book = CalamineWorkbook.from_path(exported(run.name, tmp_path / "out.xlsx"))
+    found = dict(zip(*book.get_sheet_by_index(0).to_python(), strict=True))
+    assert (found["metrics.exact_match"], found["metadata.tier"]) == (0, "gold")
+    assert (found["decided_by"], found["decision_note"]) == ("reviewer", "Short")
+    assert found["references"] == "Jane Austen <OR> Miss Austen"
+    assert not [cell for cell in found.values() if str(cell).startswith(("[", "{"))]
