@@ -25,7 +25,7 @@ ARMS = ("no flywheel", "proposals", "proposals and refit")
 
 
 def review(run: "Run", people: dict[str, str], whole_queue: bool, by: "User") -> Counter[str]:
-    from review.ledger.decisions.deciding import Entry, record_decisions
+    from review.ledger.deciding.recording import Entry, record_decisions
 
     verdicts = run.verdict_set.filter(task__task_id__in=people)
     wanted = verdicts.all() if whole_queue else verdicts.filter(doubtful=True)

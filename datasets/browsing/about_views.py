@@ -16,17 +16,19 @@ from datasets.versions.editing import describe_dataset
 @require_safe
 def about_page(request: Request, pk: int) -> HttpResponse:
     dataset = dataset_or_404(pk)
-    initial = {"description": dataset.description, "guidelines": dataset.guidelines}
-    return _about(request, dataset, AboutForm(initial=initial))
+    return _about(request, dataset, AboutForm(dataset))
 
 
 @requires(Role.CURATOR)
 @require_POST
 def describe(request: Request, pk: int) -> HttpResponse:
-    dataset, form = dataset_or_404(pk), AboutForm(request.POST)
+    dataset = dataset_or_404(pk)
+    form = AboutForm(dataset, request.POST)
     if not form.is_valid():
         return _about(request, dataset, form)
-    describe_dataset(dataset=dataset, by=request.user, **form.cleaned_data)
+    percent = form.cleaned_data["tolerance"]
+    given = {**form.cleaned_data, "tolerance": float(percent / 100) if percent else None}
+    describe_dataset(dataset=dataset, by=request.user, **given)
     messages.success(request, "Saved.")
     return redirect("dataset-about", pk)
 

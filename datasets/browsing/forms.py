@@ -4,6 +4,8 @@ from django import forms
 
 from datasets.reading.limits import MAX_LABEL_CHARS
 from datasets.sheets.cells import WORDING, Cells, cells_of, changed_cells
+from datasets.tasks.models import Dataset
+from datasets.tasks.selectors import columns_of
 from datasets.tasks.state import TaskState
 from datasets.versions.forms import FlagForm
 
@@ -48,6 +50,8 @@ class TaskForm(forms.Form):
             self.fields["reference"] = forms.ChoiceField(label="Key", choices=choices)
         elif not new:
             self.fields["reference"].help_text = "If the old one was wrong, check its aliases too."
+        if shown.came_open:
+            self.fields["reference"] = _text(6, help_text="Empty: only people and judges rule.")
         self.fields["reason"].required = bool(shown.task_id)
 
     def changed_cells(self) -> Cells:
@@ -62,6 +66,29 @@ class AboutForm(forms.Form):
         max_length=20_000,
         help_text="What counts as correct here. Reviewers see them as they work.",
     )
+    shown_columns = forms.MultipleChoiceField(
+        label="Columns to show reviewers",
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+        help_text="Such as the customer, or a link to the trace. A blind case hides the run’s own.",
+    )
+    tolerance = forms.DecimalField(
+        label="Tolerance for figures, in percent",
+        required=False,
+        min_value=0,
+        max_value=99,
+        help_text="Empty: a figure must match at the reference’s precision. "
+        "Changing it scores the dataset’s runs again.",
+    )
+
+    def __init__(self, dataset: Dataset, data: Any = None) -> None:
+        initial: dict[str, Any] = {name: getattr(dataset, name) for name in self.base_fields}
+        initial["tolerance"] = dataset.tolerance and f"{dataset.tolerance * 100:.10g}"
+        super().__init__(data, initial=initial)
+        if columns := columns_of(dataset):
+            self.fields["shown_columns"].choices = [(n, n) for n in columns]  # type: ignore[attr-defined]
+        else:
+            del self.fields["shown_columns"]
 
 
 class Keys(forms.Field):

@@ -11,12 +11,12 @@ __all__ = ["CHECKS", "Finding", "Severity", "lint"]
 
 
 def lint(states: Iterable[TaskState]) -> list[Finding]:
-    """Findings, the gravest first and then in the tasks' order. Excluded tasks have none."""
+    """Findings, the gravest first, then in the tasks' order. Excluded or open tasks have none."""
     findings: list[Finding] = []
     order: dict[str, int] = {}
     twins = Twins()
     for task in states:
-        if not task.excluded:
+        if not (task.excluded or task.is_open):
             order[task.task_id] = len(order)
             twins.add(task)
             findings += _found(task.task_id, task, of_pairs=False)

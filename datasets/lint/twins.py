@@ -65,7 +65,7 @@ class Twins:
         asked = _Asked(
             task.task_id,
             text=hash(option_text(task.input_text).rstrip("?!: ")),
-            context=hash(plain_spacing(task.context)),
+            context=hash((plain_spacing(task.context), task.conversation)),
             words=words,
             options=frozenset(hash(option_text(choice)) for choice in task.choices),
             answers=tuple(answer_texts(task)) or (task.facts,),

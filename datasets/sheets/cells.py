@@ -12,13 +12,17 @@ from string import ascii_uppercase as LETTERS
 from typing import Any
 
 from capbench_site.core.errors import UserError
+from datasets.tasks.conversations import text_of
 from datasets.tasks.rows import quality_mark
 from datasets.tasks.state import QualityFlag, TaskState, plain_spacing
 from datasets.versions.editing import new_task, with_answers
+from datasets.versions.edits import without_stale_facts
 
 Cells = Mapping[str, str]
 
 CONFIDENCE = QualityFlag.SOURCE_ANSWER_CONFIDENCE.value
+EXCLUDE = QualityFlag.EXCLUDE_FROM_SCORE.value
+EARLIER = "earlier_turns"
 SWITCHES = tuple(flag.value for flag in QualityFlag if flag != CONFIDENCE)
 WORDING = ("question", "options", "context")
 TEXTS = ("facts", "category", "subcategory", "capability")
@@ -26,7 +30,16 @@ METADATA = ("source_dataset", "scoring_profile")
 
 BREAK = "⏎"  # a line break inside one item of a list
 _CONTROL = re.compile("[\0-\x08\x0b\x0c\x0e-\x1f\ufffe\uffff]")
-_YES, _NO = ("yes", "y", "x", "true", "1", "✓"), ("", "no", "n", "false", "0", "-")
+_YES = re.compile(r"y|x|t|1|✓|✔|yes|true|ja|oui|s[ií]|wahr|vrai|exclude|drop|remove")
+_NO = re.compile(
+    r"[-–—./0]*|n|f|no|nope|false|none|nil|null|#?n[/.]? ?a|not applicable|ok|okay|fine|good|valid"
+    r"|correct|nein|non|nee|não|falsch|faux|falso|in|stays?|kept|no (?:change|need|issues?)"
+    r"|looks (?:ok|fine|good)|(?:no|ok|n/a)\s*[,;:!(–—-].*"
+    r"|(?:please )?(?:keep|retain|included?|leave (?:it )?(?:in|as)|do not|don['’]?t)\b.*"
+    r"|not (?:excluded|ambiguous|time.sensitive)",
+    re.DOTALL,
+)
+_UNDECIDED = re.compile(r".*\?|maybe|perhaps|unsure|not sure|tbd|todo|check|review|pending")
 
 
 def cells_of(task: TaskState) -> dict[str, str]:
@@ -37,6 +50,7 @@ def cells_of(task: TaskState) -> dict[str, str]:
         "question": task.input_text,
         "options": _lines([f"{x}. {text}" for x, text in zip(LETTERS, task.choices, strict=False)]),
         "context": task.context,
+        EARLIER: "\n".join(f"{turn.get('role')}: {text_of(turn)}" for turn in task.earlier_turns),
         "reference": "".join(task.accepted[:1]),
         "also_accepted": _lines(task.accepted[1:]),
         "known_wrong": _lines(task.incorrect_references),
@@ -65,6 +79,9 @@ def is_reworded(changed: Cells) -> bool:
 
 def edited(task: TaskState, changed: Cells, reason: str = "") -> TaskState:
     """The task with these cells changed. Raises `UserError` for one that makes no sense."""
+    if EARLIER in changed:
+        raise UserError(f"{EARLIER} is only for reading. Import chats from a file with `messages`.")
+    old = task
     accepted = [
         *(_alternatives(changed["reference"]) if "reference" in changed else task.accepted[:1]),
         *_items(changed.get("also_accepted"), task.accepted[1:], split=True),
@@ -76,7 +93,7 @@ def edited(task: TaskState, changed: Cells, reason: str = "") -> TaskState:
     fields: dict[str, Any] = {name: changed[name] for name in TEXTS if name in changed}
     fields["metadata"] = {k: v for k, v in metadata.items() if v or k not in changed}
     fields["quality_flags"] = _flags(task, changed, reason)
-    return with_answers(task, accepted, wrong).edited(fields)
+    return without_stale_facts(old, with_answers(task, accepted, wrong).edited(fields))
 
 
 def _reworded(task: TaskState, changed: Cells) -> TaskState:
@@ -87,8 +104,10 @@ def _reworded(task: TaskState, changed: Cells) -> TaskState:
         changed.get("context", task.context),
     )
     new = new_task(question, choices, context)
-    kept = {name: getattr(task, name) for name in (*TEXTS, "metadata", "quality_flags")}
-    return replace(new, **kept)
+    kept = {
+        name: getattr(task, name) for name in (*TEXTS, "metadata", "quality_flags", "came_open")
+    }
+    return replace(new, messages=task.turns_ending_in(question), **kept)
 
 
 def _options(cell: str) -> tuple[str, ...]:
@@ -108,10 +127,13 @@ def _flags(task: TaskState, changed: Cells, reason: str) -> dict[str, Any]:
     fallback = reason or "Set in a spreadsheet"
     for name in (name for name in SWITCHES if name in changed):
         word = changed[name].casefold().removesuffix(".")
-        if word in _NO:
+        if _NO.fullmatch(word):
             flags.pop(name, None)
+        elif name == EXCLUDE and len(word.split()) < 3 and _UNDECIDED.fullmatch(word):
+            raise UserError(f"{name} says {changed[name]!r}. Write the reason to exclude, or no.")
         else:
-            flags[name] = quality_mark(name, True, fallback if word in _YES else changed[name])
+            why = fallback if _YES.fullmatch(word) else changed[name]
+            flags[name] = quality_mark(name, True, why)
     if CONFIDENCE in changed or "confidence_reason" in changed:
         old = flags.pop(CONFIDENCE, {})
         level = changed.get(CONFIDENCE, old.get("value", "")).casefold()

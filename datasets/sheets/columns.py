@@ -3,7 +3,7 @@
 import re
 from dataclasses import dataclass
 
-from datasets.sheets.cells import cells_of
+from datasets.sheets.cells import EARLIER, cells_of
 from datasets.tasks.state import TaskState
 from datasets.versions.models import Version
 
@@ -22,7 +22,7 @@ class Column:
 
 
 _REPLACES = "Changing it excludes this task and adds a new one, which no run has answered yet."
-_FLAG = "Write the reason to set this flag. Empty the cell to take it off."
+_FLAG = "Write the reason to set this. Empty the cell, or write no, to take it off."
 
 COLUMNS = (
     Column("task_id", 18, "Leave it as it is. A new row needs none.", shaded=True),
@@ -42,6 +42,7 @@ COLUMNS = (
     Column("subcategory", 18, "Reports are broken down by it."),
     Column("capability", 16, "What the task tests."),
     Column("context", 40, _REPLACES),
+    Column(EARLIER, 40, "The chat before the question. It cannot be edited.", shaded=True),
     Column("source_dataset", 18, "Where the task came from.", shaded=True),
     Column("scoring_profile", 18, "Empty: the run's profile.", shaded=True),
     Column(STAMP, 20, "Keep it: your edits are found by comparing with this version.", shaded=True),

@@ -1,6 +1,6 @@
 """Taking an edited sheet in: into a dataset's draft, or as a dataset of its own."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -8,9 +8,13 @@ from capbench_site.accounts.models import User
 from capbench_site.core.bulk import batches, short_write
 from capbench_site.core.errors import UserError
 from capbench_site.core.progress import SILENT, Progress
+from capbench_site.core.wording import counted
 from datasets.reading import InputError, Problem, Purpose, ReadOptions, rows_from_records
+from datasets.sheets.cells import EXCLUDE
+from datasets.sheets.damage import ADVICE
+from datasets.sheets.mending import Difference, difference, origin_of, task_id_of
 from datasets.sheets.reading import Sheet, read_sheet
-from datasets.sheets.revising import SheetChanges, changes_of, new_state
+from datasets.sheets.revising import SheetChanges, changes_of, looks_whole, new_state
 from datasets.tasks.files import read_files
 from datasets.tasks.models import Dataset
 from datasets.tasks.selectors import version_of
@@ -56,28 +60,45 @@ def import_sheet(
         if changes.problems and not skip_bad_rows:
             raise InputError(changes.problems)
         exclude = looks_whole(sheet, changes) if exclude_missing is None else exclude_missing
-        edits = [*changes.edits, *(changes.deletions if exclude else ())]
-        # Every row has been checked. After a crash, the same sheet drafts only what is missing.
-        superseded = draft_of(dataset).filter(pk__in=changes.superseded)
-        for some in batches(edits):
-            with short_write():
-                discard_changes(dataset=dataset, changes=superseded, by=by)
-                draft_changes(dataset=dataset, edits=some, by=by)
-    for note in notes_on(sheet, changes, dataset):
+        notes = notes_on(sheet, changes, dataset, exclude)
+        drafted = _draft(dataset, origin_of(sheet), changes, exclude, by)
+    for note in notes:
         progress.warn(note)
     if changes.deletions and not exclude:
         progress.warn(
             f"Tasks with no row in the sheet stay as they are: {len(changes.deletions):,}."
         )
-    return TaskImport(dataset, version_of(dataset), 0, len(edits), tuple(changes.problems))
+    return TaskImport(dataset, version_of(dataset), 0, drafted, tuple(changes.problems))
 
 
-def looks_whole(sheet: Sheet, changes: SheetChanges) -> bool:
-    """A sheet that lacks most rows is someone's share of the work, not a wish to drop the rest."""
-    return len(changes.deletions) < len(sheet.rows)
+def _wanted(changes: SheetChanges, exclude: bool) -> Difference:
+    return difference(changes.earlier, [*changes.edits, *(changes.deletions if exclude else ())])
 
 
-def notes_on(sheet: Sheet, changes: SheetChanges, dataset: Dataset) -> list[str]:
+def _draft(
+    dataset: Dataset, origin: str, changes: SheetChanges, exclude: bool, by: User | None
+) -> int:
+    """Every row has been checked. After a crash, the same sheet drafts only what is missing."""
+    wanted, count = _wanted(changes, exclude), 0
+    for keys in batches(change.pk for change in wanted.kept):
+        draft_of(dataset).filter(pk__in=keys).update(origin=origin)
+    for keys in batches([*changes.superseded, *(change.pk for change in wanted.withdrawn)]):
+        going = draft_of(dataset).filter(pk__in=keys)
+        discard_changes(dataset=dataset, changes=going, halves=True, by=by)
+    for some in batches(replace(edit, origin=origin) for edit in wanted.new):
+        with short_write():
+            count += len(draft_changes(dataset=dataset, edits=some, by=by))
+    return count
+
+
+def _some(names: Iterable[str]) -> str:
+    distinct = list(dict.fromkeys(names))
+    return ", ".join(distinct[:10]) + (", …" if distinct[10:] else "")
+
+
+def notes_on(
+    sheet: Sheet, changes: SheetChanges, dataset: Dataset, exclude: bool = True
+) -> list[str]:
     notes = []
     if changes.base is None:
         notes.append(
@@ -85,8 +106,27 @@ def notes_on(sheet: Sheet, changes: SheetChanges, dataset: Dataset) -> list[str]
             "Check that the draft undoes nobody’s work."
         )
     if changes.conflicts:
-        named = ", ".join(changes.conflicts[:10]) + (", …" if changes.conflicts[10:] else "")
+        named = _some(changes.conflicts)
         notes.append(f"The sheet overrules changes that were made since its export, in: {named}.")
+    if withdrawn := _wanted(changes, exclude).withdrawn:
+        notes.append(
+            f"The sheet takes the place of its earlier upload, and withdraws "
+            f"{counted(len(withdrawn), 'change')}, in: {_some(map(task_id_of, withdrawn))}. "
+            "If that was someone else’s copy, publish it before you import this one."
+        )
+    if changes.others:
+        notes.append(f"Unpublished changes from other sheets stay: {changes.others:,}.")
+    if excluded := [
+        f"{edit.task} (“{mark['reason'][:40]}”)"
+        for edit in changes.edits
+        if (mark := edit.value.get("quality_flags", {}).get(EXCLUDE))
+    ]:
+        notes.append(f"Edited tasks that are excluded, with their reasons: {_some(excluded)}.")
+    if changes.damaged:
+        notes.append(
+            f"Characters were lost in {counted(changes.damaged, 'row')} when the sheet was saved. "
+            f"They were taken from the tasks. {ADVICE}"
+        )
     if sheet.other_columns:
         notes.append(f"These columns were not read: {', '.join(sheet.other_columns[:20])}.")
     return notes

@@ -3,6 +3,7 @@
 from collections import Counter
 from contextlib import ExitStack
 from dataclasses import dataclass, field
+from functools import cached_property
 from pathlib import Path
 
 from datasets.reading import InputError, Problem, ReadOptions
@@ -12,6 +13,7 @@ from datasets.reading.fields import bare
 from datasets.reading.formats import load_file
 from datasets.reading.tables import Table
 from datasets.sheets.columns import COLUMNS, STAMP
+from datasets.sheets.damage import is_western
 
 _SAVED_AS = (".xlsx", ".xlsm", ".xls", ".ods", ".csv", ".tsv", ".txt")
 _NAMES = {bare(column.name): column.name for column in COLUMNS}
@@ -24,6 +26,11 @@ class Sheet:
     other_columns: list[str]
     rows: list[tuple[int, dict[str, str]]] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
+
+    @cached_property
+    def western(self) -> bool:
+        is_text = Path(self.name).suffix.lower() in (".csv", ".tsv", ".txt")
+        return is_text and is_western(text for _, cells in self.rows for text in cells.values())
 
     @property
     def stamp(self) -> str:

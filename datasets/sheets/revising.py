@@ -5,6 +5,7 @@ over the task as it now stands. So an untouched sheet changes nothing, however o
 """
 
 from collections import Counter, defaultdict
+from collections.abc import Collection
 from dataclasses import dataclass, field, replace
 from functools import cache
 
@@ -13,6 +14,8 @@ from capbench_site.core.errors import UserError
 from datasets.reading import InputError, Problem
 from datasets.sheets.cells import Cells, changed_cells, edited, is_reworded
 from datasets.sheets.columns import CUT, REASON, STAMP, sheet_cells, versions_stamped
+from datasets.sheets.damage import ADVICE, restored
+from datasets.sheets.mending import mended_by
 from datasets.sheets.reading import Sheet
 from datasets.tasks.models import Dataset, Task
 from datasets.tasks.rows import read_task
@@ -35,6 +38,11 @@ class SheetChanges:
     edits: list[Edit] = field(default_factory=list)
     deletions: list[Edit] = field(default_factory=list)  # exclusions of tasks whose rows are gone
     superseded: list[int] = field(default_factory=list)  # new tasks in the draft that it rewrites
+    touched: set[str] = field(default_factory=set)  # the ids of rows that differ from the export
+    seen: set[str] = field(default_factory=set)
+    earlier: list[Change] = field(default_factory=list)  # of the upload that it mends
+    others: int = 0  # changes from other sheets, which stay
+    damaged: int = 0  # rows in which lost characters were taken from the task
     counts: Counter[str] = field(default_factory=Counter)  # edited, added, replaced, unchanged
     conflicts: list[str] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
@@ -62,16 +70,28 @@ def _whole(changed: Cells) -> Cells:
 
 
 def changes_of(sheet: Sheet, dataset: Dataset) -> SheetChanges:
-    return _Comparison(sheet, dataset).changes
+    """Where the sheet mends an earlier upload, that one's changes are left out of account."""
+    changes = _Comparison(sheet, dataset, ()).changes
+    whole = looks_whole(sheet, changes)
+    earlier, others = mended_by(sheet, dataset, changes.touched, None if whole else changes.seen)
+    if earlier:
+        changes = _Comparison(sheet, dataset, {change.pk for change in earlier}).changes
+    return replace(changes, earlier=earlier, others=others)
+
+
+def looks_whole(sheet: Sheet, changes: SheetChanges) -> bool:
+    """A sheet that lacks most rows is someone's share of the work, not a wish to drop the rest."""
+    return len(changes.deletions) < len(sheet.rows)
 
 
 class _Comparison:
-    def __init__(self, sheet: Sheet, dataset: Dataset) -> None:
-        self.sheet, self.dataset = sheet, dataset
+    def __init__(self, sheet: Sheet, dataset: Dataset, without: Collection[int]) -> None:
+        self.sheet, self.dataset, self.without = sheet, dataset, without
         self.version_of = cache(self._version_of)
         self.changes = SheetChanges(self.version_of(sheet.stamp), problems=list(sheet.problems))
-        self.drafted = {c.value["task_id"]: c for c in draft_of(dataset).filter(task=None)}
-        self.seen: set[str] = set()
+        added = draft_of(dataset).filter(task=None)
+        self.drafted = {c.value["task_id"]: c for c in added if c.pk not in without}
+        self.seen = self.changes.seen
         self.new_rows: dict[str, int] = {}
         by_id: dict[str, list[tuple[int, Cells]]] = defaultdict(list)
         for number, cells in sheet.rows:
@@ -92,16 +112,29 @@ class _Comparison:
     def _compare(self, rows: dict[str, list[tuple[int, Cells]]]) -> None:
         tasks = list(tasks_in(self.dataset).filter(task_id__in=rows).order_by("position"))
         histories = Histories([task.pk for task in tasks])
-        present = drafted_states(self.dataset, tasks)
+        present = drafted_states(self.dataset, tasks, self.without)
         for task in tasks:
             found = []
             for number, cells in rows.pop(task.task_id):
                 version = self.version_of(cells.get(STAMP, "")) or self.changes.base
                 base = histories.at(task.pk, version or self.dataset.version) or task.source
-                found.append(_Row(number, cells, base, changed_cells(sheet_cells(base), cells)))
-            self._rows_of_a_task(task, present[task.pk], found)
+                try:
+                    found.append(self._row(number, cells, base))
+                except UserError as error:
+                    self._problem(number, error)
+            if found:
+                self._rows_of_a_task(task, present[task.pk], found)
         for number, cells in (row for left in rows.values() for row in left):
             self._new_row(number, cells)
+
+    def _row(self, number: int, cells: Cells, base: TaskState) -> _Row:
+        shown = sheet_cells(base)
+        changed = changed_cells(shown, cells)
+        mended = changed_cells(shown, restored(shown, changed, western=self.sheet.western))
+        self.changes.damaged += mended != changed
+        if mended:
+            self.changes.touched.add(base.task_id)
+        return _Row(number, cells, base, mended)
 
     def _rows_of_a_task(self, task: Task, present: TaskState, rows: list[_Row]) -> None:
         """A row that was copied to start a new task still has the old one's id."""
@@ -131,11 +164,13 @@ class _Comparison:
             if merged.conflicts:
                 self.changes.conflicts.append(task.task_id)
                 reason += f". It overrules a change since the export: {', '.join(merged.conflicts)}"
-            self.changes.edits.append(Edit(task, Change.Kind.EDIT, merged.fields, reason, "sheet"))
+            self.changes.edits.append(Edit(task, Change.Kind.EDIT, merged.fields, reason))
 
     def _reworded(self, task: Task, present: TaskState, row: _Row, *, replaces: bool) -> None:
         new = edited(row.base, _whole(row.changed), self._said(row.cells))
         if replaces:
+            new, conflicts = editing.caught_up(base=row.base, new=new, present=present)
+            self.changes.conflicts += [task.task_id] if conflicts else []
             new = editing.successor(row.base, new)
             new = replace(new, task_id=editing.successor_id(row.base, new))
         self._add(new, row.number, row.cells, "replaced" if replaces else "added")
@@ -144,9 +179,12 @@ class _Comparison:
 
     def _new_row(self, number: int, cells: Cells) -> None:
         try:
-            new = new_state(cells)
+            stamped = cells.get(STAMP, "").strip()
+            if stamped and self.sheet.western and "?" in cells["task_id"]:
+                raise UserError(f"task_id has question marks where characters were lost. {ADVICE}")
+            new = new_state(restored(_NO_CELLS, cells, western=self.sheet.western))
             # Its id may be emptied or respelled (007 as 7), or an earlier upload added the row.
-            may_be_known = cells.get(STAMP, "").strip() or not cells["task_id"].strip()
+            may_be_known = stamped or not cells["task_id"].strip()
             if may_be_known and (task := self._asking(new)):
                 self.seen.add(task.task_id)
                 self._compare({task.task_id: [(number, {**cells, "task_id": task.task_id})]})
@@ -166,11 +204,12 @@ class _Comparison:
 
     def _add(self, new: TaskState, number: int, cells: Cells, count_as: str) -> None:
         new = read_task(exact_row(new))
+        self.changes.touched.add(new.task_id)
         if (first := self.new_rows.setdefault(new.task_id, number)) != number:
             raise UserError(f"row {first} already adds this task, or another with its id.")
         if task := tasks_in(self.dataset).filter(task_id=new.task_id).first():
             self.seen.add(task.task_id)  # an earlier upload of this sheet added it
-            now = drafted_states(self.dataset, [task])[task.pk]
+            now = drafted_states(self.dataset, [task], self.without)[task.pk]
             self._edit(task, task.source, new, now, number, cells)
         elif (drafted := self.drafted.get(new.task_id)) and stored_task(drafted.value) == new:
             self.changes.counts["unchanged"] += 1
@@ -189,7 +228,7 @@ class _Comparison:
         )
         for keys in batches(gone):
             tasks = list(Task.objects.filter(pk__in=keys).order_by("position"))
-            present = drafted_states(self.dataset, tasks)
+            present = drafted_states(self.dataset, tasks, self.without)
             self.changes.deletions += [mark.edit(t) for t in tasks if not present[t.pk].excluded]
 
     def _said(self, cells: Cells) -> str:

@@ -86,7 +86,17 @@ class Task(models.Model):
             self.metadata,
             self.quality_flags,
             tuple(self.messages),
+            came_open=not (self.expected_output or self.references or self.facts),
         )
+
+
+class ErasedState(models.Model):
+    """The digest of a task that was erased, so that the versions that held it can be verified."""
+
+    dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="erased_states")
+    digest = models.CharField(max_length=64)
+    since = models.PositiveIntegerField()
+    until = models.PositiveIntegerField()  # the first version without it
 
 
 class Version(models.Model):

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
+from itertools import compress
 
 from django.db.models import QuerySet
 
@@ -9,7 +10,9 @@ from capbench_site.core.bulk import batches, pages_of
 from capbench_site.core.errors import UserError
 from capbench_site.core.names import unknown
 from datasets.tasks.models import Dataset, Revision, Task, Version
-from datasets.tasks.state import TaskState
+from datasets.tasks.state import LABELS, TaskState
+
+SAMPLED = 50
 
 
 def find_dataset(name: str) -> Dataset:
@@ -106,3 +109,13 @@ def slices_of(task_pks: Collection[int], version: int) -> dict[int, tuple[str, s
     for pk, state in states_of(Task.objects.filter(pk__in=revised), version).items():
         slices[pk] = (state.source_dataset, state.category, state.subcategory)
     return slices
+
+
+def columns_of(dataset: Dataset) -> list[str]:
+    """Those that came with its first and last tasks or their answers, and those already shown."""
+    tasks = tasks_in(dataset).order_by("position").values_list("pk", flat=True)
+    some = Task.objects.filter(pk__in=[*tasks[:SAMPLED], *tasks.reverse()[:SAMPLED]])
+    names = set(dataset.shown_columns)
+    for own, answers, *labels in some.values_list("metadata", "results__metadata", *LABELS):
+        names.update(own, answers or (), compress(LABELS, labels))
+    return sorted(names, key=str.casefold)

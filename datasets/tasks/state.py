@@ -3,7 +3,7 @@
 import hashlib
 import unicodedata
 from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any
 
@@ -32,6 +32,7 @@ EDITABLE = (
     "metadata",
     "quality_flags",
 )
+LABELS = ("category", "subcategory", "capability")
 LISTS = ("references", "incorrect_references", "choices", "messages")
 
 
@@ -55,6 +56,7 @@ class TaskState:
     metadata: Mapping[str, Any]
     quality_flags: Mapping[str, Mapping[str, Any]]  # name -> {"value": ..., "reason": ...}
     messages: tuple[Message, ...] = ()  # as they came, up to and with the user's last turn
+    came_open: bool = field(default=False, compare=False)  # so it may lose its references again
 
     @property
     def is_open(self) -> bool:
@@ -125,6 +127,10 @@ class TaskState:
 
     def opened(self) -> "TaskState":
         return replace(self, expected_output="", references=(), incorrect_references=(), facts="")
+
+    def turns_ending_in(self, question: str) -> tuple[Message, ...]:
+        """Its conversation, for a task that replaces it."""
+        return (*self.earlier_turns, {"role": "user", "content": question}) if self.messages else ()
 
     def editable(self) -> dict[str, Any]:
         return {name: getattr(self, name) for name in EDITABLE}

@@ -4,14 +4,12 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from django.db.models import Count, Max
-
 from capbench_site.core.errors import UserError
 from datasets.tasks.models import Dataset, Task
 from datasets.tasks.selectors import states_of, tasks_in
 from datasets.tasks.state import TaskState
 from datasets.versions.diffs import TaskDiff
-from datasets.versions.drafts import draft_of, stored_task
+from datasets.versions.drafts import draft_of, stamp_of, stored_task
 from datasets.versions.edits import apply
 from datasets.versions.models import Change
 
@@ -22,10 +20,9 @@ class DraftedTask:
     changes: Sequence[Change]
     problem: str = ""  # why it cannot be published
 
-
-def draft_stamp(dataset: Dataset) -> str:
-    """It changes whenever the draft does."""
-    return "{count}-{last}".format(**draft_of(dataset).aggregate(count=Count("pk"), last=Max("pk")))
+    @property
+    def stamp(self) -> str:
+        return stamp_of(self.changes)
 
 
 def drafted_task(task_pk: int, before: TaskState, changes: Sequence[Change]) -> DraftedTask:

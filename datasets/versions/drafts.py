@@ -1,11 +1,13 @@
 """Edits gather in a dataset's draft, and count for nothing until it is published."""
 
-from collections.abc import Iterable, Iterator, Mapping, Sequence
+from collections import defaultdict
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Count, Max, QuerySet
 
 from capbench_site.accounts.models import User
 from capbench_site.core.bulk import batches
@@ -18,6 +20,9 @@ from datasets.tasks.selectors import states_of, tasks_in
 from datasets.tasks.state import LISTS, TaskState
 from datasets.versions.edits import apply
 from datasets.versions.models import Change
+
+MOVED = "Someone changed the draft meanwhile, so nothing was done. Look it over again."
+REPLACED_BY = "Replaced by "  # begins the reason for which a replaced task is excluded
 
 
 @dataclass(frozen=True)
@@ -40,11 +45,34 @@ class Outcome:
 
     @property
     def revised(self) -> dict[int, TaskState]:
-        return {pk: state for pk, state in self.after.items() if state != self.before[pk]}
+        return {pk: new for pk, new in self.after.items() if _differ(new, self.before[pk])}
+
+    @property
+    def cancelled(self) -> set[int]:
+        return self.after.keys() - self.revised.keys()
+
+
+def _differ(one: TaskState, other: TaskState) -> bool:
+    return one != other and (one.digest, one.metadata) != (other.digest, other.metadata)
 
 
 def draft_of(dataset: Dataset) -> QuerySet[Change]:
     return Change.objects.filter(dataset=dataset, version=None).order_by("pk")
+
+
+def stamp(count: int, last_pk: int) -> str:
+    return f"{count}-{last_pk}"
+
+
+def stamp_of(changes: QuerySet[Change] | Sequence[Change]) -> str:
+    """It changes whenever one of them is added or discarded."""
+    if isinstance(changes, QuerySet):
+        return stamp(**changes.aggregate(count=Count("pk"), last_pk=Max("pk", default=0)))
+    return stamp(len(changes), max((change.pk for change in changes), default=0))
+
+
+def draft_stamp(dataset: Dataset) -> str:
+    return stamp_of(draft_of(dataset))
 
 
 def outcome_of(dataset: Dataset, changes: Sequence[Change]) -> Outcome:
@@ -70,11 +98,13 @@ def outcome_of(dataset: Dataset, changes: Sequence[Change]) -> Outcome:
     return outcome
 
 
-def drafted_states(dataset: Dataset, tasks: Sequence[Task]) -> dict[int, TaskState]:
-    """These tasks as they will stand once the draft is published."""
+def drafted_states(
+    dataset: Dataset, tasks: Sequence[Task], without: Container[int] = ()
+) -> dict[int, TaskState]:
+    """These tasks as they will stand once the draft is published, `without` some changes."""
     states = states_of(tasks, dataset.version)
     for change in _drafted_for(dataset, states):
-        if pk := change.task_id:
+        if (pk := change.task_id) and change.pk not in without:
             states[pk] = apply(states[pk], change.kind, change.value)
     return states
 
@@ -90,7 +120,7 @@ def _drafted_for(dataset: Dataset, task_pks: Iterable[int | None]) -> Iterator[C
 
 
 def draft_changes(*, dataset: Dataset, edits: Iterable[Edit], by: User | None) -> list[Change]:
-    """Add edits to the draft, all or none."""
+    """Add edits to the draft, all or none. A task that they bring back as published leaves it."""
     changes = [_change(dataset, edit, by) for edit in edits]
     return _add_to_draft(dataset, changes, by) if changes else []
 
@@ -99,25 +129,36 @@ def draft_changes(*, dataset: Dataset, edits: Iterable[Edit], by: User | None) -
 def _add_to_draft(dataset: Dataset, changes: list[Change], by: User | None) -> list[Change]:
     dataset = Dataset.objects.select_for_update(no_key=True).get(pk=dataset.pk)
     touched = {change.task_id for change in changes}
-    outcome_of(dataset, [*_drafted_for(dataset, touched), *changes])
-    Change.objects.bulk_create(changes)
+    cancelled = outcome_of(dataset, [*_drafted_for(dataset, touched), *changes]).cancelled
+    _drop(cancelled)
+    kept = Change.objects.bulk_create(c for c in changes if c.task_id not in cancelled)
     content = [[change.task_id, change.kind, change.value, change.reason] for change in changes]
     kinds = sorted({change.kind for change in changes})
     chain.record(
         by, "draft.changed", dataset, changes=len(changes), kinds=kinds, digest=digest(content)
     )
-    return changes
+    return kept
+
+
+def _drop(task_pks: Iterable[int]) -> int:
+    found = (Change.objects.filter(task__in=keys, version=None) for keys in batches(task_pks))
+    return sum(_delete(changes) for changes in found)
+
+
+def _delete(changes: QuerySet[Change]) -> int:
+    return changes.delete()[1].get(Change._meta.label, 0)
+
+
+def stored_value(edit: Edit) -> dict[str, Any]:
+    return read_task(edit.value).as_row() if edit.kind == Change.Kind.ADD_TASK else dict(edit.value)
 
 
 def _change(dataset: Dataset, edit: Edit, by: User | None) -> Change:
-    value = dict(edit.value)
-    if edit.kind == Change.Kind.ADD_TASK:
-        value = read_task(value).as_row()
     return Change(
         dataset=dataset,
         task=edit.task,
         kind=edit.kind,
-        value=value,
+        value=stored_value(edit),
         reason=edit.reason,
         origin=edit.origin,
         from_runs=list(edit.from_runs),
@@ -132,10 +173,40 @@ def stored_task(row: Mapping[str, Any]) -> TaskState:
 
 
 @transaction.atomic
-def discard_changes(*, dataset: Dataset, changes: QuerySet[Change], by: User | None) -> int:
-    Dataset.objects.select_for_update(no_key=True).get(pk=dataset.pk)
-    _, counts = changes.filter(dataset=dataset, version=None).delete()
-    count = counts.get(Change._meta.label, 0)
+def discard_changes(
+    *,
+    dataset: Dataset,
+    changes: QuerySet[Change],
+    stamp: str = "",
+    halves: bool = False,
+    by: User | None,
+) -> int:
+    """Changes that then cancel out go too. So does the rest of a replacement, unless `halves`."""
+    dataset = Dataset.objects.select_for_update(no_key=True).get(pk=dataset.pk)
+    if stamp and stamp != stamp_of(changes):
+        raise UserError(MOVED)
+    going = dict(changes.filter(dataset=dataset, version=None).values_list("pk", "task_id"))
+    for both in () if halves else _replacements(dataset):
+        if not going.keys().isdisjoint(both):
+            going |= both
+    count = sum(_delete(Change.objects.filter(pk__in=keys)) for keys in batches(going))
+    with suppress(UserError):  # the draft's page names a change that leant on a discarded one
+        left = list(_drafted_for(dataset, set(going.values()) - {None}))
+        count += _drop(outcome_of(dataset, left).cancelled)
     if count:
         chain.record(by, "draft.discarded", dataset, changes=count)
     return count
+
+
+def _replacements(dataset: Dataset) -> Iterator[dict[int, int | None]]:
+    """For each: the keys of its two changes, with their tasks."""
+    draft = draft_of(dataset)
+    new = draft.filter(task=None, value__metadata__has_key="replaces").values_list("pk", "value")
+    added = defaultdict(list)
+    for pk, row in new:
+        added[str(row["metadata"]["replaces"])].append((pk, row["task_id"]))
+    flags = draft.filter(kind=Change.Kind.SET_FLAG, task__task_id__in=added)
+    for flag in flags.select_related("task") if added else ():
+        for pk, task_id in added[str(flag.task)]:
+            if flag.value["reason"].startswith(f"{REPLACED_BY}{task_id}"):
+                yield {pk: None, flag.pk: flag.task_id}

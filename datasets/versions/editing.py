@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from django.db import transaction
 
@@ -13,19 +14,23 @@ from datasets.reading.ids import generated_id
 from datasets.reading.limits import MAX_OPTIONS
 from datasets.tasks.models import Dataset, Task
 from datasets.tasks.state import QualityFlag, TaskState
-from datasets.versions.drafts import Edit, draft_changes, drafted_states
+from datasets.versions.drafts import REPLACED_BY, Edit, draft_changes, drafted_states
 from datasets.versions.edits import as_answer
 from datasets.versions.exporting import exact_row
 from datasets.versions.flagging import Mark
 from datasets.versions.merging import merge
 from datasets.versions.models import Change
+from datasets.versions.signals import tolerance_changed
 
 BLANK = TaskState("", "", "", (), (), (), "", "", "", "", "", {}, {})
+EXCLUDE = QualityFlag.EXCLUDE_FROM_SCORE.value
+ABOUT = ("description", "guidelines", "shown_columns", "tolerance")
+MOST_SHOWN = 12
 
 
 def with_answers(task: TaskState, accepted: Sequence[str], wrong: Sequence[str]) -> TaskState:
     """The first accepted answer is the reference. Options' texts become their letters."""
-    if not accepted:
+    if not (accepted or task.came_open):
         raise UserError("A task needs a reference. To drop the task, exclude it.")
     known = (*task.accepted, *task.incorrect_references)
     right, mistaken = (
@@ -33,7 +38,7 @@ def with_answers(task: TaskState, accepted: Sequence[str], wrong: Sequence[str])
         for texts in (accepted, wrong)
     )
     if right != task.accepted:
-        task = replace(task, expected_output=right[0], references=right)
+        task = replace(task, expected_output="".join(right[:1]), references=right)
     return (
         task
         if tuple(wrong) == task.incorrect_references
@@ -65,9 +70,26 @@ def successor(old: TaskState, new: TaskState) -> TaskState:
     return replace(new, metadata={**old.metadata, **new.metadata, "replaces": old.task_id})
 
 
+def caught_up(
+    *, base: TaskState, new: TaskState, present: TaskState
+) -> tuple[TaskState, list[str]]:
+    """A rewording of `base`, with what has been done to the task since, and what it overrules."""
+    flags = present.quality_flags
+    if not base.excluded and flags.get(EXCLUDE, {}).get("reason", "").startswith(REPLACED_BY):
+        present = replace(present, quality_flags={k: v for k, v in flags.items() if k != EXCLUDE})
+    merged = merge(base=base, wanted=new, present=present, overrule=True)
+    state = new.edited(present.edited(merged.fields).editable())
+    moved = any(new.options.get(key) != base.options.get(key) for key in state.accepted)
+    if moved and state.accepted != new.accepted:
+        raise UserError(
+            "Its key was changed since the export, so export again to edit its options."
+        )
+    return state, merged.conflicts
+
+
 def retirement(task: Task, new: TaskState, reason: str) -> Edit:
-    why = f"Replaced by {new.task_id}" + (f": {reason}" if reason else "")
-    return Mark(QualityFlag.EXCLUDE_FROM_SCORE.value, why).edit(task)
+    why = f"{REPLACED_BY}{new.task_id}" + (f": {reason}" if reason else "")
+    return Mark(EXCLUDE, why).edit(task)
 
 
 def edit_task(
@@ -94,10 +116,20 @@ def replace_task(*, task: Task, new: TaskState, reason: str, by: User | None) ->
 
 
 @transaction.atomic
-def describe_dataset(
-    *, dataset: Dataset, description: str, guidelines: str, by: User | None
-) -> None:
-    """Neither affects a score, so neither waits for a version."""
-    dataset.description, dataset.guidelines = description, guidelines
-    dataset.save(update_fields=["description", "guidelines"])
-    chain.record(by, "dataset.described", dataset, digest=digest([description, guidelines]))
+def describe_dataset(*, dataset: Dataset, by: User | None, **given: Any) -> None:
+    """Set any of `ABOUT`. None waits for a version; a new tolerance scores the runs again."""
+    if len(given.get("shown_columns", ())) > MOST_SHOWN:
+        raise UserError(f"Choose at most {MOST_SHOWN} columns to show.")
+    if not 0 <= (given.get("tolerance") or 0) < 1:
+        raise UserError("A tolerance is a share from 0 to below 1: 0.01 allows one percent.")
+    tolerance = dataset.tolerance
+    for name, value in given.items():
+        setattr(dataset, name, value)
+    dataset.tolerance = dataset.tolerance or None
+    dataset.save(update_fields=list(given))
+    if dataset.tolerance != tolerance:
+        tolerance_changed.send(Dataset, dataset=dataset, by=by)
+    about = [getattr(dataset, name) for name in ABOUT]
+    chain.record(
+        by, "dataset.described", dataset, digest=digest(about), tolerance=dataset.tolerance
+    )

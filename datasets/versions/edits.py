@@ -1,5 +1,6 @@
 """What each kind of change does to a task. Pure, so that a preview is the real thing."""
 
+import re
 from collections.abc import Callable, Mapping
 from typing import Any
 
@@ -7,19 +8,41 @@ from capbench_site.core.errors import UserError
 from capbench_site.core.text import UNSTORABLE
 from datasets.reading.limits import MAX_LABEL_CHARS
 from datasets.tasks.rows import quality_flags_from, quality_mark
-from datasets.tasks.state import EDITABLE, LISTS, TaskState, plain_spacing
+from datasets.tasks.state import EDITABLE, LABELS, LISTS, TaskState, plain_spacing
 from datasets.versions.models import Change
 
 Value = Mapping[str, Any]
 
-LABELS = ("category", "subcategory", "capability")
+LONG_FACT = 8  # words
+_WORD = re.compile(r"\w+(?:[.,]\d+)*")
 
 
 def apply(state: TaskState, kind: str, value: Value) -> TaskState:
     changed = state.edited(EDITS[kind](state, value))
-    if state.accepted and not changed.accepted:
+    if state.accepted and not (changed.accepted or state.came_open):
         raise UserError(f"That would leave {state.task_id} with no accepted answer.")
-    return changed
+    return without_stale_facts(state, changed)
+
+
+def without_stale_facts(old: TaskState, new: TaskState) -> TaskState:
+    """A fact that only the old key held would go on passing it, so it follows the key."""
+    if not (old.facts and old.expected_output) or new.facts != old.facts:
+        return new
+    if old.expected_output in new.accepted and old.choices == new.choices:
+        return new
+    was, now = (task.options.get(task.expected_output, task.expected_output) for task in (old, new))
+    instead = now if len(now.split()) <= LONG_FACT else ""
+    facts = (
+        instead if _shares(fact, was) and not _shares(fact, now) else fact
+        for fact in old.facts.split("<AND>")
+    )
+    return new.edited({"facts": "<AND>".join(dict.fromkeys(filter(None, facts)))})
+
+
+def _shares(fact: str, key: str) -> bool:
+    """Whether a variant of the fact stands in the key, or the key in it, as whole words."""
+    whole, *variants = (" ".join(_WORD.findall(t.casefold())) for t in (key, *fact.split("<OR>")))
+    return any(f" {v} " in f" {whole} " or f" {whole} " in f" {v} " for v in variants if v)
 
 
 def _text(value: Value) -> str:
@@ -43,6 +66,8 @@ def as_answer(state: TaskState, text: str) -> str:
     """With options, an answer is a letter. It may be given as `b`, `Paris` or `B. Paris`."""
     if not state.choices:
         return text
+    if "<AND>" in text:  # all of several options
+        return "<AND>".join(sorted({as_answer(state, key.strip()) for key in text.split("<AND>")}))
     letters, options = list(state.options), state.options.items()
     by_text = {plain_spacing(f"{letter}. {option}"): letter for letter, option in options}
     by_text |= {plain_spacing(option): letter for letter, option in reversed(options)}
@@ -63,6 +88,7 @@ def _with(texts: tuple[str, ...], text: str) -> list[str]:
 def _accept_answer(state: TaskState, value: Value) -> Value:
     text = _answer(state, value)
     return {
+        "expected_output": text if state.is_open else state.expected_output,
         "references": _with(state.references or state.accepted, text),
         "incorrect_references": _without(state.incorrect_references, text),
     }

@@ -59,5 +59,5 @@ def flag_tasks(
 
 def drafted_message(count: int) -> str:
     if not count:
-        return "Nothing changed: it already stands that way."
+        return "Nothing new waits to be published: it already stands that way."
     return f"{counted(count, 'change')} saved. Changes count once they are published."

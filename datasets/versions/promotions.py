@@ -22,9 +22,8 @@ def promoted_from(task_pks: Collection[int], version: int) -> dict[int, set[int]
 
 def states_to_score(tasks: Iterable[Task], version: int, run_pk: int) -> dict[int, TaskState]:
     """As `states_of`, but a task stays open for the runs that gave it its answers."""
-    tasks = list(tasks)
     states = states_of(tasks, version)
-    once_open = [task.pk for task in tasks if not (task.expected_output or task.facts)]
+    once_open = [pk for pk, state in states.items() if state.came_open]
     for task_pk, run_pks in promoted_from(once_open, version).items():
         if run_pk in run_pks:
             states[task_pk] = states[task_pk].opened()

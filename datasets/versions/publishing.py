@@ -19,11 +19,12 @@ from capbench_site.trail import chain
 from datasets.tasks.models import Dataset, Task
 from datasets.tasks.selectors import next_position
 from datasets.tasks.state import TaskState, question_key
-from datasets.versions.drafts import draft_of, outcome_of
+from datasets.versions.drafts import MOVED, draft_of, outcome_of, stamp_of
 from datasets.versions.models import Change, Revision, Version
 from datasets.versions.signals import version_published
 
-STATE_COLUMNS = (*(f.name for f in fields(TaskState)), "source_dataset", "excluded", "digest")
+_STORED = [field.name for field in fields(TaskState) if field.compare]
+STATE_COLUMNS = (*_STORED, "source_dataset", "excluded", "digest")
 _state_values = attrgetter(*STATE_COLUMNS)
 
 
@@ -35,11 +36,18 @@ def sole_writer(dataset: Dataset) -> Iterator[None]:
 
 
 def publish(
-    *, dataset: Dataset, note: str = "", by: User | None, progress: Progress = SILENT
+    *,
+    dataset: Dataset,
+    note: str = "",
+    stamp: str = "",
+    by: User | None,
+    progress: Progress = SILENT,
 ) -> Version:
-    """Publish the draft."""
+    """Publish the draft. With a stamp, only if it is still the draft that was shown."""
     with sole_writer(dataset):
         changes = list(draft_of(dataset))
+        if stamp not in ("", stamp_of(changes)):
+            raise UserError(MOVED)
         outcome = outcome_of(dataset, changes)
         if not (outcome.revised or outcome.added):
             raise UserError(f"The draft of {dataset.name} changes nothing.")
@@ -145,7 +153,7 @@ def _show(version: Version, changes: Sequence[Change]) -> None:
     version.save()
     for keys in batches(change.pk for change in changes):
         if Change.objects.filter(pk__in=keys, version=None).update(version=version) != len(keys):
-            raise UserError("Someone changed the draft meanwhile. Look it over and publish again.")
+            raise UserError(MOVED)
     version_published.send(Version, version=version)
     chain.record(
         version.by,

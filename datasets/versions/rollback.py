@@ -1,6 +1,6 @@
 """Undoing a version: its reverse goes into the draft, and history stays as it is."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 
 from capbench_site.accounts.models import User
 from capbench_site.core.bulk import pages_of, short_write
@@ -15,6 +15,7 @@ from datasets.versions.merging import merge
 from datasets.versions.models import Change, Revision
 
 CONFLICTS_NAMED = 20
+ORIGIN = "rollback:"
 
 
 @dataclass
@@ -58,7 +59,7 @@ def _reversed(dataset: Dataset, tasks: list[Task], number: int, done: Rollback) 
         done.kept += [f"{task.task_id} ({name})" for name in merged.conflicts]
         if merged.fields:
             reason = f"Rolls back version {number}"
-            edits.append(Edit(task, Change.Kind.EDIT, merged.fields, reason, f"rollback:{number}"))
+            edits.append(Edit(task, Change.Kind.EDIT, merged.fields, reason, f"{ORIGIN}{number}"))
     return edits
 
 
@@ -68,4 +69,5 @@ def _excluded(dataset: Dataset, tasks: list[Task], number: int, done: Rollback) 
     mark = Mark(
         QualityFlag.EXCLUDE_FROM_SCORE.value, f"Rolls back version {number}, which added it"
     )
-    return [mark.edit(task) for task in tasks if not present[task.pk].excluded]
+    edits = (mark.edit(task) for task in tasks if not present[task.pk].excluded)
+    return [replace(edit, origin=f"{ORIGIN}{number}") for edit in edits]

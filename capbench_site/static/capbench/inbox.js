@@ -37,6 +37,7 @@
     if (!row) return;
     cards.set(card.dataset.id, card);
     $(".marks", row).replaceChildren(...$(".marks", card).cloneNode(true).children);
+    row.dataset.stamp = card.dataset.stamp;
     $(".what", row).textContent = card.dataset.title;
     $(".gist", row).textContent = card.dataset.gist;
     if (row === current) stage.replaceChildren(card);
@@ -152,8 +153,8 @@
     });
   }
 
-  async function post(action, ids) {
-    const body = new URLSearchParams([["action", action], ...ids.map((id) => ["id", id])]);
+  async function post(action, ids, stamps = "") {
+    const body = new URLSearchParams([["action", action], ["stamps", stamps], ...ids.map((id) => ["id", id])]);
     const reply = await (await ask(inbox.dataset.settle, body)).json();
     const note = $("#standing input[name=note]")?.value || "";
     $("#standing").replaceChildren(...parsed(reply.standing).body.children);
@@ -175,7 +176,8 @@
     }
     write(async () => {
       const ids = chosen.map((row) => row.dataset.id);
-      const reply = await post(action === "approve" && unseen ? "approve_safe" : action, ids).catch((error) => {
+      const stamps = chosen.map((row) => row.dataset.stamp).join(" ");
+      const reply = await post(action === "approve" && unseen ? "approve_safe" : action, ids, stamps).catch((error) => {
         bringBack(chosen);
         throw error;
       });
@@ -263,7 +265,7 @@
     1: () => edit("correct_key"), 2: () => edit("exclude"), 3: () => edit("replace_task"),
     x: () => current && $("input", current).click(),
     "*": () => tickAll(!$("#tick-all").checked),
-    p: () => writes.then(() => $("#standing form")?.requestSubmit()),
+    p: () => writes.then(() => $("#standing form.draft")?.requestSubmit()),
   };
 
   document.addEventListener("keydown", (event) => {

@@ -5,8 +5,7 @@ from datasets.lint.registry import Fault, Severity, check
 from datasets.lint.text import answer_texts, phrase, quoted
 from datasets.lint.variants import date_variants, unit_variants
 from datasets.tasks.state import TaskState
-
-LONG_FACT = 8  # words
+from datasets.versions.edits import LONG_FACT
 
 _SMALL_NUMBERS = "zero one two three four five six seven eight nine ten eleven twelve"
 _FIGURES = {word: str(number) for number, word in enumerate(_SMALL_NUMBERS.split())}

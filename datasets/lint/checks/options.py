@@ -14,7 +14,7 @@ from datasets.tasks.state import TaskState
 )
 def key_is_no_option(task: TaskState) -> Iterator[Fault]:
     options, key = task.options, task.expected_output
-    if not options or options.get(key, "").strip():
+    if not options or all(options.get(one, "").strip() for one in key.split("<AND>")):
         return
     letters = {text.casefold(): letter for letter, text in options.items() if text.strip()}
     near = get_close_matches(
@@ -32,11 +32,12 @@ def key_is_no_option(task: TaskState) -> Iterator[Fault]:
 
 def _repeats(task: TaskState) -> Iterator[tuple[str, list[str]]]:
     """What to say of each repeated option, and its letters that are not accepted if any is."""
+    keys = {key for answer in task.accepted for key in answer.split("<AND>")}
     letters: dict[str, list[str]] = defaultdict(list)
     for letter, text in task.options.items():
         letters[option_text(text)].append(letter)
     for text, same in letters.items():
-        if text and len(same) > 1 and (wrong := [x for x in same if x not in task.accepted]):
+        if text and len(same) > 1 and (wrong := [x for x in same if x not in keys]):
             said = f"Options {' and '.join(same)} each say {quoted(task.options[same[0]])}"
             yield said, wrong if wrong != same else []
 

@@ -24,6 +24,10 @@ class DatasetSerializer(serializers.Serializer):
     name = serializers.CharField(source="dataset.name")
     description = serializers.CharField(source="dataset.description")
     guidelines = serializers.CharField(source="dataset.guidelines")
+    shown_columns = serializers.ListField(
+        child=serializers.CharField(), source="dataset.shown_columns"
+    )
+    tolerance = serializers.FloatField(source="dataset.tolerance", allow_null=True)
     version = serializers.IntegerField(source="number")
     fingerprint = serializers.CharField()
     tasks = serializers.IntegerField(source="task_count")
@@ -63,6 +67,12 @@ class TaskFile(uploads.File, TasksInto):
 class About(Given):
     description = Text(5000, required=False, allow_blank=True)
     guidelines = Text(20_000, required=False, allow_blank=True, help_text="Shown to reviewers.")
+    shown_columns = serializers.ListField(
+        child=Text(200), required=False, max_length=editing.MOST_SHOWN, help_text="Beside answers."
+    )
+    tolerance = serializers.FloatField(
+        required=False, allow_null=True, min_value=0, max_value=0.99, help_text="For figures."
+    )
 
     example = {"guidelines": "A surname is enough."}
 
@@ -102,10 +112,8 @@ def get_dataset(call: Call, pk: int) -> Version:
 
 @operation(Role.CURATOR, takes=About, gives=DatasetSerializer, shown_by=show_dataset)
 def describe_dataset(call: Call, pk: int) -> int:
-    """Change a dataset's description or guidelines."""
-    dataset = dataset_or_404(pk)
-    about = {"description": dataset.description, "guidelines": dataset.guidelines} | call.given
-    editing.describe_dataset(dataset=dataset, **about, by=call.user)
+    """Change a dataset's description, guidelines, columns to show or tolerance."""
+    editing.describe_dataset(dataset=dataset_or_404(pk), **call.given, by=call.user)
     return pk
 
 

@@ -7,12 +7,18 @@ from rest_framework import serializers
 from capbench_site.accounts.models import Role
 from capbench_site.core.errors import UserError
 from capbench_site.jobs import running
-from datasets.browsing.draft_views import MOVED
 from datasets.browsing.lookup import dataset_or_404
 from datasets.reading.limits import MAX_LABEL_CHARS
 from datasets.tasks.models import Dataset
-from datasets.versions.draft_diff import draft_stamp
-from datasets.versions.drafts import Edit, discard_changes, draft_changes, draft_of
+from datasets.versions.drafts import (
+    MOVED,
+    Edit,
+    discard_changes,
+    draft_changes,
+    draft_of,
+    draft_stamp,
+)
+from datasets.versions.jobs import start_publishing
 from datasets.versions.models import Change
 from review.api.change_values import DESCRIPTION, check_value
 from review.api.errors import Conflict
@@ -133,16 +139,8 @@ def publish_draft(call: Call, pk: int) -> int:
     """
     dataset = dataset_or_404(pk)
     _check_stamp(dataset, call.given)
-    if not draft_of(dataset).exists():
-        raise UserError(f"The draft of {dataset.name} is empty.")
-    return running.start(
-        "publish",
-        title=f"Publishing {dataset.name}, version {dataset.version + 1}",
-        by=call.user,
-        dataset_pk=pk,
-        after=dataset.version,
-        note=call.given["note"].strip(),
-    ).pk
+    stamp, note = call.given.get("stamp", ""), call.given["note"].strip()
+    return start_publishing(dataset=dataset, stamp=stamp, note=note, by=call.user).pk
 
 
 @operation(Role.CURATOR, **STARTS_A_JOB)

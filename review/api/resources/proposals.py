@@ -14,6 +14,7 @@ from review.api.paging import Paged, page, page_of
 from review.api.resources.tasks import tasks_named
 from review.api.shapes import CountSerializer, person, show_count
 from review.curation.proposals import proposing, settling
+from review.curation.proposals.bulk import approve_safe
 from review.curation.proposals.models import STATES, Evidence, Proposal
 from review.curation.proposals.selectors import Choice, all_proposals
 from review.curation.proposals.settling import ACTIONS
@@ -77,7 +78,9 @@ class NewProposal(Given):
 
 class Settling(Given):
     ids = several(Id())
-    action = serializers.ChoiceField(list(ACTIONS))
+    action = serializers.ChoiceField(
+        [*ACTIONS, "approve_safe"], help_text="`approve_safe` leaves those that need a look open."
+    )
 
     example = {"ids": [1], "action": "approve"}
 
@@ -152,7 +155,9 @@ def settle_proposals(call: Call) -> int:
 
     Approving puts their changes into the draft. One that is already settled is passed over.
     """
-    found = Proposal.objects.in_bulk(call.given["ids"])
+    found = all_proposals().in_bulk(call.given["ids"])
     if missing := set(call.given["ids"]) - set(found):
         raise UserError(f"There is no proposal {min(missing)}.")
+    if call.given["action"] == "approve_safe":
+        return len(approve_safe(proposals=list(found.values()), by=call.user).approved)
     return len(ACTIONS[call.given["action"]](proposals=found.values(), by=call.user))

@@ -39,6 +39,9 @@ class InputRow(AsIs):
     subcategory = serializers.CharField()
     capability = serializers.CharField()
     metadata = serializers.DictField()
+    messages = serializers.ListField(
+        child=serializers.DictField(), required=False, help_text="The conversation, if it had one."
+    )
 
 
 class TaskSerializer(InputRow):

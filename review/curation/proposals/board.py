@@ -3,19 +3,20 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import Count
+from django.db.models import Count, Max
 from django.http import HttpRequest
 
 from datasets.tasks.models import Dataset
 from datasets.tasks.selectors import states_of
 from datasets.versions.diffs import TaskDiff
+from datasets.versions.drafts import stamp
 from datasets.versions.models import Change
 from review.curation.proposals import describing
 from review.curation.proposals.effects import Effect, effects_of
 from review.curation.proposals.forms import editor_of
 from review.curation.proposals.models import Proposal
 from review.curation.proposals.selectors import Choice
-from review.curation.proposals.values import TASK_KINDS
+from review.curation.proposals.values import TASK_KINDS, TEXT_KINDS
 
 TABS = {
     "open": "Open",
@@ -23,8 +24,10 @@ TABS = {
     "published": "Published",
     "rejected": "Rejected",
     "overtaken": "Overtaken",
+    "rolled_back": "Rolled back",
 }
 WAITING = ("open", "drafted")
+LONG = 120  # characters, past which an answer is shown as prose
 
 
 def number(text: str | None) -> int | None:
@@ -42,17 +45,24 @@ def standing(choice: Choice) -> dict[str, Any]:
     drafts = Change.objects.filter(version=None)
     if choice.dataset_pk:
         drafts = drafts.filter(dataset=choice.dataset_pk)
-    sizes = dict(drafts.values_list("dataset_id").annotate(Count("pk")))
+    sizes = drafts.values_list("dataset_id").annotate(Count("pk"), Max("pk"))
+    shown = {pk: (count, stamp(count, last)) for pk, count, last in sizes}
+    datasets = Dataset.published.filter(pk__in=shown).order_by("pk")
     return {
         "choice": choice,
         "total": counts[choice.state],
         "tabs": [
             (state, label, counts[state])
             for state, label in TABS.items()
-            if state != "overtaken" or counts[state]
+            if state not in ("overtaken", "rolled_back") or counts[state]
         ],
-        "drafts": [(d, sizes[d.pk]) for d in Dataset.published.filter(pk__in=sizes).order_by("pk")],
+        "drafts": [(dataset, *shown[dataset.pk]) for dataset in datasets],
+        "last": Proposal.objects.aggregate(last=Max("pk", default=0))["last"],
     }
+
+
+def _is_long(text: str) -> bool:
+    return len(text) > LONG or "\n" in text
 
 
 def row_of(proposal: Proposal) -> dict[str, Any]:
@@ -77,6 +87,7 @@ def _card(proposal: Proposal, effect: Effect | None) -> dict[str, Any]:
         "accepted": [task.spelled(text) for text in task.accepted] if task else [],
         "new_task": proposal.value if proposal.kind in TASK_KINDS else None,
         "changes": changes,
+        "long": proposal.kind in TEXT_KINDS and _is_long(proposal.value["text"]),
         "effect": effect,
         "moving": [line for line in lines if line.moves],
         "staying": [line for line in lines if not line.moves],

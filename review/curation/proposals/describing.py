@@ -18,6 +18,12 @@ def _sets_facts(proposal: Proposal) -> bool:
 def title(proposal: Proposal) -> str:
     if _sets_facts(proposal):
         return "Set the facts"
+    if (
+        proposal.kind == Proposal.Kind.ACCEPT_ANSWER
+        and proposal.task
+        and proposal.task.source.is_open
+    ):
+        return "Accept as a reference"
     if proposal.kind != Proposal.Kind.SET_FLAG:
         return str(Proposal.Kind(proposal.kind).label)
     flag, value = proposal.value["flag"], proposal.value["value"]

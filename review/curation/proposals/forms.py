@@ -30,6 +30,12 @@ LABELS = {
 class SettleForm(forms.Form):
     action = forms.ChoiceField(choices={name: name for name in (*ACTIONS, "approve_safe")})
     id = Keys(required=False)
+    stamps = forms.CharField(required=False)  # of the proposals as they were shown
+
+
+class ApproveAllForm(forms.Form):
+    last = forms.IntegerField(min_value=0, max_value=2**62)
+    total = forms.IntegerField(min_value=0)
 
 
 class GatherForm(forms.Form):
@@ -50,6 +56,8 @@ def editor_of(proposal: Proposal, task: TaskState | None) -> dict[str, Any]:
     value, kinds = proposal.value, {str(name): label for name, label in LABELS.items()}
     row = value if proposal.kind in TASK_KINDS or task is None else task.as_row()
     chosen = str(proposal.kind)
+    if task and task.is_open:
+        kinds[Kind.ACCEPT_ANSWER] = "Make it the reference"
     if task is None:
         kinds = {chosen: "Add a task"}
     elif proposal.kind == Kind.SET_FLAG:

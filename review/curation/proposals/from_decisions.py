@@ -1,7 +1,8 @@
 """What decisions say about the golden set."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 from django.db.models import Q
@@ -10,6 +11,7 @@ from capbench_site.core.bulk import batches
 from datasets.tasks.models import Dataset, Task
 from datasets.tasks.selectors import states_of
 from datasets.tasks.state import TaskState, plain_spacing
+from evaluation.scoring import NO_REFERENCE
 from evaluation.scoring.cleaning import without_reasoning
 from review.curation.proposals.models import STATES, Evidence, Proposal
 from review.curation.proposals.proposing import Suggestion, store
@@ -42,19 +44,21 @@ def follow(decisions: Sequence[Decision]) -> None:
             dataset = Dataset.objects.get(runs=some[0].run_id)
             tasks = Task.objects.filter(pk__in={decision.task_id for decision, _ in telling})
             states = states_of(tasks, dataset.version)
-            found = (_suggestion(d, verdict, states[d.task_id]) for d, verdict in telling)
-            store(dataset, [suggestion for suggestion in found if suggestion])
+            found = (_suggestions(d, verdict, states[d.task_id]) for d, verdict in telling)
+            store(dataset, list(chain.from_iterable(found)))
         _withdraw([decision.supersedes_id for decision in some if decision.supersedes_id])
 
 
 def _telling(decisions: Sequence[Decision]) -> list[tuple[Decision, Any]]:
-    """Those that blame the task or tell the metric something new, each with its verdict."""
+    """Those that blame the task, or that the references could learn from, each with its verdict."""
 
     def ruled(ruling: str) -> Q:
         return Q(pk__in=[d.result_id for d in decisions if d.decision == ruling])
 
     verdicts = Verdict.objects.filter(
         ruled(Ruling.BAD_TASK)
+        | Q(pk__in=[d.result_id for d in decisions if d.better_answer])
+        | ((ruled(Ruling.CORRECT) | ruled(Ruling.INCORRECT)) & Q(profile=NO_REFERENCE))
         | (ruled(Ruling.CORRECT) & (Q(passed=False) | Q(passed=True, doubtful=True)))
         | (ruled(Ruling.INCORRECT) & Q(passed=True))
     )
@@ -62,31 +66,45 @@ def _telling(decisions: Sequence[Decision]) -> list[tuple[Decision, Any]]:
     return [(d, found[d.result_id]) for d in decisions if d.result_id in found]
 
 
-def _suggestion(decision: Decision, verdict: Any, task: TaskState) -> Suggestion | None:
+def _suggestions(decision: Decision, verdict: Any, task: TaskState) -> Iterator[Suggestion]:
     said = "; ".join(filter(None, [*(Reason(r).label for r in decision.reasons), decision.note]))
     bad_task = decision.decision == Ruling.BAD_TASK
+    changes: list[tuple[str, dict[str, Any]]] = [
+        (kind, {"text": text}) for kind, text in _answers(decision, verdict, task) if text
+    ]
     if bad_task:
-        kind, value = Kind.SET_FLAG, exclusion(said or "A reviewer found the task faulty.")
-    else:
-        text = verdict.score__option if task.choices else short_answer(verdict.result__response)
-        # Where the option read is the key, the decision is about the reading and not the key.
-        if not text or (task.choices and verdict.passed):
-            return None
-        if decision.judge and verdict.passed:  # a judge that sides with the metric teaches nothing
-            return None
-        kind, value = _kind(decision, verdict.profile, task), {"text": text}
-    return Suggestion(
-        decision.task_id,
-        kind,
-        value,
-        Evidence.Source.JUDGE if decision.judge else Evidence.Source.REVIEWER,
-        by_pk=decision.by_id,
-        result_pk=decision.result_id,
-        decision_pk=decision.pk,
-        reason=said,
-        model=decision.judge,
-        insistent=bad_task,
-    )
+        changes = [(Kind.SET_FLAG, exclusion(said or "A reviewer found the task faulty."))]
+    for kind, value in changes:
+        yield Suggestion(
+            decision.task_id,
+            kind,
+            value,
+            Evidence.Source.JUDGE if decision.judge else Evidence.Source.REVIEWER,
+            by_pk=decision.by_id,
+            result_pk=decision.result_id,
+            decision_pk=decision.pk,
+            reason=said,
+            model=decision.judge,
+            insistent=bad_task,
+        )
+
+
+def _answers(decision: Decision, verdict: Any, task: TaskState) -> Iterator[tuple[str, str]]:
+    """The rewritten answer, and then what the decision says of the model's own."""
+    accepted, rekeys = decision.decision == Ruling.CORRECT, Reason.WRONG_KEY in decision.reasons
+    yield Kind.CORRECT_KEY if rekeys else Kind.ACCEPT_ANSWER, decision.better_answer
+    if accepted and decision.better_answer:
+        return
+    if verdict.profile == NO_REFERENCE:
+        # A golden set that a judge had chosen would only measure agreement with that judge.
+        whole = "" if decision.judge else without_reasoning(verdict.result__response or "").strip()
+        yield Kind.ACCEPT_ANSWER if accepted else Kind.KNOWN_WRONG, whole
+        return
+    text = verdict.score__option if task.choices else short_answer(verdict.result__response)
+    # Where the option read is the key, the decision is about the reading and not the key.
+    # A judge that sides with the metric teaches nothing.
+    if (accepted or verdict.passed) and not (verdict.passed and (task.choices or decision.judge)):
+        yield _kind(decision, verdict.profile, task), text
 
 
 def _kind(decision: Decision, profile: str, task: TaskState) -> Kind:

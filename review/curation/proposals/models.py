@@ -4,6 +4,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
+from capbench_site.core.canonical import digest
 from datasets.tasks.models import Dataset, Task
 from datasets.versions.models import Change
 from evaluation.runs.models import Result
@@ -13,9 +14,10 @@ from review.ledger.decisions.models import Decision
 STATES = {
     "open": Q(rejected=False, change=None, overtaken=False),
     "drafted": Q(change__isnull=False, change__version=None),
-    "published": Q(change__version__isnull=False),
+    "published": Q(change__version__isnull=False, rolled_back=False),
     "rejected": Q(rejected=True),
     "overtaken": Q(overtaken=True),
+    "rolled_back": Q(rolled_back=True),
 }
 
 
@@ -41,6 +43,7 @@ class Proposal(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     rejected = models.BooleanField(default=False)
     overtaken = models.BooleanField(default=False)  # a version settled it in another way
+    rolled_back = models.BooleanField(default=False, db_default=False)
     change = models.ForeignKey(Change, models.SET_NULL, null=True, related_name="proposals")
     curator = models.ForeignKey(
         settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+"
@@ -61,7 +64,14 @@ class Proposal(models.Model):
     def state(self) -> str:
         if self.change is None:
             return "rejected" if self.rejected else "overtaken" if self.overtaken else "open"
+        if self.rolled_back:
+            return "rolled_back"
         return "published" if self.change.version_id else "drafted"
+
+    @property
+    def stamp(self) -> str:
+        """It changes when the proposal is edited."""
+        return digest([self.pk, self.kind, self.value])[:12]
 
     @property
     def origin(self) -> str:

@@ -1,12 +1,15 @@
-"""Closing the open proposals that a new version leaves nothing to do for."""
+"""Closing the open proposals that a new version settles, and marking those that it rolls back."""
 
-from capbench_site.core.bulk import batches, short_write
+from django.db.models import Q
+
+from capbench_site.core.bulk import batches, pages_of, short_write
 from capbench_site.core.errors import UserError
-from datasets.tasks.selectors import Histories, revised_between
+from datasets.tasks.models import Task, Version
+from datasets.tasks.selectors import Histories, revised_between, states_of
 from datasets.tasks.state import TaskState
-from datasets.versions.models import Version
+from datasets.versions import rollback
 from review.curation.proposals.models import STATES, Proposal
-from review.curation.proposals.values import already_true
+from review.curation.proposals.values import TASK_KINDS, already_true, new_id
 from review.ledger.decisions.models import Ruling
 from review.ledger.verdicts.keeping import lock_dataset
 from review.ledger.verdicts.lapsing import has_lapsed
@@ -24,6 +27,36 @@ def close_overtaken(version: Version) -> None:
         with short_write():
             lock_dataset(version.dataset_id)
             waiting.filter(pk__in=done).update(overtaken=True, closed_at=version.published_at)
+
+
+def mark_rollbacks(version: Version) -> None:
+    """Rolling back a rollback makes them published again."""
+    reverses = version.changes.filter(origin__startswith=rollback.ORIGIN)
+    for tasks in pages_of(Task.objects.filter(pk__in=reverses.values("task"))):
+        states = states_of(tasks, version.number)
+        by_id = {state.task_id: state for state in states.values()}
+        about = Q(task__in=tasks) | Q(kind=Proposal.Kind.ADD_TASK)
+        published = version.dataset.proposals.filter(
+            about, change__version__number__lt=version.number
+        )
+        marked = []
+        for proposal in published:
+            if now := states.get(proposal.task_id or 0) or by_id.get(new_id(proposal)):
+                proposal.rolled_back = not _holds(proposal, now)
+                marked.append(proposal)
+        with short_write():
+            Proposal.objects.bulk_update(marked, ["rolled_back"], batch_size=200)
+
+
+def _holds(proposal: Proposal, now: TaskState) -> bool:
+    if proposal.kind in TASK_KINDS:
+        return now.excluded == (proposal.kind == Proposal.Kind.REPLACE_TASK)
+    if proposal.kind == Proposal.Kind.CORRECT_KEY:
+        return now.expected_output == proposal.value["text"]
+    try:
+        return already_true(now, proposal.kind, proposal.value)
+    except UserError:
+        return False
 
 
 def _overtaken(proposal: Proposal, histories: Histories, number: int) -> bool:

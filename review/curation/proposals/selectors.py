@@ -1,12 +1,16 @@
 """Reading proposals."""
 
+from collections import defaultdict
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import Count, Prefetch, QuerySet
 
 from capbench_site.core.errors import UserError
+from evaluation.scoring import NO_REFERENCE
 from review.curation.proposals.models import STATES, Evidence, Proposal
+from review.curation.proposals.values import TEXT_KINDS
 
 
 def all_proposals() -> QuerySet[Proposal]:
@@ -56,3 +60,13 @@ class Choice:
         counted = {f"n_{name}": Count("pk", filter=rule) for name, rule in STATES.items()}
         found = self.in_any_state(Proposal.objects.all()).aggregate(**counted)
         return {name: found[f"n_{name}"] for name in STATES}
+
+
+def source_runs(proposals: Sequence[Proposal]) -> dict[int, set[int]]:
+    """For each: the runs that it would score against their own answers, so that it must not."""
+    answers = [proposal.pk for proposal in proposals if proposal.kind in TEXT_KINDS]
+    found = Evidence.objects.filter(proposal__in=answers, result__verdict__profile=NO_REFERENCE)
+    runs: dict[int, set[int]] = defaultdict(set)
+    for proposal_pk, run_pk in found.values_list("proposal_id", "result__run_id"):
+        runs[proposal_pk].add(run_pk)
+    return runs

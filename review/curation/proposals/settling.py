@@ -17,24 +17,29 @@ from datasets.versions.drafts import Edit, discard_changes, draft_changes, draft
 from datasets.versions.models import Change
 from review.curation.proposals import values
 from review.curation.proposals.models import STATES, Proposal
+from review.curation.proposals.selectors import source_runs
 from review.ledger.verdicts.keeping import lock_dataset
 
 MOST_AT_ONCE = 2000
-CLOSING = ("rejected", "overtaken", "change", "curator", "closed_at")
+EDITED = "Someone edited that proposal meanwhile, so nothing was done. Reload, and look again."
+CLOSING = ("rejected", "overtaken", "rolled_back", "change", "curator", "closed_at")
 
 
 @transaction.atomic
 def approve(*, proposals: Iterable[Proposal], by: User | None) -> list[Proposal]:
     """Put open proposals into their datasets' drafts, all or none. Gives those that it moved."""
-    groups = _locked(proposals, STATES["open"], by)
+    groups = _locked(proposals, STATES["open"], by, as_read=True)
     for group in groups.values():
         _refuse_competing(group)
     for dataset, group in groups.items():
-        edits = [edit for proposal in group for edit in _edits(proposal)]
+        sources = source_runs(group)
+        edits = [edit for proposal in group for edit in _edits(proposal, sources[proposal.pk])]
         changes = draft_changes(dataset=dataset, edits=edits, by=by)
         first = {change.origin: change for change in reversed(changes)}
         for proposal in group:
-            proposal.change = first[proposal.origin]
+            # It has no change where it only undid what the draft did to its task.
+            proposal.change = first.get(proposal.origin)
+            proposal.overtaken = proposal.change is None
     return _save(groups, "proposals.approved", by)
 
 
@@ -57,7 +62,8 @@ def reopen(*, proposals: Iterable[Proposal], by: User | None) -> list[Proposal]:
         drafted = draft_of(dataset).filter(origin__in=[proposal.origin for proposal in group])
         discard_changes(dataset=dataset, changes=drafted, by=by)
         for proposal in group:
-            proposal.change, proposal.rejected, proposal.overtaken = None, False, False
+            proposal.change = None
+            proposal.rejected = proposal.overtaken = proposal.rolled_back = False
     return _save(groups, "proposals.reopened", by)
 
 
@@ -87,18 +93,20 @@ def amend(*, proposal: Proposal, kind: str, value: Mapping[str, Any], by: User |
 
 
 def _locked(
-    proposals: Iterable[Proposal], wanted: Q, by: User | None
+    proposals: Iterable[Proposal], wanted: Q, by: User | None, *, as_read: bool = False
 ) -> dict[Dataset, list[Proposal]]:
     """Read again under their datasets' locks, so that a second click finds nothing to do."""
     if by and not by.is_curator:
         raise UserError("Only a curator can settle proposals.")
-    datasets = {proposal.pk: proposal.dataset_id for proposal in proposals}
-    if len(datasets) > MOST_AT_ONCE:
+    read = {proposal.pk: proposal for proposal in proposals}
+    if len(read) > MOST_AT_ONCE:
         raise UserError(f"Settle at most {MOST_AT_ONCE:,} proposals at a time.")
-    locked = {pk: lock_dataset(pk) for pk in sorted(set(datasets.values()))}
+    locked = {pk: lock_dataset(pk) for pk in sorted({p.dataset_id for p in read.values()})}
     groups: dict[Dataset, list[Proposal]] = {}
-    fresh = Proposal.objects.filter(wanted, pk__in=datasets).select_related("task", "change")
+    fresh = Proposal.objects.filter(wanted, pk__in=read).select_related("task", "change")
     for proposal in fresh.prefetch_related("evidence").order_by("pk"):
+        if as_read and proposal.stamp != read[proposal.pk].stamp:
+            raise UserError(EDITED)
         groups.setdefault(locked[proposal.dataset_id], []).append(proposal)
     return groups
 
@@ -114,12 +122,12 @@ def _refuse_competing(proposals: list[Proposal]) -> None:
             )
 
 
-def _edits(proposal: Proposal) -> list[Edit]:
+def _edits(proposal: Proposal, runs: set[int]) -> list[Edit]:
     reasons = (evidence.reason for evidence in proposal.evidence.all())
     why = (next(filter(None, reasons), ""), proposal.origin)
     if proposal.kind != Proposal.Kind.REPLACE_TASK:
-        return [Edit(proposal.task, proposal.kind, proposal.value, *why)]
-    out = values.exclusion(f"Replaced by {proposal.value['task_id']}.")
+        return [Edit(proposal.task, proposal.kind, proposal.value, *why, sorted(runs))]
+    out = values.retirement(proposal.value)
     return [
         Edit(None, Change.Kind.ADD_TASK, proposal.value, *why),
         Edit(proposal.task, Change.Kind.SET_FLAG, out, *why),
@@ -130,7 +138,7 @@ def _save(groups: dict[Dataset, list[Proposal]], action: str, by: User | None) -
     moved = [proposal for group in groups.values() for proposal in group]
     now = timezone.now()
     for proposal in moved:
-        closed = proposal.rejected or proposal.change is not None
+        closed = proposal.rejected or proposal.overtaken or proposal.change is not None
         proposal.curator, proposal.closed_at = (by, now) if closed else (None, None)
     Proposal.objects.bulk_update(moved, CLOSING, batch_size=200)
     for dataset, group in groups.items():

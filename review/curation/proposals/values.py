@@ -8,7 +8,8 @@ from capbench_site.core.canonical import digest
 from capbench_site.core.errors import UserError
 from datasets.tasks.rows import read_task as new_task
 from datasets.tasks.state import QualityFlag, TaskState, plain_spacing
-from datasets.versions.edits import apply
+from datasets.versions.drafts import REPLACED_BY
+from datasets.versions.edits import apply, without_stale_facts
 from review.curation.proposals.models import Proposal
 
 Kind = Proposal.Kind
@@ -21,6 +22,10 @@ LARGEST = 200_000  # characters of JSON
 
 def exclusion(reason: str) -> dict[str, Any]:
     return {"flag": QualityFlag.EXCLUDE_FROM_SCORE.value, "value": True, "reason": reason}
+
+
+def retirement(successor: Value) -> dict[str, Any]:
+    return exclusion(f"{REPLACED_BY}{successor['task_id']}.")
 
 
 def cleaned(state: TaskState | None, kind: str, value: Value, reason: str = "") -> dict[str, Any]:
@@ -76,14 +81,21 @@ def _replacement(old: TaskState, row: Value) -> TaskState:
     if new.task_id == old.task_id:
         raise UserError(f"The new task needs another question or id than {old.task_id}.")
     source = {"source_dataset": old.source_dataset} if old.source_dataset else {}
-    fields = {name: getattr(new, name) or text for name, text in kept.items()}
-    return new.edited({**fields, "metadata": {**source, **new.metadata, "replaces": old.task_id}})
+    fields: dict[str, Any] = {name: getattr(new, name) or text for name, text in kept.items()}
+    fields["metadata"] = {**source, **new.metadata, "replaces": old.task_id}
+    fields["messages"] = new.messages or old.turns_ending_in(new.input_text)
+    return without_stale_facts(old, new.edited(fields))
+
+
+def new_id(proposal: Proposal) -> str:
+    """That of the task which it adds, if any."""
+    return str(proposal.value["task_id"]) if proposal.kind in TASK_KINDS else ""
 
 
 def changed(state: TaskState, kind: str, value: Value) -> TaskState:
     """The task once the proposal is published."""
     if kind == Kind.REPLACE_TASK:
-        return apply(state, Kind.SET_FLAG, exclusion(f"Replaced by {value['task_id']}."))
+        return apply(state, Kind.SET_FLAG, retirement(value))
     return apply(state, kind, value)
 
 

@@ -1,6 +1,7 @@
-from dataclasses import replace
+from dataclasses import asdict, replace
 from urllib.parse import urlencode
 
+from django.contrib import messages
 from django.http import HttpResponse, JsonResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.template.loader import render_to_string
@@ -9,14 +10,15 @@ from django.views.decorators.http import require_POST, require_safe
 from capbench_site.accounts.access import Request, requires
 from capbench_site.accounts.models import Role
 from capbench_site.core.errors import UserError
+from capbench_site.core.wording import counted
 from capbench_site.jobs import running
 from capbench_site.web.forms import posted
 from capbench_site.web.paging import page_of
 from datasets.browsing.forms import Keys
 from datasets.browsing.lookup import dataset_or_404
 from datasets.tasks.models import Dataset
-from datasets.versions.drafts import draft_of
 from datasets.versions.forms import ConfirmForm
+from datasets.versions.jobs import start_publishing
 from review.curation.proposals import board, bulk, forms, settling
 from review.curation.proposals.models import Evidence, Proposal
 from review.curation.proposals.selectors import all_proposals
@@ -64,7 +66,9 @@ def cards(request: Request) -> HttpResponse:
 @require_POST
 def settle(request: Request) -> HttpResponse:
     choice, given = board.choice_of(request), posted(forms.SettleForm, request)
-    proposals = _named(given["id"])
+    proposals, seen = _named(given["id"]), set(given["stamps"].split())
+    if seen and any(proposal.stamp not in seen for proposal in proposals):
+        raise UserError(settling.EDITED)
     if given["action"] == "approve_safe":
         done = bulk.approve_safe(proposals=proposals, by=request.user)
         moved, held = done.approved, done.held
@@ -104,16 +108,32 @@ def gather(request: Request, pk: int) -> HttpResponse:
 @requires(Role.CURATOR)
 @require_POST
 def publish(request: Request, pk: int) -> HttpResponse:
+    given = {**posted(ConfirmForm, request), "filters": _filters(request)}
     dataset = dataset_or_404(pk)
-    if not draft_of(dataset).exists():
-        raise UserError(f"The draft of {dataset.name} is empty.")
+    try:
+        job = start_publishing(dataset=dataset, by=request.user, kind="publish_proposals", **given)
+    except UserError as error:
+        messages.warning(request, str(error))
+        return redirect("dataset-draft", pk)
+    return redirect("job", job.pk)
+
+
+@requires(Role.CURATOR)
+@require_POST
+def approve_all(request: Request) -> HttpResponse:
+    choice, given = board.choice_of(request), posted(forms.ApproveAllForm, request)
+    if choice.narrow(Proposal.objects.filter(pk__lte=given["last"])).count() > given["total"]:
+        raise UserError("More proposals are open than were shown. Reload, and look again.")
     job = running.start(
-        "publish_proposals",
-        title=f"Publishing {dataset.name}, version {dataset.version + 1}",
+        "approve_proposals",
+        title=f"Approving {counted(given['total'], 'proposal')}",
         by=request.user,
-        dataset_pk=dataset.pk,
-        after=dataset.version,
-        filters=urlencode({name: request.GET[name] for name in FILTERS if request.GET.get(name)}),
-        note=posted(ConfirmForm, request)["note"],
+        choice=asdict(replace(choice, state="open")),
+        last=given["last"],
+        filters=_filters(request),
     )
     return redirect("job", job.pk)
+
+
+def _filters(request: Request) -> str:
+    return urlencode({name: request.GET[name] for name in FILTERS if request.GET.get(name)})

@@ -31,7 +31,9 @@ class Command(commands.Command):
             raise UserError("Name the proposals by id, or give --all.")
         if options["all"]:
             choice = Choice("open", dataset.pk, options["kind"], options["source"])
-            done = approve_safe(proposals=list(choice.narrow(all_proposals())), by=None)
+            done = approve_safe(
+                proposals=list(choice.narrow(all_proposals())), by=None, progress=self.progress
+            )
         else:
             done = Approval(approve(proposals=find_proposals(dataset, options["ids"]), by=None))
         if options["publish"] and draft_of(dataset).exists():

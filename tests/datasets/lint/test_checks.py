@@ -61,7 +61,8 @@ def test_suggested_variants_say_the_same_thing(fact, variants):
 def test_no_text_breaks_lint(question, answer, fact):
     state = task(question, answer, facts=fact)
     found = lint(numbered([state, state, replace(state, choices=(fact, answer))]))
-    assert ("1", "duplicate") in [(finding.task_id, finding.check) for finding in found]
+    twice = ("1", "duplicate") in [(finding.task_id, finding.check) for finding in found]
+    assert twice == bool(answer or fact)  # a task with neither is open, and is not checked
 
 
 def test_templated_questions_are_not_compared_each_with_each(monkeypatch):

@@ -2,16 +2,28 @@ import csv
 
 import openpyxl
 import pytest
+from django.core.management import CommandError
 
+from capbench_site.core.errors import UserError
+from capbench_site.core.progress import Progress
 from datasets.reading import InputError, ReadOptions
+from datasets.sheets.cells import edited
 from datasets.sheets.importing import import_sheet
 from datasets.sheets.reading import read_sheet
 from datasets.tasks.selectors import each_task
 from datasets.versions.drafts import draft_of
+from datasets.versions.editing import BLANK
 from datasets.versions.publishing import publish
 from tests.datasets.uploads.uploading import Uploading
 from tests.datasets.versions.awkward import awkward_rows
 from tests.making import change, choice_row, command, make_dataset, row
+
+
+class Said(Progress):
+    text = ""
+
+    def warn(self, message):
+        self.text += message
 
 
 class Expert:
@@ -198,3 +210,103 @@ def test_the_upload_page_finds_the_dataset_and_ends_on_the_diff(expert, curator,
     page = going.confirm(exclude_missing="on")
     assert '<ins class="text">Eliot</ins>' in page
     assert "Its row was deleted in a.xlsx" in page
+
+
+def test_rewording_keeps_a_key_that_was_corrected_since_the_export(expert):
+    change(expert.dataset, "1", "correct_key", text="Eliot")
+    change(expert.dataset, "2", "correct_key", text="C")
+    expert.write(1, question="Who wrote Romola?")
+    expert.write(2, question="Which has rings?")
+    new = {task.metadata.get("replaces"): task for task in expert.published().values()}
+    assert (new["1"].accepted, new["1"].facts, new["2"].accepted) == (("Eliot",), "Eliot", ("C",))
+    assert not new["1"].excluded
+    assert expert.upload().drafted == 0
+
+
+def test_options_cannot_move_under_a_key_that_was_corrected_since(expert):
+    change(expert.dataset, "2", "correct_key", text="C")
+    expert.write(2, options="A. Mars\nB. Jupiter\nC. Venus\nD. Saturn")
+    with pytest.raises(InputError, match="key was changed since the export"):
+        expert.upload()
+
+
+@pytest.mark.parametrize("name", ["sheet.xlsx", "mended.xlsx"])
+def test_a_mended_sheet_takes_the_place_of_its_first_upload(expert, name):
+    fourth = [cell.value for cell in expert.sheet[5]]
+    expert.write(1, reference="Wrong row")
+    expert.write(2, question="A slip?")
+    expert.write(3, reference="Eliot")
+    expert.sheet.delete_rows(5)
+    expert.write(4, question="Wy?", reference="So")
+    expert.upload()
+    expert.write(1, reference="Jane Austen")
+    expert.write(2, question="Which is planet 2?")
+    expert.sheet.delete_rows(5)
+    expert.sheet.append(fourth)
+    expert.path = expert.path.with_name(name)
+    expert.upload(progress=(said := Said()))
+    assert [drafted.task.task_id for drafted in draft_of(expert.dataset)] == ["3"]
+    assert "withdraws 5 changes" in said.text
+
+
+def test_another_persons_copy_of_the_sheet_leaves_the_first_ones_edits(expert, tmp_path):
+    expert.write(1, reference="Eliot")
+    expert.upload()
+    other = Expert(expert.dataset, tmp_path)
+    other.path = tmp_path / "from-the-other-desk.xlsx"
+    other.write(3, reference="Brontë")
+    other.upload()
+    assert [drafted.task.task_id for drafted in draft_of(expert.dataset)] == ["1", "3"]
+
+
+def western_csv(expert, folder):
+    """As Excel saves it: a letter that looks alike, or a question mark for each UTF-16 unit."""
+    with (file := folder / "sheet.csv").open("w", encoding="cp1252", errors="replace") as text:
+        looks = str.maketrans({"Ł": "L", "ź": "z", "🙂": "??"})
+        rows = ([(cell or "").translate(looks) for cell in cells] for cells in expert.sheet.values)
+        csv.writer(text).writerows(rows)
+    return file
+
+
+def test_a_sheet_saved_as_plain_csv_loses_nothing(db, tmp_path):
+    dataset = make_dataset(
+        [
+            row("a", "", "北京", "中国的首都是哪里？", references=["北京", "Peking"]),
+            row("b", "", "Łódź", "Où est né Rubinstein? 🙂", references=["Łódź", "Лодзь", "a\nb"]),
+            row("c", "", "Zürich", "Quelle ville, déjà?"),
+        ]
+    )
+    expert = Expert(dataset, tmp_path)
+    expert.write(2, also_accepted=expert.cell(2, "also_accepted").value + "\nLodsch")
+    expert.write(3, reference="Genève")
+    options = ("--dataset", "quiz", "--encoding", "cp1252")
+    assert command("import_tasks", western_csv(expert, tmp_path), *options)["drafted"] == 2
+    assert [drafted.value["references"] for drafted in draft_of(dataset)] == [
+        ["Łódź", "Лодзь", "a\nb", "Lodsch"],
+        ["Genève"],
+    ]
+    expert.write(1, reference="北京市")
+    with pytest.raises(CommandError, match=r"row 2: reference has question marks.*CSV UTF-8"):
+        command("import_tasks", western_csv(expert, tmp_path), *options)
+
+
+@pytest.mark.parametrize(
+    ("cell", "excluded"),
+    [
+        *(
+            (word, False)
+            for word in ("keep", "N/A", "n.a.", "Keep it", "OK", "no, it is fine", "—")
+        ),
+        *((word, True) for word in ("x", "Duplicate", "No right option", "Not answerable")),
+    ],
+)
+def test_only_a_yes_or_a_reason_excludes(cell, excluded):
+    task = BLANK.edited({"input_text": "Who?", "expected_output": "She"})
+    assert edited(task, {"exclude_from_score": cell}).excluded == excluded
+    with pytest.raises(UserError, match="reason to exclude, or no"):
+        edited(task, {"exclude_from_score": "maybe"})
+
+
+def test_a_fact_follows_the_key_that_it_stood_for(expert):
+    expert.write(1, reference="George Eliot", also_accepted=None)
+    assert expert.published()["1"].facts == "George Eliot"

@@ -5,7 +5,7 @@ from django.test.utils import CaptureQueriesContext
 from review.curation.proposals.from_decisions import short_answer
 from review.curation.proposals.models import Proposal
 from review.curation.proposals.settling import approve, reject
-from review.ledger.decisions.deciding import Entry, record_decisions, undo
+from review.ledger.deciding.recording import Entry, record_decisions, undo
 from tests.making import choice_row, decide, person, row
 from tests.review.curation.proposals.making import run_of
 

@@ -6,7 +6,7 @@ from datasets.versions.drafts import discard_changes, draft_of
 from review.curation.proposals.bulk import approve_safe
 from review.curation.proposals.models import Proposal
 from review.curation.proposals.settling import amend, approve, reopen
-from tests.making import change, choice_row, decide, row, verdict
+from tests.making import change, choice_row, command, decide, row, verdict
 from tests.review.curation.proposals.making import proposed, published, run_of, state
 
 pytestmark = pytest.mark.django_db
@@ -19,7 +19,7 @@ def test_publishing_scores_again_closes_the_queue_and_keeps_the_old_score(review
     approve(proposals=Proposal.objects.all(), by=curator)
     assert (verdict(other, "a").value, verdict(other, "a").queue) == ("incorrect", "open")
     published(first.dataset)
-    assert (verdict(other, "a").value, verdict(other, "a").queue) == ("correct", "none")
+    assert (verdict(other, "a").value, verdict(other, "a").queue) == ("correct", "open")
     assert verdict(first, "a").source == "human"
     old.refresh_from_db()
     assert (old.passed, Proposal.objects.get().state) == (False, "published")
@@ -42,7 +42,7 @@ def test_discarding_its_change_opens_a_proposal_again(curator):
     assert state(proposal) == "open"
 
 
-def test_a_bad_task_turned_into_a_corrected_key_settles_the_escalated_case(reviewer, curator):
+def test_a_bad_task_turned_into_a_corrected_key_sends_the_case_back_to_reviewers(reviewer, curator):
     run = run_of(choice_row("a", "C"))
     decide(reviewer, run, "a", "bad_task")
     turned = amend(
@@ -79,12 +79,12 @@ def test_a_version_closes_the_proposals_that_it_overtakes(reviewer):
     assert [state(p) for p in (doubt, same, other)] == ["overtaken", "overtaken", "open"]
 
 
-def test_rival_keys_are_never_approved_together(curator):
+def test_competing_keys_are_never_approved_together(curator):
     run = run_of(choice_row("a", "C"))
-    rivals = [proposed(run, "a", "correct_key", text=letter) for letter in "CD"]
+    both = [proposed(run, "a", "correct_key", text=letter) for letter in "CD"]
     with pytest.raises(UserError, match="one at a time"):
-        approve(proposals=rivals, by=curator)
-    assert approve_safe(proposals=rivals, by=curator).held == rivals
+        approve(proposals=both, by=curator)
+    assert approve_safe(proposals=both, by=curator).held == both
     assert not draft_of(run.dataset).exists()
 
 
@@ -95,3 +95,35 @@ def test_approval_in_bulk_holds_back_warnings_and_contradictions(reviewer, curat
     fine, *risky = (proposed(run, task_id, text=text) for task_id, text in texts.items())
     done = approve_safe(proposals=[fine, *risky], by=curator)
     assert (done.approved, done.held) == ([fine], risky)
+
+
+def test_a_second_draft_of_one_question_is_held_and_the_rest_approved(curator):
+    run = run_of(row("a", "x"))
+    new = [
+        proposed(run, "a", "add_task", input_text=question, expected_output=answer)
+        for question, answer in [("Who?", "Boz"), ("Who?", "Dickens"), ("When?", "1836")]
+    ]
+    done = approve_safe(proposals=new, by=curator)
+    assert (done.approved, done.held) == ([new[0], new[2]], [new[1]])
+
+
+def test_a_proposal_whose_version_is_rolled_back_says_so(curator):
+    run = run_of(row("a", "x"), row("b", "x"))
+    both = [
+        proposed(run, "a", text="A Lady"),
+        proposed(run, "b", "add_task", input_text="Who?", expected_output="Boz"),
+    ]
+    approve(proposals=both, by=curator)
+    published(run.dataset)
+    for number, expected in [(2, "rolled_back"), (3, "published")]:
+        command("rollback", "quiz", number)
+        published(run.dataset)
+        assert [state(proposal) for proposal in both] == [expected] * 2
+
+
+def test_a_proposal_that_was_edited_since_it_was_shown_is_not_approved(curator, signed_in):
+    shown = proposed(run_of(row("a", "x")), "a", text="A Lady")
+    amend(proposal=shown, kind="accept_answer", value={"text": "Dickens"}, by=curator)
+    given = {"action": "approve", "id": shown.pk, "stamps": shown.stamp}
+    assert signed_in(curator).post("/inbox/settle/", given).status_code == 400
+    assert state(shown) == "open"
