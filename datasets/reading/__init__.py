@@ -6,6 +6,7 @@ from .previews import Preview, preview
 from .reader import decisions_from_records, read_decisions, read_rows, rows_from_records
 from .readings import Reading
 from .rows import DecisionRow, InputError, InputRow, Problem, Purpose, Question, ReadOptions
+from .together import as_one, told_apart
 
 __all__ = [
     "FIELDS",
@@ -20,6 +21,7 @@ __all__ = [
     "ReadOptions",
     "Reading",
     "add_read_arguments",
+    "as_one",
     "decisions_from_records",
     "fields_for",
     "preview",
@@ -27,4 +29,5 @@ __all__ = [
     "read_options",
     "read_rows",
     "rows_from_records",
+    "told_apart",
 ]

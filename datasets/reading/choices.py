@@ -1,5 +1,6 @@
 """A row's options, wherever it has them, and what its key could mean among them."""
 
+import re
 from collections.abc import Iterable
 from contextlib import suppress
 from string import ascii_uppercase as LETTERS
@@ -10,6 +11,9 @@ from .faults import BadRow
 from .keys import Meanings, meanings_of
 from .notes import Notes
 from .options import Options, numbered_options_in, options_in, read_options, without_letters
+from .references import AND
+
+_SEVERAL = re.compile(rf"[A-Z](?:(?:{AND}|,? and |\s?[,;&+]\s?| )?[A-Z]){{1,25}}")
 
 
 class Choices:
@@ -57,6 +61,20 @@ class Choices:
             return (), None
         self._cells.note("Options were found in the question, which keeps them")
         return options, meanings
+
+
+def several_keys(key: str, meanings: Meanings, cells: Cells) -> str:
+    """`B, C` as `B<AND>C`: options that an answer must all choose. Empty for any other key."""
+    if meanings[:3] != (None, None, None) or not _SEVERAL.fullmatch(key.strip()):
+        return ""
+    letters = re.findall("[A-Z]", key.replace(AND, " "))
+    if letters != sorted(set(letters)) and key.strip().isalpha():  # a word, such as `CAB`
+        return ""
+    if max(letters) not in LETTERS[: meanings[3]]:
+        return ""
+    if AND not in key:
+        cells.note("A key of several letters was read as options that an answer must all choose")
+    return AND.join(sorted(set(letters)))
 
 
 def _all_lettered(values: Iterable[Any]) -> bool:

@@ -1,21 +1,26 @@
 """Which column fills which field: the user's word first, then the layout, then the names."""
 
-import re
 from collections.abc import Mapping
-from dataclasses import dataclass, field
+from contextlib import suppress
 from string import ascii_lowercase
 
-from .cells import dig, is_blank
-from .faults import listed, quoted
+from .cells import Cells, is_blank
+from .conversations import as_chat, read_asked
+from .faults import BadRow, listed, quoted
 from .fields import BY_NAME, bare, field_named, fields_for
+from .json_cells import look_inside
 from .model_columns import model_columns
-from .rows import Purpose, Question
+from .notes import Notes
+from .plans import Plan, path_of, reach
+from .references import final_answer
+from .rows import Purpose, Question, ReadOptions
 from .tables import Record, Table
 
 _OPTION_PREFIXES = ("", "option", "choice", "opt", "op", "ending", "answer", "answeroption")
 SEVERAL_COLUMNS = ("choices", "references", "incorrect_references", "response")
 # In a run these as often hold a grade or an explanation, so they count only beside options.
 _WEAK_REFERENCES = ("key", "label", "correct", "solution")
+_TEXTS = ("input_text", "expected_output", "response")
 _REQUIRED: dict[Purpose, list[tuple[str, ...]]] = {
     Purpose.TASKS: [("input_text",), ("expected_output", "references")],
     Purpose.RUN: [("input_text",), ("expected_output", "references"), ("response",)],
@@ -31,43 +36,26 @@ _WORDS = {
 }
 
 
-@dataclass(slots=True)
-class Plan:
-    columns: dict[str, list[str]] = field(default_factory=dict)  # by field
-    questions: list[Question] = field(default_factory=list)
-    notes: list[str] = field(default_factory=list)
-
-    @property
-    def mapping(self) -> dict[str, str]:
-        return {name: ",".join(columns) for name, columns in self.columns.items() if columns}
-
-    @property
-    def taken(self) -> set[str]:
-        return {column for columns in self.columns.values() for column in columns}
-
-    def one(self, name: str) -> str | None:
-        return next(iter(self.columns.get(name, ())), None)
-
-
-def plan_columns(
-    table: Table, head: list[Record], purpose: Purpose, given: Mapping[str, str]
-) -> Plan:
+def plan_columns(table: Table, head: list[Record], purpose: Purpose, options: ReadOptions) -> Plan:
     plan = Plan()
-    _take_given(plan, table, head, purpose, given)
+    _take_given(plan, table, head, purpose, options.mapping)
     settled = set(plan.columns)
     for name, column in table.mapping.items():
         if name not in plan.columns and column not in plan.taken:
             plan.columns[name] = [column]
     if purpose is not Purpose.DECISIONS:
         _take_series(plan, table.columns)
+    passed_over = ("run", "sample", *(("contexts", "steps") if purpose is Purpose.TASKS else ()))
     for known in fields_for(purpose):
-        if known.name not in plan.columns and known.name != "run":
+        if known.name not in plan.columns and known.name not in passed_over:
             _take_by_name(plan, known.name, table.columns, head, purpose)
     if purpose is not Purpose.DECISIONS:
         _take_by_near_name(plan, table.columns)
+        look_inside(plan, head, settled)
+        _find_closing_turn(plan, head, purpose)
     if purpose in (Purpose.RUN, Purpose.RESPONSES) and "response" not in plan.columns:
-        _find_responses(plan, table.columns, head, purpose)
-    _ask_for_missing(plan, table, purpose)
+        _find_responses(plan, table.columns, head, purpose, logs=options.logs)
+    _ask_for_missing(plan, table, purpose, logs=options.logs)
     _note_rivals(plan, table.columns, head, settled | set(table.mapping))
     renamed = [
         f"{_WORDS.get(name, name)} from {listed(columns)}"
@@ -77,12 +65,6 @@ def plan_columns(
     if renamed:
         plan.notes.insert(0, "Took " + "; ".join(renamed))
     return plan
-
-
-def path_of(column: str) -> list[str | int]:
-    """`output.choices[0].text` as steps."""
-    steps = re.findall(r"[^.\[\]]+", column)
-    return [int(step) if re.fullmatch(r"[0-9]{1,9}", step) else step for step in steps]
 
 
 def _take_given(
@@ -125,9 +107,10 @@ def _column_named(name: str, columns: list[str], head: list[Record], loosely: bo
         return name if name in columns else name.strip()
     if not loosely or not bare(name):
         return None
-    if any(dig(record, *path_of(name)) is not None for record in head):
+    if any(reach(record, path_of(name)) is not None for record in head):
         return name
-    return next((column for column in columns if bare(column) == bare(name)), None)
+    names = (bare(name), f"column{name.strip()}")  # a table with no header has `column 1`
+    return next((column for column in columns if bare(column) in names), None)
 
 
 def _take_series(plan: Plan, columns: list[str]) -> None:
@@ -166,13 +149,18 @@ def _take_by_name(
     names = BY_NAME[name].column_names
     if name == "expected_output" and not any(field_named(c) == "choices" for c in columns):
         weak = () if plan.one("choices") else _WEAK_REFERENCES
+        if any(final_answer(str(r[c])) for r in head for c in r if bare(c) == "solution"):
+            weak = tuple(n for n in weak if n != "solution")
         names = [n for n in names if n not in weak or (purpose is Purpose.TASKS and n != "correct")]
         if any(field_named(c) == "references" and bare(c) != "aliases" for c in columns):
             names = [n for n in names if n not in weak]
-    if name == "decision" and "verdict_source" in columns:
-        names.remove("verdict")  # an export's verdicts are mostly the metric's, not a person's
+    if name == "decision" and {"verdict_source", "p_correct"} & set(columns):
+        # An export's verdicts are mostly the metric's, not a person's.
+        names = [n for n in names if n not in ("verdict", "passed")]
     taken = plan.taken
     found = [column for column in columns if bare(column) in names and column not in taken]
+    if name in ("messages", "steps"):
+        found = [c for c in found if _holds_chats(c, head)]
     if not found:
         return
     found.sort(key=lambda column: (column != name, names.index(bare(column))))
@@ -181,20 +169,30 @@ def _take_by_name(
         best = next((column for column in found if _mostly_filled(column, head)), best)
     plan.columns[name] = [best]
     if f"{best} (2)" in columns:
+        plan.columns[name] = []
         text = (
-            f"two columns are named {quoted(best)}. Rename one, or choose with "
-            f"--map {name}={quoted(best)} or --map {name}={quoted(best + ' (2)')}."
+            f"two columns are named {quoted(best)}, so the second is called "
+            f"{quoted(best + ' (2)')} here. Choose the one that holds "
+            f"{_WORDS.get(name, f'the {name}')}, or rename one. Name it with --map {name}=COLUMN."
         )
         plan.questions.append(Question("column", text, name))
 
 
+def _holds_chats(column: str, head: list[Record]) -> bool:
+    cells = [c for record in head if not is_blank(c := record.get(column)) and c != "[]"]
+    return not cells or any(map(as_chat, cells))
+
+
 def _take_by_near_name(plan: Plan, columns: list[str]) -> None:
-    """`Question (EN)`, `Expected answer(s)`, and `A` beside `Q`, where nothing else will do."""
-    for name in ("input_text", "expected_output"):
+    """`Question (EN)`, `outputs.answer`, and `A` beside `Q`, where nothing else will do."""
+    for name in ("input_text", "expected_output", "response"):
         if name in plan.columns or (name == "expected_output" and "references" in plan.columns):
             continue
         names = [n for n in BY_NAME[name].column_names if n not in ("answer", *_WEAK_REFERENCES)]
-        near = [c for c in columns if "(" in c and bare(c.partition("(")[0]) in names]
+        near = [c for c in columns if "." in c and bare(c.partition(".")[0]) in names]
+        near = [c for c in near if field_named(c.partition(".")[2]) in _TEXTS] or near
+        if name != "response":  # those in brackets name a model
+            near += [c for c in columns if "(" in c and bare(c.partition("(")[0]) in names]
         if name == "expected_output":
             near += [
                 c for c in columns if bare(c) == "a" and bare(plan.one("input_text") or "") == "q"
@@ -207,14 +205,38 @@ def _mostly_filled(column: str, head: list[Record]) -> bool:
     return 2 * sum(not is_blank(record.get(column)) for record in head) > len(head)
 
 
-def _find_responses(plan: Plan, columns: list[str], head: list[Record], purpose: Purpose) -> None:
-    """`answer` is the response where another column is the reference, or there is no question."""
+def _find_closing_turn(plan: Plan, head: list[Record], purpose: Purpose) -> None:
+    """A chat that ends with the assistant's turn has its response, or a task's reference, in it."""
+    name = "expected_output" if purpose is Purpose.TASKS else "response"
+    if plan.one(name) or (purpose is Purpose.TASKS and plan.one("references")):
+        return
+    for record in map(plan.applier(set(head[0]) if head else set()), head):
+        question, chat = (record.get(plan.one(n) or "") for n in ("input_text", "messages"))
+        with suppress(BadRow, RecursionError):
+            if read_asked(question, chat, Cells(Notes())).after:
+                plan.closing_turn = name
+                plan.notes.append(f"Each conversation's closing turn is {_WORDS[name]}")
+                return
+
+
+def _find_responses(
+    plan: Plan, columns: list[str], head: list[Record], purpose: Purpose, *, logs: bool
+) -> None:
+    """`answer` is the response where another column is the reference, or none is needed."""
+    if plan.closing_turn:
+        return
     answer = next((c for c in columns if bare(c) == "answer"), None)
     if answer and answer == plan.one("expected_output"):
         references = bare(plan.one("references") or "")
         has_reference = references and "alias" not in references and not plan.one("choices")
-        lacks_task = purpose is Purpose.RESPONSES and not plan.one("input_text")
-        if lacks_task or (has_reference and references.startswith(("gro", "gold", "exp"))):
+        lacks_task = purpose is Purpose.RESPONSES and not _asks(plan)
+        free = [column for column in columns if column not in plan.taken]
+        is_logged = logs and not model_columns(free, head, answer)
+        if (
+            lacks_task
+            or is_logged
+            or (has_reference and references.startswith(("gro", "gold", "exp")))
+        ):
             del plan.columns["expected_output"]
     free = [column for column in columns if column not in plan.taken]
     if answer in free:
@@ -241,9 +263,17 @@ def _note_rivals(plan: Plan, columns: list[str], head: list[Record], settled: se
             )
 
 
-def _ask_for_missing(plan: Plan, table: Table, purpose: Purpose) -> None:
-    asked = {question.field for question in plan.questions}
-    only_responses = plan.one("response") and not plan.one("input_text") and plan.one("task_id")
+def _asks(plan: Plan) -> bool:
+    return bool(plan.one("input_text") or plan.one("messages"))
+
+
+def _ask_for_missing(plan: Plan, table: Table, purpose: Purpose, *, logs: bool) -> None:
+    asked = {question.field for question in plan.questions} | {plan.closing_turn}
+    if plan.one("messages"):
+        asked.add("input_text")
+    if logs:
+        asked.add("expected_output")
+    only_responses = plan.one("response") and not _asks(plan) and plan.one("task_id")
     for group in _REQUIRED[purpose]:
         name = group[0]
         if asked.intersection(group) or any(plan.one(member) for member in group):
@@ -257,4 +287,6 @@ def _ask_for_missing(plan: Plan, table: Table, purpose: Purpose) -> None:
         )
         if only_responses and name == "input_text":
             text += " A file of ids and responses goes into an existing dataset, with --dataset."
+        if name == "expected_output" and purpose is Purpose.RUN:
+            text += " If these are logs, which have no references, add --logs."
         plan.questions.append(Question("column", text, name))

@@ -4,23 +4,26 @@ from collections.abc import Iterator
 from typing import Any
 
 from .cells import Cells
-from .columns import Plan
 from .faults import BadRow, quoted
 from .fields import bare
+from .plans import Plan
 from .rows import DecisionRow
 from .spools import Register, Spool
 from .tables import Record, Table
 
-_YES = "yes y true 1 1.0 ✓ ✔ ✅"
-_NO = "no n false 0 0.0 ✗ ✘ ❌"
+# Excel writes TRUE and FALSE in its user's language.
+_YES = """yes y true t 1 1.0 ✓ ✔ ✅ ☑ 👍 ja oui sí si sim да 是 wahr vrai verdadero verdadeiro vero
+    waar sant sand sann tosi prawda pravda igaz doğru истина αληθές"""
+_NO = """no n false f 0 0.0 ✗ ✘ ❌ 👎 nein non não nee нет 否 falsch faux falso onwaar falskt falsk
+    usann epätosi fałsz nepravda hamis yanliş yanlış ложь ψευδές"""
 _SPELLINGS = {
-    "correct": f"correct right pass passed accept accepted {_YES}",
-    "incorrect": f"incorrect wrong notcorrect fail failed reject rejected {_NO}",
+    "correct": f"correct right pass passed p accept accepted ok okay good richtig {_YES}",
+    "incorrect": f"incorrect wrong notcorrect fail failed reject rejected notok nok ko bad {_NO}",
     "bad_task": "badtask badquestion faultytask",
     "unsure": "unsure notsure uncertain unclear dontknow ?",
 }
-_DECISION_OF = {word: name for name, words in _SPELLINGS.items() for word in words.split()}
 _CRITICAL_ERROR = ("critical", "criticalerror", "incorrectcritical")
+_AFTER_AN_EMOJI = "\ufe0f🏻🏼🏽🏾🏿"
 _DECISIONS = tuple(_SPELLINGS)
 
 
@@ -40,12 +43,12 @@ class DecisionRows:
         better = cells.text(given.get("better_answer"))
         better = better if better.strip() else ""
         if better and not written.strip():
-            raise BadRow("there is a better answer but no decision on the model's own.")
+            cells.note("A better answer with no decision was read as incorrect")
+            written = "incorrect"
         if not written.strip():
             cells.note("Rows with no decision were passed over")
             return
-        word = _word(written)
-        decision = "incorrect" if word in _CRITICAL_ERROR else _DECISION_OF.get(word)
+        word, decision = _word(written), decision_of(written)
         if decision is None:
             raise BadRow(
                 f"{quoted(written)} is no decision. Write correct, incorrect, bad_task or unsure."
@@ -87,7 +90,15 @@ class DecisionRows:
         return False
 
 
+def decision_of(written: str) -> str | None:
+    word = _word(written)
+    return "incorrect" if word in _CRITICAL_ERROR else _DECISION_OF.get(word)
+
+
 def _word(written: str) -> str:
     """Words lose their case and punctuation. Numbers and signs do not: -1 is not 1."""
     word = bare(written)
-    return word if word.isalpha() else written.strip().rstrip("\ufe0f")
+    return word if word.isalpha() else written.strip().rstrip(_AFTER_AN_EMOJI)
+
+
+_DECISION_OF = {_word(w): name for name, words in _SPELLINGS.items() for w in words.split()}

@@ -43,7 +43,8 @@ FIELDS = (
         "expected_output",
         "Reference or key",
         "expected_answer expected_response expected ground_truth ground_truth_answer reference "
-        "reference_answer reference_output target_output gold_answer golden_answer gold "
+        "reference_answer reference_output reference_outputs target_output "
+        "gold_answer golden_answer gold "
         "best_answer correct_answer right_answer true_answer ideal_answer ideal answer_key "
         "correct_option correct_choice target truth answer answer_index answer_idx answer_letter "
         "antwort respuesta réponse gt key solution label correct",
@@ -59,6 +60,12 @@ FIELDS = (
     Field("choices", "Options", "options answer_choices answer_options endings"),
     Field("facts", "Facts", "fact key_facts ground_truth_facts expected_facts"),
     Field("context", "Context", "passage reference_contexts reference_context"),
+    Field(
+        "messages",
+        "Conversation",
+        "conversation conversations chat turns dialogue dialog chat_history conversation_history "
+        "history",
+    ),
     Field("category", "Category", "topic domain"),
     Field("subcategory", "Subcategory", "subject subtopic"),
     Field("capability", "Capability"),
@@ -70,15 +77,25 @@ FIELDS = (
         "predicted_answer llm_response llm_output llm_answer ai_response ai_answer actual_answer "
         "actual_response model_prediction candidate_answer system_answer response_text "
         "output_text generated_text completion generation output predicted pred actual reply "
-        "responses predictions model_outputs",
+        "responses predictions model_outputs outputs predict",
         of_answers=True,
     ),
+    Field(
+        "contexts",
+        "Retrieved passages",
+        "retrieved_contexts retrieval_context retrieval_contexts retrieved_context passages "
+        "retrieved_passages retrieved_documents retrieved_docs source_documents retrieved_chunks",
+        of_answers=True,
+    ),
+    Field("steps", "Tool calls", of_answers=True),
+    Field("sample", "Sample, where each task has several", of_answers=True),
     Field("run", "Run, where a file holds several", of_answers=True),
     Field(
         "decision",
         "Decision",
         "human_decision human_verdict human_label verdict judgement judgment ruling is_correct "
-        "correct label grade",
+        "correct label grade pass_fail pass_or_fail correct_incorrect right_wrong passed pass ok "
+        "outcome result",
     ),
     Field("note", "Note", "notes comment comments reason remark remarks"),
     Field("critical", "Critical", "is_critical critical_error"),
@@ -89,6 +106,8 @@ BY_NAME = {field.name: field for field in FIELDS}
 
 _OF_DECISIONS = ("decision", "note", "critical", "better_answer")
 _FIELD_OF = {name: field.name for field in reversed(FIELDS) for name in field.column_names}
+for _vague in ("result", "outcome", "ok", "pass", "steps", "sample", "history", "chat"):
+    del _FIELD_OF[_vague]  # alone, these make no row a header and no object a row
 _EXPORTED = {"task_id", "input_text", "expected_output", "references", "choices"}
 
 

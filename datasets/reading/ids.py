@@ -1,17 +1,24 @@
-"""Every task of a run has one id: its own, or one made from its question and options."""
+"""Every task of a run has one id: its own, or one made from what it asks."""
 
 import unicodedata
+from collections.abc import Mapping, Sequence
 from hashlib import sha256
+from typing import Any
 
 from .faults import BadRow, quoted
 from .spools import Register
 
+Turns = Sequence[Mapping[str, Any]]
+
 _GENERATED = 0  # in place of a row's number
 
 
-def generated_id(question: str, options: tuple[str, ...]) -> str:
+def generated_id(question: str, options: tuple[str, ...], earlier: Turns = ()) -> str:
     """The same however an editor saved the line ends, the accents and the outer spaces."""
     text = "\x1f".join([question.strip(), *map(str.strip, options)])
+    for turn in earlier:
+        called = [call["function"] for call in turn.get("tool_calls", ())]
+        text += f"\x1e{turn['role']}\x1f{(turn['content'] or '').strip()}\x1f{called or ''}"
     text = unicodedata.normalize("NFC", text.replace("\r\n", "\n"))
     return sha256(text.encode()).hexdigest()[:16]
 
@@ -34,8 +41,8 @@ class Ids:
             raise BadRow(f"the id {quoted(task_id)} is already used by {where}.")
         self._rows.set(key, row)
 
-    def make(self, question: str, options: tuple[str, ...], run: str) -> str:
-        task_id = stem = generated_id(question, options)
+    def make(self, question: str, options: tuple[str, ...], earlier: Turns, run: str) -> str:
+        task_id = stem = generated_id(question, options, earlier)
         while self._rows.get(f"{run}\x1f{task_id}") is not None:
             copy = (self._copies.get(f"{run}\x1f{stem}") or 1) + 1
             self._copies.set(f"{run}\x1f{stem}", copy)

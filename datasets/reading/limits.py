@@ -31,12 +31,16 @@ def check_size(size: int, limit: int | None = None) -> None:
         raise BadFile(f"the file is larger than the limit of {limit // MB:,} MB. Split it.")
 
 
+def most_unpacked(packed: int) -> int:
+    return min(MAX_FILE_BYTES, max(ALWAYS_UNPACKED_BYTES, packed * MAX_PACKING_RATIO))
+
+
 def check_unpacked(unpacked: int, packed: int) -> None:
     if unpacked > MAX_FILE_BYTES:
         raise BadFile(
             f"unpacked, the file is larger than the limit of {MAX_FILE_BYTES // MB:,} MB."
         )
-    if unpacked > max(ALWAYS_UNPACKED_BYTES, packed * MAX_PACKING_RATIO):
+    if unpacked > most_unpacked(packed):
         raise BadFile(
             f"the file unpacks to over {MAX_PACKING_RATIO} times its size, which is the limit. "
             "If it is real data, bring it uncompressed."

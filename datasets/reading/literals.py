@@ -3,6 +3,7 @@
 import ast
 import re
 import warnings
+from contextlib import suppress
 from typing import Any
 
 from .cells import DECODER
@@ -57,6 +58,17 @@ def parse_nested(text: str) -> Any:
         return _evaluate(_parse_python(text))
     except (ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
         return None
+
+
+def opened(cell: Any) -> Any:
+    """What a cell's JSON spells: an object, a list or a quoted text. Any other cell is itself."""
+    if not isinstance(cell, str):
+        return cell
+    if cell[:1] == cell[-1:] == '"':
+        with suppress(ValueError):
+            return DECODER.decode(cell)
+    nested = parse_nested(cell)
+    return cell if nested is None else nested
 
 
 def _json_texts(text: str) -> list[str] | None:

@@ -10,6 +10,7 @@ class Notes:
         self._rows: dict[str, list[int]] = {}
         self._counts: dict[str, int] = {}
         self._last: dict[str, int] = {}
+        self._examples: dict[str, str] = {}
 
     def add(self, note: str, row: int | None = None) -> None:
         """Rows come in file order, so one that is read a second time is not counted again."""
@@ -19,6 +20,10 @@ class Notes:
             self._counts[note] = self._counts.get(note, 0) + 1
             if len(rows) < ROWS_NAMED:
                 rows.append(row)
+
+    def add_once(self, kind: str, note: str) -> None:
+        """Only the first note of its kind, which gives an example."""
+        self.add(self._examples.setdefault(kind, note))
 
     def sentences(self) -> tuple[str, ...]:
         return tuple(f"{note}{self._where(note)}." for note in self._rows)

@@ -97,4 +97,6 @@ def _accept(found: Examination) -> Reading[Any]:
         runs=found.runs,
         skipped=tuple(found.problems),
         notes=found.notes,
+        groups=found.groups,
+        scope=table.scope,
     )

@@ -1,7 +1,7 @@
 """A file that has been read and checked."""
 
 from collections.abc import Callable, Iterator, Mapping
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Generic, TypeVar
 
 from .rows import Problem
@@ -23,6 +23,8 @@ class Reading(Generic[Row]):
     runs: tuple[str, ...] = ("",)
     skipped: tuple[Problem, ...] = ()
     notes: tuple[str, ...] = ()  # what was inferred, in words
+    groups: Mapping[str, str] = field(default_factory=dict)  # run -> what it is one sample of
+    scope: str = ""  # what the ids count rows of, where every file starts them again
 
     def __iter__(self) -> Iterator[Row]:
         return self.rows()

@@ -1,5 +1,7 @@
 """References, facts and context, in the shapes that people write them."""
 
+import re
+from datetime import date, timedelta
 from typing import Any
 
 from .cells import Cells, dig, is_blank
@@ -7,6 +9,10 @@ from .faults import BadRow, listed, quoted
 from .literals import looks_like_list, parse_list, parse_nested
 
 OR, AND = "<OR>", "<AND>"
+
+_AFTER_HASHES = re.compile(r"(?:\A|\n)#### ?([^\n]{1,100})\s*\Z")
+_ASKS_A_DATE = re.compile(r"\b(when|date|day)\b", re.IGNORECASE)
+_LONGEST_ALIAS = 100
 
 
 def read_expected(value: Any, cells: Cells) -> tuple[str, ...]:
@@ -24,13 +30,16 @@ def read_expected(value: Any, cells: Cells) -> tuple[str, ...]:
     return _split(value, cells)
 
 
-def read_references(value: Any, cells: Cells) -> tuple[str, ...]:
+def read_references(value: Any, cells: Cells, *, verbatim: bool = False) -> tuple[str, ...]:
     if type(value) is list:
         return _filled(value, cells)
     if value is None:
         return ()
     if isinstance(value, str):
         value = _parse(value, cells)
+    if isinstance(value, str) and not verbatim and (lines := _short_lines(value)):
+        cells.note("Each line of a cell of references was read as one reference")
+        return tuple(part for line in lines for part in _split(line, cells))
     if isinstance(value, dict):
         found = _texts_of(value)
         if found is None and value:
@@ -40,6 +49,48 @@ def read_references(value: Any, cells: Cells) -> tuple[str, ...]:
             )
         return tuple(dict.fromkeys(_filled(found or [], cells)))
     return _filled(value, cells) if isinstance(value, list | tuple) else _split(value, cells)
+
+
+def final_answer(solution: str) -> str:
+    """Of a worked solution: GSM8K's `#### 18`, or the last `\\boxed{…}`, as MATH has it."""
+    if "####" in solution and (found := _AFTER_HASHES.search(solution)):
+        return found[1].strip()
+    rest = (
+        solution.replace("\\fbox", "\\boxed").rpartition("\\boxed")[2] if "box" in solution else ""
+    )
+    if len(rest) >= len(solution):
+        return ""
+    if not rest.lstrip().startswith("{"):
+        return rest.partition("$")[0].strip() if rest[:1] == " " else ""
+    depth = 0
+    for brace in re.finditer(r"\\.|[{}]", rest):
+        depth += {"{": 1, "}": -1}.get(brace[0], 0)
+        if not depth:
+            return rest[rest.index("{") + 1 : brace.start()].strip()
+    return ""
+
+
+def note_doubts(reference: str, question: str, cells: Cells) -> None:
+    """What a spreadsheet may have done to a reference, and only its author can tell."""
+    if "\n" in reference and _short_lines(reference):
+        cells.note(f"References of several lines were kept whole; {OR} separates references")
+    is_serial = len(reference) == 5 and reference.isdecimal() and "10000" < reference < "60000"
+    if is_serial and _ASKS_A_DATE.search(question):
+        day = date(1899, 12, 30) + timedelta(int(reference))
+        cells.notes.add_once(
+            "serial",
+            f"The reference {reference} in row {cells.row} may be a spreadsheet's serial number "
+            f"for {day}. It stays a number; if it is a date, format its column as dates",
+        )
+
+
+def is_answer_object(value: Any) -> bool:
+    return _texts_of(value, sure=True) is not None
+
+
+def _short_lines(text: str) -> list[str]:
+    lines = [line.strip() for line in text.splitlines() if line.strip()]
+    return lines if len(lines) > 1 and max(map(len, lines)) <= _LONGEST_ALIAS else []
 
 
 def read_facts(value: Any, cells: Cells) -> str:

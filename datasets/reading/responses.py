@@ -4,8 +4,9 @@ import math
 from typing import Any
 
 from .cells import Cells, dig, is_blank
+from .conversations import Asked
 from .faults import BadRow
-from .messages import content_text, is_chat, last_said, status_of
+from .messages import content_text, is_chat, is_message, last_said, messages_of, status_of
 from .tables import Record
 
 STATUSES = ("ok", "failed", "truncated", "filtered")
@@ -53,6 +54,16 @@ def read_response(record: Record, column: str, cells: Cells) -> tuple[str | None
     return response, "ok"
 
 
+def closing_response(record: Record, asked: Asked, cells: Cells) -> tuple[str | None, str]:
+    """The response of a row that has it only as the last of its messages."""
+    if not asked.after and not _call_failed(record):
+        raise BadRow("there is no response: the messages end with the user's turn.")
+    if asked.after and asked.reply is None:
+        cells.note("Messages that end in a tool's call or result were taken as a failed call")
+        return None, "failed"
+    return read_response({**record, "": asked.reply}, "", cells)
+
+
 def tidy_usage(extra: Record) -> None:
     """Token counts and latency become numbers under one name, whatever the format."""
     for name in [name for name in USAGE if name in extra]:
@@ -90,6 +101,8 @@ def _unwrap(value: Any) -> Any:
             )
         return value if len(value) > 1 else _unwrap(value[0]) if value else ""
     if isinstance(value, dict):
+        if is_message(value):
+            return messages_of([value])[-1]["content"]
         for path in _TEXT_PATHS:
             if isinstance(found := dig(value, *path), str | list):
                 return content_text(found)

@@ -8,6 +8,7 @@ from typing import Any
 from capbench_site.core.errors import UserError
 
 PROBLEMS_SHOWN = 50
+OPEN_MARK = "open_task"  # in an exported row's metadata: its reference is missing on purpose
 
 
 class Purpose(StrEnum):
@@ -55,6 +56,7 @@ class InputRow:
     messages: tuple[Mapping[str, Any], ...] = ()
     contexts: tuple[str, ...] = ()  # the passages that were retrieved for this answer
     steps: tuple[Mapping[str, Any], ...] = ()  # messages between the last turn and the response
+    replied_in_messages: bool = False  # the response came as the last of the messages
     response: str | None = None  # "" is an empty answer; None is no answer at all
     status: str = "ok"  # or failed, truncated, filtered
     run: str = ""  # which run, in a file that holds several

@@ -15,8 +15,8 @@ IDS_IN_MEMORY = 100_000
 class Spool:
     """A list that only grows, and moves to a nameless temporary file once it is large."""
 
-    def __init__(self) -> None:
-        self._file = tempfile.SpooledTemporaryFile(BYTES_IN_MEMORY)  # noqa: SIM115
+    def __init__(self, in_memory: int = BYTES_IN_MEMORY) -> None:
+        self._file = tempfile.SpooledTemporaryFile(in_memory)  # noqa: SIM115
         weakref.finalize(self, self._file.close)
         self._lock = threading.Lock()
         self._batch: list[Any] = []

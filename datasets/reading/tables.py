@@ -26,6 +26,8 @@ class Table:
     sheet: str | None = None
     around: Record = field(default_factory=dict)  # the JSON document that holds the rows
     mapping: dict[str, str] = field(default_factory=dict)  # what a known layout settles
+    converted: bool = False  # a layout has named the columns anew
+    scope: str = ""  # what the ids count rows of, where every file starts them again
     key_base: int | None = None  # how a known layout counts, if its keys do not show it
 
     def head(self, count: int = HEAD_ROWS) -> list[Record]:

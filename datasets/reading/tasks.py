@@ -5,24 +5,34 @@ from string import ascii_uppercase as LETTERS
 from typing import Any
 
 from .cells import Cells, is_blank, members
-from .choices import Choices
-from .columns import Plan
-from .faults import BadFile, BadRow, Unsettled, listed
+from .choices import Choices, several_keys
+from .conversations import Asked, as_chat, read_asked, read_messages
+from .faults import BadFile, BadRow, Unsettled
 from .fields import bare, is_export
 from .ids import Ids
 from .keys import KeyEvidence, KeyStyle
 from .literals import parse_nested
-from .messages import question_text
 from .model_columns import run_names
-from .references import AND, read_context, read_expected, read_facts, read_references
-from .responses import OF_THE_RUN, STATUSES, USAGE, read_response, tidy_usage
-from .rows import InputRow, Purpose, ReadOptions
+from .passages import read_passages
+from .plans import Plan
+from .references import (
+    AND,
+    final_answer,
+    note_doubts,
+    read_context,
+    read_expected,
+    read_facts,
+    read_references,
+)
+from .responses import OF_THE_RUN, STATUSES, USAGE, closing_response, read_response, tidy_usage
+from .rows import OPEN_MARK, InputRow, Purpose, ReadOptions
 from .spools import Register, Spool
 from .tables import Record, Table
 
 MAX_RUNS = 200
 
 _PROVENANCE = {bare(n): n for n in ("source_dataset", "scoring_profile", "split", "source_task_id")}
+_LISTS = ("references", "incorrect_references", "choices")
 _EXPECTED, _REFERENCES = 4, 5  # where InputRow has them
 
 
@@ -34,7 +44,7 @@ class TaskRows:
     ) -> None:
         self.table, self.purpose, self.options = table, purpose, options
         self.spool = Spool()
-        self.runs: dict[str, None] = {}
+        self.runs: dict[str, str] = {}  # each with the run that it is a sample of, or itself
         self.ids = Ids(may_repeat=options.repeated_ids)
         self._cells = Cells(table.notes)
         self._evidence = KeyEvidence()
@@ -43,7 +53,9 @@ class TaskRows:
         self._export = all(map(is_export, head))
         self._single = [(name, c[0]) for name, c in plan.columns.items() if len(c) == 1]
         self._several = [(name, c) for name, c in plan.columns.items() if len(c) > 1]
-        self._taken = plan.taken
+        self._kept = self._also_metadata(plan)
+        self._taken = plan.taken - self._kept
+        self._closing_turn = plan.closing_turn
         responses = plan.columns.get("response", [])
         names = run_names(responses) if len(responses) > 1 else [""] * len(responses)
         self._responses = list(zip(names, responses, strict=True))
@@ -59,40 +71,52 @@ class TaskRows:
         get = given.get
 
         task_id = cells.label(get("task_id"), "id")
-        question = self._question(get("input_text"))
-        expected, references = self._references(get("expected_output"), get("references"))
+        asked = read_asked(get("input_text"), get("messages"), cells, get("response"))
+        question = asked.question
         if not question.strip() and not (task_id and self.purpose is Purpose.RESPONSES):
             raise BadRow("the question is empty.")
-        if not expected and self.purpose is not Purpose.RESPONSES:
-            raise BadRow("the reference is empty.")
+        metadata, extra = self._leftovers(record, get("metadata"))
+        if asked.prompt and not self._kept:
+            extra.setdefault("prompt", asked.prompt)
+        expected, references = self._references(given, asked, metadata)
         choices, meanings = self._choices.read(get("choices"), question, expected)
-        facts, context = self._facts_and_context(given, references)
-        incorrect = read_references(get("incorrect_references"), cells)
+        facts, context = self._facts_and_context(given, () if choices else references)
+        if choices and meanings and (keys := several_keys(expected, meanings, cells)):
+            expected, references, meanings = keys, (keys,), None
+        incorrect = read_references(get("incorrect_references"), cells, verbatim=self._export)
         category = cells.label(get("category"), "category")
         subcategory = cells.label(get("subcategory"), "subcategory")
         capability = cells.label(get("capability"), "capability")
-        metadata, extra = self._leftovers(record, get("metadata"))
-        run = cells.label(get("run"), "run's name")
-        answers = self._answers(record, run)
+        passages, about = read_passages(get("contexts"), cells)
+        if about and not self._kept:
+            extra["contexts_about"] = about
+        model = cells.label(get("run"), "run's name")
+        sample = cells.label(get("sample"), "sample")
+        run = f"{model} {'sample ' * sample.isdigit()}{sample}".strip() if sample else model
+        answers = self._answers(record, asked)
 
         id_given = bool(task_id)
         if id_given:
             self.ids.claim(task_id, run, row)
         else:
-            task_id = self.ids.make(question, choices, run)
+            task_id = self.ids.make(question, choices, asked.messages[:-1], run)
         if run and self.purpose is Purpose.TASKS:
             if self._tasks_taken.get(task_id):
                 return
             self._tasks_taken.set(task_id, row)
+            run = model = ""
         if meanings:
             self._evidence.add(meanings, row, expected)
         task = (
-            row, task_id, id_given, question, expected, references, incorrect, choices,
-            facts, context, category, subcategory, capability, metadata, extra, (), (), (),
+            row, task_id, id_given, question, expected, references, incorrect, choices, facts,
+            context, category, subcategory, capability, metadata, extra, asked.messages, passages,
         )  # fmt: skip
-        for answer in answers:
-            self._count_run(answer[2])
-            self.spool.append((task + answer, meanings))
+        steps = read_messages(as_chat(given["steps"]) or [], cells) if "steps" in given else ()
+        for name, response, status in answers:
+            part = self._count_run(f"{run} {name}".strip(), f"{model} {name}".strip())
+            closes = asked.closes_with(response)
+            after = (steps or asked.after[: -1 if closes else None], closes)
+            self.spool.append(((*task, *after, response, status, part), meanings))
 
     def finish(self) -> None:
         notes = self.table.notes
@@ -102,8 +126,8 @@ class TaskRows:
             )
             self._evidence.check(self._style, notes)
         except (Unsettled, BadFile):
-            if self.purpose is not Purpose.RESPONSES:  # there the dataset has the keys
-                raise
+            if self.purpose is not Purpose.RESPONSES or self.options.logs:
+                raise  # else the dataset has the keys
 
     def __iter__(self) -> Iterator[InputRow]:
         one_run = len(self.runs) == 1
@@ -112,32 +136,52 @@ class TaskRows:
                 values = _with_key(values, LETTERS[position])
             yield InputRow(*values[:-1]) if one_run else InputRow(*values)
 
+    def _also_metadata(self, plan: Plan) -> set[str]:
+        """Release 0.1.0 kept these columns as metadata, where scripts may still look for them."""
+        if self._export or self.options.logs or not plan.one("input_text"):
+            return set()
+        names = ("messages", "contexts", "steps")
+        columns = {column for name in names for column in plan.columns.get(name, ())}
+        return columns.intersection(self.table.columns).difference(names * self.table.converted)
+
     def _given(self, record: Record) -> Record:
         given = {name: record.get(column) for name, column in self._single}
         for name, columns in self._several:
             given[name] = [record.get(column) for column in columns]
+        if self._export:  # a workbook has these lists an item a line
+            for name in _LISTS:
+                if type(cell := given.get(name)) is str and _is_lines(cell):
+                    given[name] = cell.split("\n") if cell != given.get("expected_output") else cell
         return given
 
-    def _count_run(self, run: str) -> None:
-        self.runs[run] = None
+    def _count_run(self, run: str, group: str) -> str:
+        self.runs[run] = group
         if len(self.runs) > MAX_RUNS:
             raise BadFile(f"the file holds more runs than the limit of {MAX_RUNS}.")
+        return run
 
-    def _question(self, value: Any) -> str:
-        if type(value) is not str:
-            value = question_text(value)
-            if isinstance(value, dict | list) and value:
-                parts = listed(list(map(str, value))) if isinstance(value, dict) else "items"
-                raise BadRow(
-                    f"the question is not text: it has {parts}. "
-                    "Name the part to use, as in --map input_text=COLUMN.PART."
-                )
-            value = None if is_blank(value) else value
-        return self._cells.text(value)
+    def _references(
+        self, given: Record, asked: Asked, metadata: Record
+    ) -> tuple[str, tuple[str, ...]]:
+        one = given.get("expected_output")
+        if self._closing_turn == "expected_output":
+            one = asked.reply
+        if type(one) is str and not self._export and (final := final_answer(one)):
+            self._cells.note("The final answer of a worked solution was taken as the reference")
+            metadata.setdefault("worked_solution", self._cells.text(one))
+            one = [final]
+        expected, references = self._accepted(one, given.get("references"))
+        if expected:
+            if not self._export:
+                note_doubts(expected, asked.question, self._cells)
+        elif not (self.purpose is Purpose.RESPONSES or self.options.logs or OPEN_MARK in metadata):
+            advice = " If such rows are logs, add --logs." if self.purpose is Purpose.RUN else ""
+            raise BadRow(f"the reference is empty.{advice}")
+        return expected, references
 
-    def _references(self, one: Any, many: Any) -> tuple[str, tuple[str, ...]]:
+    def _accepted(self, one: Any, many: Any) -> tuple[str, tuple[str, ...]]:
         cells = self._cells
-        references = read_references(many, cells)
+        references = read_references(many, cells, verbatim=self._export)
         if references and type(one) is str and (one in references or self._export):
             text = cells.text(one)
             return (text if text.strip() else references[0]), references
@@ -179,7 +223,7 @@ class TaskRows:
             name = column[9:] if column.startswith("metadata.") else _PROVENANCE.get(bare(column))
             if name and not is_blank(value := extra.pop(column)):
                 metadata.setdefault(name, value)
-        if self._responses and extra.get("status") in STATUSES:
+        if (self._responses or self._closing_turn) and extra.get("status") in STATUSES:
             del extra["status"]
         if self.purpose is Purpose.TASKS:
             if self._responses:
@@ -188,13 +232,19 @@ class TaskRows:
             tidy_usage(extra)
         return metadata, extra
 
-    def _answers(self, record: Record, run: str) -> list[tuple[str | None, str, str]]:
+    def _answers(self, record: Record, asked: Asked) -> list[tuple[str, str | None, str]]:
+        """For each column of responses: the name of its run, the response and its status."""
         if self.purpose is Purpose.TASKS:
-            return [(None, "ok", "")]
-        return [
-            (*read_response(record, column, self._cells), f"{run} {name}".strip())
-            for name, column in self._responses
-        ]
+            return [("", None, "ok")]
+        if not self._responses or (
+            asked.reply and all(record.get(column) is None for _, column in self._responses)
+        ):
+            return [("", *closing_response(record, asked, self._cells))]
+        return [(name, *read_response(record, c, self._cells)) for name, c in self._responses]
+
+
+def _is_lines(cell: str) -> bool:
+    return "\n" in cell and not any(mark in cell for mark in ";|<[{")
 
 
 def _with_key(values: tuple[Any, ...], letter: str) -> tuple[Any, ...]:

@@ -9,7 +9,7 @@ from django import forms
 
 from capbench_site.accounts.models import User
 from capbench_site.core.progress import Progress
-from datasets.reading import Purpose, ReadOptions
+from datasets.reading import InputRow, Purpose, Reading, ReadOptions, read_rows
 from datasets.uploads.previews import FilePreview, preview_file
 
 Settings = Mapping[str, Any]
@@ -20,6 +20,9 @@ class File:
     path: Path
     name: str
     options: ReadOptions
+
+    def read(self, purpose: Purpose) -> Reading[InputRow]:
+        return read_rows(self.path, purpose=purpose, options=self.options, name=self.name)
 
 
 class Kind:

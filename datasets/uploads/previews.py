@@ -1,16 +1,17 @@
 """A file's preview as plain values, kept so that showing it again reads nothing."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any
 
+from capbench_site.core.wording import counted
 from datasets import reading
 from datasets.reading import InputError, Problem, Purpose, ReadOptions
 
 CHARS_SHOWN = 300
-_OPTION = re.compile(r"(?<!\S)--(?:map|key-base|sheet|encoding|dataset|skip-bad-rows)\b")
+_OPTION = re.compile(r"(?<!\S)--(?:map|key-base|sheet|encoding|dataset|skip-bad-rows|logs)\b")
 
 
 @dataclass
@@ -28,10 +29,18 @@ class FilePreview:
     notes: list[str] = field(default_factory=list)
     problems: list[list[Any]] = field(default_factory=list)  # row, cause
     questions: list[str] = field(default_factory=list)  # nothing is imported while one is open
+    notice: str = ""
     changes: dict[str, int] | None = None  # for an edited sheet: tasks, by what happens to them
 
 
-def preview_file(path: Path, name: str, purpose: Purpose, options: ReadOptions) -> FilePreview:
+def preview_file(
+    path: Path,
+    name: str,
+    purpose: Purpose,
+    options: ReadOptions,
+    notice: Callable[[Sequence[Any]], str] = lambda rows: "",
+) -> FilePreview:
+    """`notice` sees the first rows, and may have something to say before they are imported."""
     found = reading.preview(path, purpose=purpose, options=options, name=name)
     labels = {known.name: known.label for known in reading.fields_for(purpose)}
     shown = [n for n in labels if n != "metadata" and any(getattr(r, n, "") for r in found.rows)]
@@ -55,6 +64,7 @@ def preview_file(path: Path, name: str, purpose: Purpose, options: ReadOptions) 
         runs=list(found.runs) if len(found.runs) > 1 else [],
         notes=[for_a_page(note) for note in found.notes],
         problems=problem_rows(found.problems),
+        notice=notice(found.rows),
         questions=[for_a_page(question.text) for question in found.questions],
     )
 
@@ -80,6 +90,10 @@ def for_a_page(text: str) -> str:
 def _cell(name: str, value: Any) -> str:
     if name == "choices":
         value = [f"{chr(ord('A') + at)}. {text[:80]}" for at, text in enumerate(value)]
+    if name in ("messages", "steps"):
+        return counted(len(value), "message") if value else ""
+    if name == "contexts" and value:
+        value = [counted(len(value), "passage"), *value]
     if isinstance(value, list | tuple):
         value = " · ".join(value)
     return ("yes" if value is True else value or "")[:CHARS_SHOWN]

@@ -10,7 +10,7 @@ from capbench_site.accounts.models import User
 from capbench_site.core.errors import UserError
 from capbench_site.core.progress import Progress
 from capbench_site.core.wording import counted
-from datasets.reading import Purpose, read_rows
+from datasets.reading import Purpose, told_apart
 from datasets.sheets.columns import versions_stamped
 from datasets.sheets.importing import import_sheet, looks_whole, new_tasks, notes_on
 from datasets.sheets.reading import Sheet, read_sheet
@@ -73,11 +73,9 @@ class TaskUpload(Kind):
                 return _outcome(
                     import_sheet(sheet=sheet, exclude_missing=exclude, **common), progress
                 )
-            readings.append(
-                read_rows(file.path, purpose=Purpose.TASKS, options=file.options, name=file.name)
-            )
+            readings.append(file.read(Purpose.TASKS))
             progress.advance()
-        return _outcome(import_tasks(readings=readings, **common), progress)
+        return _outcome(import_tasks(readings=told_apart(readings), **common), progress)
 
 
 def _preview_sheet(sheet: Sheet, settings: dict[str, Any]) -> FilePreview:

@@ -1,20 +1,22 @@
 """Which dataset a run's file belongs to."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass
-from itertools import count
+from itertools import count, islice
 
-from capbench_site.accounts.models import User
+from django.db.models import Count, Q
+
 from capbench_site.core.errors import UserError
 from capbench_site.core.names import LONGEST_NAME, clean_name
-from capbench_site.core.progress import Progress
 from datasets.reading import InputError, InputRow, Purpose, Reading
 from datasets.tasks.matching import datasets_with_exactly
-from datasets.tasks.models import Dataset
-from datasets.versions.importing import import_tasks
+from datasets.tasks.models import Dataset, Task
+from datasets.tasks.state import question_key
 from evaluation.runs.models import Run
 
 Read = Callable[[Purpose], Reading[InputRow]]
+
+_QUESTIONS_TRIED = 100
 
 
 @dataclass(frozen=True)
@@ -22,18 +24,6 @@ class Destination:
     reading: Reading[InputRow]
     dataset: Dataset | None  # None: the file's own tasks make a new one
     name: str
-
-    def dataset_made(self, skip_bad_rows: bool, by: User | None, progress: Progress) -> Dataset:
-        if self.dataset:
-            return self.dataset
-        return import_tasks(
-            readings=[self.reading],
-            name=self.name,
-            skip_bad_rows=skip_bad_rows,
-            from_run=True,
-            by=by,
-            progress=progress,
-        ).dataset
 
 
 def find_destination(read: Read, *, run_name: str, dataset_name: str | None) -> Destination:
@@ -46,7 +36,8 @@ def find_destination(read: Read, *, run_name: str, dataset_name: str | None) -> 
     except InputError as error:
         return _for_bare_responses(read, error)
     # The same file again belongs where it went before, however that dataset has grown since.
-    earlier = Run.objects.filter(name=run_name, origin__sha256=reading.digest).first()
+    named = Run.objects.filter(Q(name=run_name) | Q(group=run_name))
+    earlier = named.filter(origin__sha256=reading.digest).first()
     fitting = [earlier.dataset] if earlier else datasets_with_exactly(reading)
     if fitting:
         return Destination(reading, fitting[0], fitting[0].name)
@@ -67,6 +58,21 @@ def _for_bare_responses(read: Read, refusal: InputError) -> Destination:
         names = ", ".join(dataset.name for dataset in fitting)
         raise UserError(f"{reading.name} fits several datasets ({names}). Say which one it is for.")
     return Destination(reading, fitting[0], fitting[0].name)
+
+
+def overlap_notice(rows: Iterable[InputRow]) -> str:
+    """For a file that is about to make a dataset, though one here has its first questions."""
+    keys = {question_key(row.input_text) for row in islice(rows, _QUESTIONS_TRIED)}
+    tasks = Task.objects.filter(dataset__in=Dataset.published.all(), question_key__in=keys)
+    shared = tasks.values_list("dataset__name").annotate(n=Count("question_key", distinct=True))
+    name, count = shared.order_by("-n", "dataset").first() or ("", 0)
+    if 2 * count < max(1, len(keys)):
+        return ""
+    return (
+        f"{count} of its first {len(keys)} questions are in the dataset {name!r}. Unless a run has "
+        "exactly a dataset's tasks, it makes a new one, and the two share no reviews. To join "
+        f"{name!r}, choose it as the dataset. By command, that is --dataset NAME."
+    )
 
 
 def _free_name(name: str) -> str:

@@ -1,7 +1,6 @@
 """Importing a file of answers as a run: checked whole, stored hidden, scored, then shown."""
 
-import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from typing import Any
 
@@ -12,19 +11,26 @@ from capbench_site.core.errors import UserError
 from capbench_site.core.locks import held
 from capbench_site.core.names import clean_name
 from capbench_site.core.progress import SILENT, Progress
+from capbench_site.core.wording import counted
 from capbench_site.trail import chain
 from datasets.reading import InputError, InputRow, Problem, Purpose, Reading, ReadOptions
+from datasets.reading.spools import Spool
 from datasets.tasks.files import report_notes, report_skipped
-from datasets.tasks.matching import Match, match_rows
 from datasets.tasks.models import Dataset
-from evaluation.importing.destinations import Destination, find_destination
-from evaluation.runs.models import COLUMNS, USAGE, Result, Run
-from evaluation.runs.sameness import answer_key, passages_key
+from datasets.versions.importing import import_tasks
+from datasets.versions.logs import add_logged_tasks
+from evaluation.importing.destinations import Destination, find_destination, overlap_notice
+from evaluation.importing.doubts import doubt_about
+from evaluation.importing.results import STORED, Results, kind_of
+from evaluation.runs.labels import cleaned_labels
+from evaluation.runs.models import Result, Run
 from evaluation.scores.rescoring import score_run
 from evaluation.scores.scorers import check_encoder
 from evaluation.scoring import ScoringConfig
 
-_COLUMNS = (*COLUMNS, "contexts", "passages_key", "steps")
+RUNS_DOUBTED = 3  # of one file; more would say the same
+# Release 0.1.0 took no column for these, and its runs must still be known again.
+_LATER_FIELDS = ("messages", "contexts", "steps")
 
 
 @dataclass(frozen=True)
@@ -32,6 +38,7 @@ class RunImport:
     runs: list[Run]
     added: int  # runs that were not there before
     skipped: tuple[Problem, ...]
+    doubts: tuple[str, ...] = ()
 
 
 def import_run(
@@ -42,12 +49,13 @@ def import_run(
     config: ScoringConfig,
     options: ReadOptions | None = None,
     model: str = "",
+    labels: Mapping[str, Any] | None = None,
     by: User | None,
     progress: Progress = SILENT,
 ) -> RunImport:
     """`read` reads the file; what it must hold depends on whether its dataset exists."""
     options = options or ReadOptions()
-    name = clean_name(name, "run")
+    name, labels = clean_name(name, "run"), cleaned_labels(labels or {})
     with held(f"run name:{name}"):
         progress.stage("Reading")
         destination = find_destination(read, run_name=name, dataset_name=dataset_name)
@@ -55,85 +63,128 @@ def import_run(
         report_notes([reading], progress)
         if not len(reading):
             raise UserError(f"{reading.name} holds no answers.")
-        names = _run_names(name, reading)
-        how = [reading.digest, dict(reading.mapping), options.sheet, options.key_base]
-        fingerprints = {part: digest([*how, part]) for part in names}
-        known = {p: _earlier(names[p], fingerprints[p], destination, config) for p in names}
-        problems = _check(destination, config, options.skip_bad_rows, progress)
-        dataset = destination.dataset_made(options.skip_bad_rows, by, progress)
-        runs = []
-        for part, run in known.items():
-            if run is None:
-                _discard_unfinished(names[part])
-                run = Run.objects.create(
-                    name=names[part],
-                    dataset=dataset,
-                    model=model,
-                    origin={"file": reading.name, "sha256": reading.digest},
-                    fingerprint=fingerprints[part],
-                    logs=options.logs,
-                    by=by,
+        runs = {
+            part: _earlier(run, destination, config) or run
+            for part, run in _planned_runs(name, reading, options).items()
+        }
+        new = [part for part, run in runs.items() if not run.pk]
+        skipped = reading.skipped
+        if new:
+            if not (dataset_name or destination.dataset) and (notice := overlap_notice(reading)):
+                progress.warn(f"{reading.name}: {notice}")
+            dataset, results = _tied_to_tasks(destination, config, options, by, progress)
+            skipped += tuple(results.problems)
+            if lost := [runs[part].name for part in new if not results.of_run[part]]:
+                raise InputError(
+                    [Problem(reading.name, None, f"{lost[0]} has no good row."), *skipped]
                 )
-                _store_results(run, reading, part, progress)
+        for part, run in runs.items():
+            if part in new:
+                run.dataset, run.model, run.by = dataset, model or results.models.get(part, ""), by
+                _store(run, labels, results.of_run[part], progress)
             if run.scoring is None:
                 score_run(run=run, config=config, by=by, progress=progress)
-            runs.append(run)
-    skipped = (*reading.skipped, *problems)
     report_skipped(skipped, progress)
-    return RunImport(runs, sum(run is None for run in known.values()), skipped)
+    doubts = tuple(filter(None, (doubt_about(runs[part]) for part in new[:RUNS_DOUBTED])))
+    for doubt in doubts:
+        progress.warn(doubt)
+    return RunImport(list(runs.values()), len(new), skipped, doubts)
 
 
-def _run_names(name: str, reading: Reading[InputRow]) -> dict[str, str]:
-    if len(reading.runs) == 1:
-        return {reading.runs[0]: name}
-    return {part: clean_name(f"{name}-{part}", "run") for part in reading.runs}
+def _planned_runs(name: str, reading: Reading[InputRow], options: ReadOptions) -> dict[str, Run]:
+    def named(part: str) -> str:
+        return clean_name(f"{name}-{part}", "run") if part else name
+
+    mapping = {field: c for field, c in reading.mapping.items() if field not in _LATER_FIELDS}
+    how = [reading.digest, mapping, options.sheet, options.key_base]
+    runs = {
+        part: Run(
+            name=named(part),
+            group=named(reading.groups[part]) if part in reading.groups else "",
+            origin={"file": reading.name, "sha256": reading.digest},
+            fingerprint=digest([*how, part]),
+            logs=options.logs,
+        )
+        for part in reading.runs
+    }
+    # A group is asked for by its name, as a run is.
+    names, groups = {run.name for run in runs.values()}, {run.group for run in runs.values()} - {""}
+    of_others = Run.objects.exclude(name__in=names)
+    rival = of_others.filter(name__in=groups) | of_others.filter(group__in=groups | names)
+    if taken := rival.first():
+        raise UserError(f"There is already a run called {taken.group or taken.name!r}.")
+    return runs
 
 
-def _earlier(
-    name: str, fingerprint: str, destination: Destination, config: ScoringConfig
-) -> Run | None:
+def _earlier(planned: Run, destination: Destination, config: ScoringConfig) -> Run | None:
     """The run that this same import made before, if it got as far as storing every result."""
-    run = Run.objects.filter(name=name).first()
+    run = Run.objects.filter(name=planned.name).first()
     if run is None:
         return None
-    same = run.fingerprint == fingerprint and run.dataset == destination.dataset
+    same = run.fingerprint == planned.fingerprint and run.dataset == destination.dataset
     if run.scoring is None and "file" in run.origin:
         return run if same and run.result_count is not None else None
     if not same:
-        raise UserError(f"There is already a run called {name!r}, with other answers or tasks.")
+        raise UserError(f"There is already a run called {run.name!r}, with other answers or tasks.")
     if run.scoring and config.profile not in (run.scoring.profile, ScoringConfig().profile):
-        raise UserError(f"{name!r} is already imported; `rescore` gives it another profile.")
+        raise UserError(f"{run.name!r} is already imported; `rescore` gives it another profile.")
     return run
 
 
-def _check(
-    destination: Destination, config: ScoringConfig, skip_bad_rows: bool, progress: Progress
-) -> list[Problem]:
-    """Everything that could refuse the import, before anything is written."""
-    reading, dataset = destination.reading, destination.dataset
-    problems: list[Problem] = []
-    kinds: set[tuple[str, bool]] = set()
-    differing = 0
+def _tied_to_tasks(
+    destination: Destination,
+    config: ScoringConfig,
+    options: ReadOptions,
+    by: User | None,
+    progress: Progress,
+) -> tuple[Dataset, Results]:
+    """Everything that could refuse the import comes before any task is added."""
+    reading, dataset, logs = destination.reading, destination.dataset, options.logs
     if dataset is None:
-        kinds = {(str(r.metadata.get("scoring_profile") or ""), bool(r.choices)) for r in reading}
-    else:
-        progress.stage("Matching tasks", len(reading))
-        for found in match_rows(dataset, reading):
-            if isinstance(found, Problem):
-                problems.append(found)
-            else:
-                kinds.add((found.state.profile, bool(found.state.choices)))
-                differing += found.other_references
-            progress.advance()
-    if problems and not (skip_bad_rows and kinds):
-        raise InputError(problems)
-    check_encoder(config, kinds)
-    if differing:
-        progress.warn(
-            f"{reading.name}: {differing} rows give other references than {dataset} does. "
-            "The dataset's are used."
+        check_encoder(config, set(map(kind_of, reading)))
+        made = import_tasks(
+            readings=[reading],
+            name=destination.name,
+            skip_bad_rows=options.skip_bad_rows,
+            from_run=True,
+            by=by,
+            progress=progress,
         )
-    return problems
+        dataset = made.dataset
+        if made.added == made.version.task_count == len(reading):
+            return dataset, Results(reading).take_own_tasks(dataset)
+    results = Results(reading).match(dataset, progress, logs=logs)
+    if destination.dataset:
+        if results.problems and not (options.skip_bad_rows and results.kinds):
+            raise InputError(results.problems)
+        check_encoder(config, results.kinds)
+    if results.new_questions:
+        added = add_logged_tasks(dataset=dataset, reading=reading, by=by, progress=progress)
+        progress.warn(f"{counted(added, 'new question')} joined {dataset}.")
+        dataset.refresh_from_db()
+        results = Results(reading).match(dataset, progress, logs=True)
+    for warning in results.warnings(dataset):
+        progress.warn(warning)
+    return dataset, results
+
+
+def _store(run: Run, labels: Mapping[str, Any], results: Spool, progress: Progress) -> None:
+    _discard_unfinished(run.name)
+    for name, value in labels.items():
+        setattr(run, name, value)
+    run.save()
+    progress.stage(f"Importing {run.name}", len(results))
+    count = 0
+    for batch in batches(results):
+        with short_write():
+            insert_rows(Result, STORED, [(run.pk, at, *r) for at, r in enumerate(batch, count)])
+        count += len(batch)
+        progress.advance(len(batch))
+    with short_write():
+        run.result_count = count
+        run.save(update_fields=["result_count"])
+        file = run.origin["sha256"]
+        chain.record(run.by, "run.imported", run, results=count, dataset=run.dataset_id, file=file)
 
 
 def _discard_unfinished(name: str) -> None:
@@ -141,49 +192,3 @@ def _discard_unfinished(name: str) -> None:
         with held(f"run:{run.pk}"):
             delete_in_batches(run.results.all())
             run.delete()
-
-
-def _matches(dataset: Dataset, reading: Reading[InputRow], part: str) -> Iterator[Match]:
-    found = match_rows(dataset, reading)
-    return (match for match in found if isinstance(match, Match) and match.row.run == part)
-
-
-def _store_results(run: Run, reading: Reading[InputRow], part: str, progress: Progress) -> None:
-    progress.stage(f"Importing {run.name}", len(reading) // len(reading.runs))
-    count = 0
-    for batch in batches(_matches(run.dataset, reading, part)):
-        run.model = run.model or str(batch[0].row.extra.get("model") or part)
-        rows = [(run.pk, at, *_result_values(match)) for at, match in enumerate(batch, count)]
-        with short_write():
-            insert_rows(Result, _COLUMNS, rows)
-        count += len(batch)
-        progress.advance(len(batch))
-    with short_write():
-        run.result_count = count
-        run.save(update_fields=["result_count", "model"])
-        chain.record(
-            run.by, "run.imported", run, results=count, dataset=run.dataset_id, file=reading.digest
-        )
-
-
-def _result_values(match: Match) -> tuple[Any, ...]:
-    row, task = match.row, match.state
-    status = Result.Status.FAILED if row.response is None and row.status == "ok" else row.status
-    key = answer_key(row.response, has_choices=bool(task.choices))
-    given = {**row.extra, **row.metadata}
-    own = {
-        name: value
-        for name, value in given.items()
-        if name != "quality_flags" and (name not in task.metadata or task.metadata[name] != value)
-    }
-    usage = [_count(given, name) for name in USAGE]
-    passages = (row.contexts, passages_key(row.contexts), row.steps)
-    return (match.task.pk, row.response, str(status), key, *usage, own, *passages)
-
-
-def _count(values: Mapping[str, Any], name: str) -> int | None:
-    try:
-        number = float(values[name])
-    except (KeyError, TypeError, ValueError, OverflowError):
-        return None
-    return round(number) if math.isfinite(number) and 0 <= number < 2**31 - 1 else None

@@ -73,6 +73,7 @@ class Result(models.Model):
     contexts = models.JSONField(default=list, db_default=[])  # the passages, as texts
     passages_key = models.CharField(max_length=32, default="", db_default="")  # empty for none
     steps = models.JSONField(default=list, db_default=[])  # tool calls made for the answer
+    replied_in_messages = models.BooleanField(default=False, db_default=False)  # as their last
 
     class Meta:
         constraints = [

@@ -10,7 +10,6 @@ from capbench_site.core.progress import Progress
 from capbench_site.files import store
 from capbench_site.jobs.models import Job
 from capbench_site.jobs.registry import job
-from datasets.reading import read_rows
 from datasets.tasks.selectors import find_dataset
 from datasets.uploads.kinds import KINDS, File
 from datasets.uploads.options import read_options
@@ -61,18 +60,18 @@ def take_run(
     dataset: str | None,
     model: str,
     config: dict[str, Any],
+    labels: dict[str, Any] | None = None,
     by: User | None,
     progress: Progress,
 ) -> Outcome:
     done = import_run(
-        read=lambda purpose: read_rows(
-            file.path, purpose=purpose, options=file.options, name=file.name
-        ),
+        read=file.read,
         name=name,
         dataset_name=dataset,
         config=ScoringConfig.from_json(config),
         options=file.options,
         model=model,
+        labels=labels,
         by=by,
         progress=progress,
     )

@@ -10,10 +10,11 @@ from capbench_site.core.errors import UserError
 from capbench_site.files import store
 from capbench_site.files.models import StoredFile
 from datasets.uploads.options import KEY_BASES
+from evaluation.runs.labels import LONGEST_TAG, MOST_TAGS, cleaned_labels
 from review.api.given import Given, Text, check_storable, several
 
 ROWS = "rows.jsonl"
-READ_OPTIONS = ("key_base", "sheet", "encoding", "skip_bad_rows")
+READ_OPTIONS = ("key_base", "sheet", "encoding", "skip_bad_rows", "logs")
 
 
 class HowToRead(Given):
@@ -44,6 +45,23 @@ class File(HowToRead):
     file = serializers.FileField(allow_empty_file=True, help_text="In any format that imports.")
     sheet = Text(200, required=False, help_text="Of a workbook.")
     encoding = Text(40, required=False, help_text="Default: detect it.")
+
+
+class Labelled(Given):
+    system = Text(200, required=False, allow_blank=True, help_text="A trend has a line for each.")
+    date = serializers.DateField(required=False, help_text="Default: the day of the import.")
+    tags = several(Text(LONGEST_TAG), most=MOST_TAGS, min_length=0, required=False)
+
+
+class OfAnswers(Labelled):
+    logs = serializers.BooleanField(
+        default=False, help_text="Rows may lack a reference, and new questions join the dataset."
+    )
+
+
+def labels_in(given: dict[str, Any]) -> dict[str, Any]:
+    """Checked, and in JSON's types, for a job."""
+    return {n: str(v) if n == "date" else v for n, v in cleaned_labels(given).items()}
 
 
 def keep(given: dict[str, Any], *, by: User) -> StoredFile:

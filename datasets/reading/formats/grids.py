@@ -6,9 +6,9 @@ from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
 from .. import limits
-from ..faults import BadFile, BadRow, quoted
+from ..faults import BadFile, BadRow, listed, quoted
 from ..fields import bare, field_named
-from ..rows import ReadOptions
+from ..rows import DEFAULT_OPTIONS, ReadOptions
 from ..tables import Record, Records, Table
 
 GridRows = Iterator[tuple[int, list[str] | BadRow]]
@@ -53,6 +53,37 @@ def _ends_in_a_key(cells: list[str]) -> bool:
     return 2 <= options <= 10 and (key in tuple("ABCDEFGHIJ"[:options]) or is_position)
 
 
+def _starts_with_a_question(top: Top) -> bool:
+    """Whether no row names columns, and the first has a sentence where the others have one."""
+    rows = [cells for _, cells in top]
+    first = _trimmed(rows[0])
+    if len(first) < 2 or any(known_names(cells, DEFAULT_OPTIONS) > 1 for cells in rows):
+        return False
+    asking = [at for at, cell in enumerate(first) if _is_sentence(cell)]
+    return bool(asking) and all(
+        2 * sum(any(map(_is_sentence, cells[at : at + 1])) for cells in rows[1:]) >= len(rows) - 1
+        for at in asking
+        if at == asking[0] or first[at].rstrip().endswith("?")  # as a form's header does
+    )
+
+
+def _is_sentence(cell: str) -> bool:
+    return cell.rstrip().endswith(("?", "？")) or (len(cell.split()) > 3 and not field_named(cell))
+
+
+def _stand_in_header(top: Top, options: ReadOptions) -> list[str]:
+    """Two columns are a question and its answer. A mapping may name one by its first cell."""
+    first, width = top[0][1], max(len(_trimmed(cells)) for _, cells in top)
+    names = [f"column {number}" for number in range(1, width + 1)]
+    if width == 2 and not options.mapping and _is_sentence(first[0]):
+        return ["question", "answer"]
+    wanted = options.mapping.values()
+    return [
+        c if c.strip() and c.strip() in wanted and not c.isdigit() else n
+        for n, c in zip(names, first + names, strict=False)
+    ]
+
+
 def load_grid(table: Table, rows: Callable[[], GridRows], options: ReadOptions) -> None:
     top = top_of(rows())
     if not top:
@@ -64,6 +95,9 @@ def load_grid(table: Table, rows: Callable[[], GridRows], options: ReadOptions) 
         width = Counter(map(len, fitting)).most_common(1)[0][0]
         header_row, header = 0, ["question", *"ABCDEFGHIJ"[: width - 2], "answer"]
         table.notes.add("There is no header: each row was read as a question, options and a key")
+    elif _starts_with_a_question(top):
+        header_row, header = 0, _stand_in_header(top, options)
+        table.notes.add(f"There is no header, so the columns were named {listed(header)}")
     else:
         header_row, header = _header(top, options)
         if header_row != top[0][0]:
@@ -83,7 +117,11 @@ def load_grid(table: Table, rows: Callable[[], GridRows], options: ReadOptions) 
                 yield row, cells
             elif not cells or not (cells[0].strip() or "".join(cells).strip()):
                 continue
-            elif cells[0].lstrip("\ufeff").strip() == first and cells[1:] == header[1:]:
+            elif (
+                cells[0].lstrip("\ufeff").strip() == first
+                and cells[1:] == header[1:]
+                and header_row
+            ):
                 table.notes.add("A repeat of the header was passed over", row)
             elif len(cells) == width or (fault := _misfit(cells, row, table, width)) is None:
                 record = dict(zip(names, cells, strict=False))

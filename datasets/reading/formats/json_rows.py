@@ -19,8 +19,19 @@ from .encodings import TextFile
 _REMARK = r"(?:\s|\ufeff|(?://|```|#)[^\r\n]*+)*+"
 _START = re.compile(_REMARK + r"""(?:\{\s*+(?:"[^"]*+"\s*+:|'[^']*+':|\})|\[\s*+(?:[{\[\]]|//))""")
 _LOOSE_START = re.compile(_REMARK + r"[{\[]")
-_ROWS_UNDER = """samples data Data rows results records items examples testCases test_cases goldens
+_ROWS_UNDER = """samples data Data rows results records items examples test_cases goldens
     questions tasks decisions""".split()
+# Where a tool's own document has its rows.
+_OF_TOOLS = (
+    ("testRunData", "testCases"),
+    ("testRunData", "conversationalTestCases"),
+    ("testCases",),
+    ("conversationalTestCases",),
+    ("request_states",),
+    ("resourceSpans",),
+)
+_OF_A_ROW = """custom_id doc_id answerKey testIdx instance model_response origin_prompt traceId
+    parent_id""".split()
 _LINES_SAMPLED = 20
 
 
@@ -40,6 +51,8 @@ def load_json(table: Table, text: TextFile) -> None:
     document = (json_documents.SmallDocument if small else json_documents.LargeDocument)(text)
     if not (outline := document.outline):
         table.records = lambda: numbered(document.values())
+    elif paths := _paths_of_a_tool(outline):
+        table.records = lambda: numbered(v for path in paths for v in document.values(path))
     elif path := _path_of_rows(outline):
         table.around = outline
         table.records = lambda: numbered(document.values(path))
@@ -112,16 +125,17 @@ def _is_one_row_a_line(text: TextFile) -> bool:
 
 
 def _is_row(record: Record) -> bool:
-    texts = {
-        field_named(key)
-        for key, value in record.items()
-        if isinstance(value, str | int) or is_chat(value)
-    }
+    texts = {field_named(key) for key, value in record.items() if isinstance(value, str | int)}
     return (
         bool(texts & {"input_text", "expected_output", "response", "decision"})
-        or any(key in record for key in ("custom_id", "doc_id", "answerKey", "testIdx"))
-        or ("annotations" in record and "document" in record)
+        or any(key in record for key in _OF_A_ROW)
+        or ("annotations" in record and ("document" in record or "data" in record))
+        or any(map(is_chat, record.values()))
     )
+
+
+def _paths_of_a_tool(outline: Record) -> list[tuple[str, ...]]:
+    return [path for path in _OF_TOOLS if isinstance(dig(outline, *path, 0), dict)]
 
 
 def _path_of_rows(outline: Record) -> tuple[str, ...] | None:

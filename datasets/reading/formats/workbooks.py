@@ -35,7 +35,7 @@ def load_workbook(table: Table, path: Path, options: ReadOptions, scratch: ExitS
     visible = [name for name, shown, _ in sheets if shown and name not in later]
     table.sheet = chosen = _choose(table, visible, files, options)
     if any(has_dates for name, _, has_dates in sheets if name == chosen):
-        table.notes.add("Cells that the workbook holds as dates were read as year-month-day")
+        table.notes.add("Cells that show dates in digits alone were read as year-month-day")
 
     def rows() -> GridRows:
         last = 0
@@ -57,10 +57,11 @@ def _unpack(path: Path, folder: Path) -> list[tuple[str, bool, bool]]:
     """
     size = path.stat().st_size
     memory = _MEMORY_FLOOR + _MEMORY_PER_BYTE * size
+    most_text = limits.most_unpacked(size)
     script = Path(__file__).with_name("sheet_dump.py")
     try:
         done = subprocess.run(
-            [sys.executable, "-P", script, path.absolute(), folder, str(memory)],
+            [sys.executable, "-P", script, path.absolute(), folder, str(memory), str(most_text)],
             stdin=subprocess.DEVNULL,
             capture_output=True,
             timeout=_SECONDS_FLOOR + _SECONDS_PER_MB * size / limits.MB,
@@ -71,6 +72,8 @@ def _unpack(path: Path, folder: Path) -> list[tuple[str, bool, bool]]:
     if done.returncode == 0:
         return marshal.loads((folder / "sheets").read_bytes())
     said = done.stderr.decode("utf-8", "replace").strip()
+    if said == "too much text":
+        limits.check_unpacked(most_text + 1, size)
     if re.search("memory|capacity overflow|cell limit", said, re.IGNORECASE):
         raise BadFile(
             f"the workbook needs more memory than the limit of {memory // limits.MB:,} MB. "

@@ -1,11 +1,13 @@
-"""Inspect's logs. Each epoch is a run."""
+"""Inspect's logs. Each epoch is one sample of the run."""
 
 from collections.abc import Iterator
+from string import ascii_uppercase as LETTERS
 from typing import Any
 
 from ..cells import dig, items, members
 from ..faults import BadFile
-from ..messages import content_text, question_text, status_of
+from ..messages import content_text, status_of
+from ..references import AND
 from ..tables import Record, Table
 from .layout import Convert, Layout, present, verdict
 
@@ -23,20 +25,27 @@ def require_samples(table: Table, head: list[Record]) -> None:
 def _converter(table: Table) -> Convert:
     def convert(sample: Record, row: int) -> Iterator[Record]:
         reply = dig(sample, "output", "choices", 0)
-        response = content_text(_attached(dig(reply, "message", "content"), sample))
+        content = content_text(_attached(dig(reply, "message", "content"), sample))
+        response = _attached(dig(sample, "output", "completion"), sample) or content
+        target, options = sample.get("target"), items(sample.get("choices"))
+        if options and isinstance(target, list) and set(map(str, target)) <= set(LETTERS):
+            target = AND.join(target)
         error = dig(sample, "error", "message") or sample.get("error")
         seconds = dig(sample, "output", "time") or sample.get("total_time")
         scores = {name: dig(s, "value") for name, s in members(sample.get("scores")).items()}
         grade = next(iter(scores.values()), None)
         yield {
             "task_id": sample.get("id"),
-            "input_text": _attached(question_text(sample.get("input")), sample),
-            "expected_output": sample.get("target"),
+            "input_text": _attached(sample.get("input"), sample),
+            "expected_output": target,
             "response": None if error else response,
-            "status": "failed" if error or not reply else status_of(dig(reply, "stop_reason")),
-            "run": f"epoch {sample.get('epoch', 1)}",
+            "status": "failed"
+            if error or not (reply or response)
+            else status_of(dig(reply, "stop_reason")),
+            "sample": f"epoch {sample.get('epoch', 1)}",
             **present(
-                choices=sample.get("choices"),
+                choices=options,
+                steps=_attached(_steps(items(sample.get("messages"))), sample),
                 metadata=sample.get("metadata"),
                 model=dig(table.around, "eval", "model") or dig(sample, "output", "model"),
                 prompt_tokens=dig(sample, "output", "usage", "input_tokens"),
@@ -55,12 +64,16 @@ def _attached(value: Any, sample: Record) -> Any:
     """Long texts are stored once, and referred to by their hash."""
     if isinstance(value, str) and value.startswith(_ATTACHMENT):
         return dig(sample, "attachments", value.removeprefix(_ATTACHMENT))
-    if items(value):
-        return [
-            part | {"text": _attached(part["text"], sample)} if dig(part, "text") else part
-            for part in value
-        ]
-    return value
+    if isinstance(value, dict):
+        return {name: _attached(part, sample) for name, part in value.items()}
+    return [_attached(part, sample) for part in value] if isinstance(value, list) else value
+
+
+def _steps(messages: list[Any]) -> list[Any]:
+    """What lies between the user's last turn and the closing reply."""
+    asked = [at for at, message in enumerate(messages) if dig(message, "role") == "user"]
+    after = messages[asked[-1] + 1 :] if asked else []
+    return after[:-1] if dig(after, -1, "role") == "assistant" else after
 
 
 LAYOUT = Layout(
@@ -70,5 +83,6 @@ LAYOUT = Layout(
         and ("messages" in record or isinstance(record.get("output"), dict))
     ),
     _converter,
-    {"run": "run"},
+    {"sample": "sample"},
+    counts_rows=True,
 )

@@ -11,11 +11,15 @@ _FMEVAL_GRADES = ("factual_knowledge", "quasi_exact_match_score", "exact_match_s
 
 def _is_deepeval(record: Record) -> bool:
     names = set(map(bare, record))
+    if "turns" in names and "metricsdata" in names:
+        return True
     return "input" in names and bool(names & {"actualoutput", "retrievalcontext", "sourcefile"})
 
 
 def _deepeval(record: Record) -> Record:
     cells = dict(record)
+    if passages := dig(record, "turns", -1, "retrievalContext"):
+        cells["contexts"] = passages
     for name in ("context", "retrieval_context"):
         text = record.get(name)
         if isinstance(text, str) and text and parse_list(text) is None:

@@ -1,6 +1,6 @@
 """promptfoo's JSON and JSON Lines output. Each pair of a provider and a prompt is a run."""
 
-import json
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -8,24 +8,21 @@ from ..cells import dig, is_blank, items, members
 from ..fields import column_for
 from ..literals import parse_nested
 from ..messages import is_chat, last_said, status_of
-from ..references import AND
 from ..tables import Record, Table
-from .layout import Layout, present, verdict
+from .assertions import as_json, assertion_in, reference_in
+from .layout import Layout, each, present, verdict
 
-# Assertions whose value is an answer, the most exact first. Rubrics, patterns and code are not.
-_ANSWERS: tuple[str, ...] = (
-    "equals",
-    "factuality",
-    "model-graded-factuality",
-    "similar",
-    "icontains",
-    "contains",
-)
-_ANSWERS += ("icontains-any", "contains-any", "starts-with", "levenshtein", "rouge-n", "bleu")
-_ALL_OF = ("contains-all", "icontains-all")
 _CALL_FAILED = 2  # failureReason; `error` also holds the message of a failed assertion
 _LONGEST_LABEL = 40
-_FROM_VARIABLES = ("task_id", "choices", "context", "category")
+_SIGNED_THINKING = re.compile(
+    r"(?:Thinking: .*?\nSignature: [^\n]*\n\n|Redacted Thinking: [^\n]*\n\n)++", re.DOTALL
+)
+_MUSING = re.compile(
+    r"\b(?:hmm+|wait|maybe|perhaps|let me|let's|okay|the user|I(?:'ll| think| should| need| will|"
+    r" recall| remember| believe| guess))\b|^(?:but|so|alternatively|actually)\b|\?\s",
+    re.IGNORECASE,
+)
+_FROM_VARIABLES = ("task_id", "choices", "context", "category", "messages", "contexts")
 
 
 class _Results:
@@ -38,6 +35,11 @@ class _Results:
     def __call__(self, result: Record, row: int) -> Iterator[Record]:
         variables = members(result.get("vars") or dig(result, "testCase", "vars"))
         output = dig(result, "response", "output")
+        thinking, output = _without_thinking(output) if isinstance(output, str) else ("", output)
+        if thinking:
+            self._table.notes.add(
+                "`Thinking: …` before an answer was kept apart, as reasoning", row
+            )
         broke = result.get("failureReason") == _CALL_FAILED
         failed = output is None or (broke and is_blank(output))
         reference = column_for("expected_output", variables) or column_for("references", variables)
@@ -47,13 +49,14 @@ class _Results:
         yield {
             "input_text": self._question(result, variables, reference, asserted),
             "expected_output": variables.get(reference or "") if asserted is None else asserted,
-            "response": output if not isinstance(output, dict | list) else _json(output),
+            "response": output if not isinstance(output, dict | list) else as_json(output),
             "status": "failed" if failed else status_of(dig(result, "response", "finishReason")),
             "run": self._run(result, str(provider or result.get("provider") or "provider")),
             **present(
                 **{f: variables.get(column_for(f, variables) or "") for f in _FROM_VARIABLES},
                 metadata=dig(result, "testCase", "metadata"),
                 model=provider,
+                reasoning=thinking,
                 prompt_label=dig(result, "prompt", "label"),
                 prompt_tokens=dig(usage, "prompt"),
                 completion_tokens=dig(usage, "completion"),
@@ -75,11 +78,12 @@ class _Results:
             return others[0]
         prompt = dig(result, "prompt", "raw")
         if isinstance(prompt, str) and is_chat(chat := parse_nested(prompt)):
-            prompt = last_said(chat, "user")
+            # A system prompt alone is part of what is being tried, and differs between runs.
+            prompt = chat if last_said(chat, "assistant") else last_said(chat, "user")
         if not variables:
             return prompt
         self._table.notes.add("No variable names the question, so it is each test's first prompt")
-        return self._questions.setdefault(_json(variables), prompt)
+        return self._questions.setdefault(as_json(variables), prompt)
 
     def _run(self, result: Record, provider: str) -> str:
         label = str(dig(result, "prompt", "label") or dig(result, "prompt", "display") or "")
@@ -95,51 +99,54 @@ class _Results:
         return self._runs[column]
 
 
-def _json(value: Any) -> str:
-    return json.dumps(value, ensure_ascii=False, default=str)
-
-
 def _asserted(result: Record, variables: Record) -> Any:
-    graded = [
-        dig(part, "assertion") for part in items(dig(result, "gradingResult", "componentResults"))
-    ]
-    assertions = items(dig(result, "testCase", "assert")) or graded
-    assertions = [inner for outer in assertions for inner in items(dig(outer, "assert")) or [outer]]
-    for kind in (*_ANSWERS, *_ALL_OF):
-        values = [
-            _filled_in(dig(a, "value"), variables) for a in assertions if dig(a, "type") == kind
-        ]
-        values = [value for value in values if not is_blank(value)]
-        if not values:
-            continue
-        if kind in _ALL_OF or (kind.endswith("contains") and len(values) > 1):
-            return AND.join(str(part) for value in values for part in items(value) or [value])
-        return _json(values[0]) if isinstance(values[0], dict) else values[0]
-    return None
+    parts = items(dig(result, "gradingResult", "componentResults"))
+    graded = [dig(part, "assertion") for part in parts]
+    return reference_in(items(dig(result, "testCase", "assert")) or graded, variables)
 
 
-def _filled_in(value: Any, variables: Record) -> Any:
-    """An assertion's value may name a variable. Any other template or file is out of reach."""
-    if isinstance(value, list):
-        return [
-            part for part in (_filled_in(part, variables) for part in value) if part is not None
-        ]
-    if not isinstance(value, str):
-        return value
-    for name, content in variables.items():
-        for spelling in (f"{{{{{name}}}}}", f"{{{{ {name} }}}}"):
-            if value == spelling:
-                return content
-            value = value.replace(spelling, str(content))
-    return None if "{{" in value or value.startswith("file://") else value
+def _without_thinking(output: str) -> tuple[str, str]:
+    """The reasoning and the answer. Only a blank line parts them, and either may have others."""
+    if signed := _SIGNED_THINKING.match(output):
+        return signed[0].strip(), output[signed.end() :]
+    if not output.startswith("Thinking: "):
+        return "", output
+    thinking, gap, answer = output.partition("\n\n\n")
+    if gap:
+        return thinking, answer.lstrip("\n")
+    first, *rest = output.split("\n\n")
+    end = max((at for at, part in enumerate(rest[:-1], 1) if _MUSING.search(part)), default=0)
+    return "\n\n".join([first, *rest[:end]]), "\n\n".join(rest[end:])
 
 
-LAYOUT = Layout(
-    "promptfoo results",
-    lambda record: (
-        isinstance(record.get("prompt"), dict)
-        and any(name in record for name in ("vars", "testCase", "gradingResult"))
+def _test(record: Record) -> Record:
+    """A row of a CSV file of tests: variables, and assertions in `__expected` columns."""
+    variables = {name: value for name, value in record.items() if not name.startswith("__")}
+    written = {name: cell for name, cell in record.items() if name.startswith("__expected")}
+    assertions = [assertion_in(str(cell)) for cell in written.values() if not is_blank(cell)]
+    if len(variables) == 1 and not column_for("input_text", variables):
+        variables = {"input_text": next(iter(variables.values()))}
+    own = {
+        name.removeprefix("__").replace(":", "."): record[name]
+        for name in record
+        if name[:2] == "__"
+    }
+    cells = {name: cell for name, cell in own.items() if not name.startswith("expected")}
+    if "providerOutput" in cells:
+        cells["response"] = cells.pop("providerOutput")
+    reference = reference_in(assertions, variables)
+    return variables | cells | {"expected_output": reference, "assertions": assertions}
+
+
+LAYOUTS = (
+    Layout(
+        "promptfoo results",
+        lambda record: (
+            isinstance(record.get("prompt"), dict)
+            and any(name in record for name in ("vars", "testCase", "gradingResult"))
+        ),
+        _Results,
+        {"run": "run"},
     ),
-    _Results,
-    {"run": "run"},
+    Layout("promptfoo tests", lambda r: any(n.startswith("__expected") for n in r), each(_test)),
 )

@@ -3,11 +3,14 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
+from capbench_site.core.progress import SILENT
 from capbench_site.running import commands
-from datasets.reading import add_read_arguments, read_options, read_rows
+from datasets.reading import add_read_arguments, as_one, read_options
+from datasets.tasks.files import read_files
 from evaluation.gates import floor_of
 from evaluation.importing.destinations import find_destination
 from evaluation.importing.runs import import_run
+from evaluation.runs.labels import add_label_arguments
 from evaluation.scores.run_arguments import add_run_scoring_arguments, config_from
 from review.custody.bundles.floors import (
     add_floor_arguments,
@@ -22,17 +25,20 @@ class Command(commands.Command):
     help = "Import a model's answers as a run, score them and queue the flagged ones."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
-        parser.add_argument("file", type=Path, metavar="FILE")
+        parser.add_argument(
+            "files", nargs="+", type=Path, metavar="FILE", help="several make one run"
+        )
         parser.add_argument("--name", required=True, metavar="RUN")
         parser.add_argument("--dataset", metavar="NAME", help="default: the one with these tasks")
         parser.add_argument("--model", default="", help="the model that gave the answers")
         add_run_scoring_arguments(parser)
-        add_read_arguments(parser)
+        add_read_arguments(parser, answers=True)
+        add_label_arguments(parser)
         add_floor_arguments(parser)
 
     def run(self, **options: Any) -> dict[str, Any]:
         how, floor = read_options(options), floor_of(options)
-        read = cache(lambda purpose: read_rows(options["file"], purpose=purpose, options=how))
+        read = cache(lambda purpose: as_one(read_files(options["files"], purpose, how, SILENT)))
         base = None
         if bundled_versions().exists():
             place = find_destination(
@@ -46,6 +52,7 @@ class Command(commands.Command):
             config=config_from(options, base),
             options=how,
             model=options["model"],
+            labels=options,
             by=None,
             progress=self.progress,
         )
@@ -56,7 +63,12 @@ class Command(commands.Command):
         names = [run.name for run in done.runs]
         if floor:  # of several runs, the one that sets the exit status
             self.summaries.sort(key=status_of, reverse=True)
-        return {**self.summaries[0], "runs": names, "skipped": len(done.skipped)}
+        return {
+            **self.summaries[0],
+            "runs": names,
+            "skipped": len(done.skipped),
+            "doubts": list(done.doubts),
+        }
 
     def describe(self, outcome: dict[str, Any]) -> str:
         return "\n\n".join(describe_gated(summary) for summary in self.summaries)

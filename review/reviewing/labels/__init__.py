@@ -1,0 +1,1 @@
+"""The page on which a run gets its system, date and tags, or is archived."""
