@@ -29,9 +29,11 @@ class Floor:
     most_unscored: float
 
     def judge(self, figure: str, value: float | None, unscored: int, of: int) -> dict[str, Any]:
-        name, share = FIGURES[figure], unscored / of if of else 1.0
+        name, share = FIGURES.get(figure, f"mean of {figure}"), unscored / of if of else 1.0
         test = f"the floor of {self.least * 100:g}% with a margin of {in_points(self.margin)}"
-        if value is None or share > self.most_unscored + SLACK:
+        if value is None and share <= self.most_unscored + SLACK:
+            status, reason = TOO_MANY_UNSCORED, f"Not tested: there is no {name} to meet {test}."
+        elif value is None or share > self.most_unscored + SLACK:
             status = TOO_MANY_UNSCORED
             reason = (
                 f"Not tested: {unscored:,} of {of:,} results are unscored, and at most "
@@ -60,7 +62,10 @@ def _apart(value: float, bar: float) -> str:
     return f"{value:.{digits}%}"
 
 
-def add_floor_arguments(parser: ArgumentParser, figures: Sequence[str], default: str) -> None:
+def add_floor_arguments(
+    parser: ArgumentParser, figures: Sequence[str] | None, default: str
+) -> None:
+    """With no list of `figures`, the command checks the name itself."""
     group = parser.add_argument_group("in CI")
     group.add_argument(
         "--fail-under",

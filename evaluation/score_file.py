@@ -1,7 +1,7 @@
 """Scores a file into another, with no database and in flat memory."""
 
 import os
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from itertools import tee
@@ -14,8 +14,10 @@ from capbench_site.core.progress import SILENT, Progress
 from datasets.reading import InputRow, Purpose, Reading, ReadOptions, read_rows
 from datasets.writing import format_of, write_rows
 
+from .own_metrics import Functions, with_values
 from .scoring import (
     DOUBTFUL,
+    NO_REFERENCE,
     PROFILES,
     Case,
     Score,
@@ -24,32 +26,42 @@ from .scoring import (
     ScoringError,
     result_fields,
 )
+from .scoring.entailment import OFF
+from .scoring.metrics.given import as_number
 
 _ROWS_PER_PROCESS = 1000  # fewer would not repay starting it
 _MOST_PROCESSES = 8
+_WHERE_GIVEN = ("messages", "contexts", "steps")
 
 
 @dataclass(slots=True)
 class Tally:
+    averaged: tuple[str, ...]  # metrics
     counts: Counter[str] = field(default_factory=Counter)
-    total_score: float = 0.0
+    totals: defaultdict[str, float] = field(default_factory=lambda: defaultdict(float))
+    measured: Counter[str] = field(default_factory=Counter)
 
     def add(self, score: Score) -> None:
+        is_open = score.profile == NO_REFERENCE
         self.counts["results"] += 1
-        self.counts["unscored"] += score.passed is None
+        self.counts["undecided"] += is_open
+        self.counts["unscored"] += score.passed is None and not is_open
         self.counts["flagged"] += bool(score.flags)
         self.counts["doubtful"] += score.priority >= DOUBTFUL
-        self.counts["passed"] += bool(score.passed)
         self.counts["uncalibrated"] += bool(score.explanation.get("uncalibrated"))
-        self.total_score += score.score or 0.0
+        values = {name: score.metrics.get(name) for name in self.averaged}
+        for name, value in {**values, "mean_score": score.score, "pass_rate": score.passed}.items():
+            if value is not None:
+                self.totals[name] += value
+                self.measured[name] += 1
 
     def summary(self) -> dict[str, Any]:
-        scored = self.counts["results"] - self.counts["unscored"]
-        names = ("results", "unscored", "flagged", "doubtful", "uncalibrated")
+        means = {name: self.totals[name] / count for name, count in self.measured.items()}
+        names = ("results", "unscored", "undecided", "flagged", "doubtful", "uncalibrated")
         return {
             **{name: self.counts[name] for name in names},
-            "mean_score": self.total_score / scored if scored else None,
-            "pass_rate": self.counts["passed"] / scored if scored else None,
+            **{name: means.pop(name, None) for name in ("mean_score", "pass_rate")},
+            "metrics": means,
         }
 
 
@@ -60,23 +72,19 @@ def score_file(
     config: ScoringConfig,
     options: ReadOptions,
     processes: int | None = None,
+    functions: Functions | None = None,
     progress: Progress = SILENT,
 ) -> dict[str, Any]:
     """Writes a result row for each row of `source`, in order, or leaves `out` as it was."""
-    format_of(out)
-    if out.is_dir():
-        raise UserError(f"{out} is a folder. Give --out the name of a file.")
-    if out.exists() and source.exists() and out.samefile(source):
-        raise UserError(f"--out would overwrite {source}, the file to be scored.")
+    _check_out(source, out)
     llm = _llm(config)
     reading = read_rows(source, purpose=Purpose.RUN, options=replace(options, repeated_ids=True))
     for message in (*reading.notes, *(f"Skipped {problem}" for problem in reading.skipped)):
         progress.warn(message)
-    progress.stage("Scoring", len(reading))
-    tally = Tally()
+    _check_columns(reading, config.metric_columns)
 
     def results() -> Iterator[dict[str, Any]]:
-        rows, ahead = tee(reading)
+        rows, ahead = tee(with_values(row, functions or {}) for row in reading)
         count = 1 if llm else processes or _processes(reading, config)
         scores = _scores(map(_case, ahead), config, count, llm)
         for row, score in zip(rows, scores, strict=True):
@@ -85,10 +93,36 @@ def score_file(
             yield _result(row, score, with_run=len(reading.runs) > 1)
 
     try:
+        config = replace(config, metric_columns=(*config.metric_columns, *(functions or ())))
+        config = _resolved(config, reading)
+        tally = Tally(("groundedness", *config.metric_columns))
+        progress.stage("Scoring", len(reading))
         write_rows(out, results())
     except ScoringError as error:
         raise UserError(str(error)) from error
-    return {"out": str(out), **tally.summary(), "skipped": len(reading.skipped)}
+    meaning = {"meaning": config.meaning, "meaning_missing": config.meaning_missing or None}
+    return {"out": str(out), **tally.summary(), **meaning, "skipped": len(reading.skipped)}
+
+
+def _check_out(source: Path, out: Path) -> None:
+    format_of(out)
+    if out.is_dir():
+        raise UserError(f"{out} is a folder. Give --out the name of a file.")
+    if out.exists() and source.exists() and out.samefile(source):
+        raise UserError(f"--out would overwrite {source}, the file to be scored.")
+
+
+def _check_columns(reading: Reading[InputRow], names: tuple[str, ...]) -> None:
+    for name in names:
+        if all(as_number(_columns(row).get(name)) is None for row in reading):
+            raise UserError(f"No row has a number in a column {name!r}.")
+
+
+def _resolved(config: ScoringConfig, reading: Reading[InputRow]) -> ScoringConfig:
+    scorer = Scorer(config)
+    if scorer.wants_meaning == OFF or all(row.choices and not row.contexts for row in reading):
+        return replace(config, meaning=OFF)
+    return scorer.resolved()
 
 
 def _llm(config: ScoringConfig) -> Callable[..., Any] | None:
@@ -110,10 +144,10 @@ def _scores(
 
 
 def _processes(reading: Reading[InputRow], config: ScoringConfig) -> int:
-    """An encoder fills every core by itself."""
+    """A model fills every core by itself."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
     worthwhile = min(cores or 1, _MOST_PROCESSES, len(reading) // _ROWS_PER_PROCESS)
-    if worthwhile < 2:
+    if worthwhile < 2 or config.meaning != OFF:
         return 1
     if config.similarity == "lexical" or config.profile == "multiple_choice":
         return worthwhile
@@ -131,7 +165,14 @@ def _case(row: InputRow) -> Case:
         choices=row.choices,
         facts=row.facts,
         profile=str(row.metadata.get("scoring_profile") or ""),
+        messages=row.messages,
+        contexts=row.contexts,
+        columns=_columns(row),
     )
+
+
+def _columns(row: InputRow) -> dict[str, Any]:
+    return {**row.extra, **row.metadata}
 
 
 def _result(row: InputRow, score: Score, *, with_run: bool) -> dict[str, Any]:
@@ -148,7 +189,8 @@ def _result(row: InputRow, score: Score, *, with_run: bool) -> dict[str, Any]:
         "category": row.category,
         "subcategory": row.subcategory,
         "capability": row.capability,
-        "metadata": {**row.extra, **row.metadata},
+        "metadata": _columns(row),
+        **{name: list(value) for name in _WHERE_GIVEN if (value := getattr(row, name))},
         "response": row.response,
         "status": row.status,
         **result_fields(score),

@@ -38,6 +38,8 @@ _NAMES = {
         "system_answer response_text output_text generated_text completion generation output "
         "predicted pred actual reply responses predictions model_outputs"
     ),
+    "messages": ("messages"),
+    "contexts": ("contexts"),
     "metadata": ("metadata additional_metadata meta"),
 }
 # These as often hold a grade or an explanation, so they count only beside options.

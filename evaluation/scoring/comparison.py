@@ -4,7 +4,7 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from . import facts
-from .cleaning import without_reasoning
+from .cleaning import answer_bounds, without_reasoning
 from .guards import Conflict, conflict
 from .guards.lookalikes import other_surname
 from .lazy import lazy
@@ -14,7 +14,7 @@ from .matching.match import Match, matches
 from .matching.refusals import declines
 from .settings import Settings
 from .text import Text, text_of
-from .types import Case
+from .types import Case, Grounded
 
 if TYPE_CHECKING:
     from .choices import Pick
@@ -42,6 +42,10 @@ class Comparison:
         self.similarity: float | None = None
         self.bertscore: tuple[float, float, float] | None = None
         self.p_correct = 0.0
+        self.meaning = ""  # the entailment model, where one is on and can read this row
+        self.was_read = False
+        self.points: list[dict[str, Any]] | None = None
+        self.grounded: Grounded | None = None
 
     def metric(self, name: str) -> float:
         return self.metrics.get(name) or 0.0
@@ -49,6 +53,16 @@ class Comparison:
     @lazy
     def question(self) -> Text:
         return text_of(self.case.input_text)
+
+    @property
+    def has_passages(self) -> bool:
+        return self.case.response is not None and any(map(str.strip, self.case.contexts))
+
+    @property
+    def offset(self) -> int:
+        """Where the answer starts in the response."""
+        response = self.case.response or ""
+        return max(0, response.find(self.answer.raw, answer_bounds(response)[0]))
 
     @lazy
     def exact(self) -> Text | None:
@@ -75,6 +89,11 @@ class Comparison:
         if not self.wrong or self.equals_wrong or self.exact or self.keys or not self.answer.tokens:
             return self.equals_wrong
         return closer_wrong_answer(self.match.answer, self.references, self.wrong)
+
+    @property
+    def is_known_wrong(self) -> bool:
+        """Words can be overruled, once the answer has been read."""
+        return bool(self.known_wrong) and self.p_correct < 0.5
 
     @lazy
     def pick(self) -> "Pick":

@@ -31,6 +31,8 @@ class ScoringConfig(Settings):
         _one_of("similarity back end", self.similarity, BACK_ENDS)
         for name in self.extra_metrics:
             _one_of("metric", name, tuple(METRICS))
+        if taken := sorted({*METRICS, "score", "p_correct"}.intersection(self.metric_columns)):
+            raise ScoringError(f"CapBench has its own {taken[0]}. Rename that column.")
         if "bertscore" in self.extra_metrics and self.similarity in ("lexical", "openai"):
             raise ScoringError(
                 "BERTScore needs a vector for each token: "

@@ -1,46 +1,33 @@
 """From a profile's assessment to the whole score: verdict, priority, flags and explanation."""
 
+from collections.abc import Iterable
 from typing import Any
 
 from .comparison import Comparison
 from .flags import FLAGS
-from .flags.base import Outcome
+from .flags.base import Flag, Outcome, shortened
 from .matching.terms import is_number
 from .profiles import PROFILES
 from .profiles.base import Assessment, Profile
-from .types import Score
+from .types import NO_REFERENCE, SUREST, Score
 
-_QUOTED = 200  # characters of a reference; explanations are stored for every result
+_UNKNOWN, _DECLINED = 0.5, 0.6  # an open task's priority, where passages cannot tell
 
 
 def conclude(comparison: Comparison, profile: Profile, found: Assessment, encoder: str) -> Score:
     metrics = {**comparison.metrics, **found.metrics}
     if found.score is None:
-        blank: dict[str, Any] = {
-            "reference": "",
-            "read": "",
-            "encoder": None,
-            "threshold": None,
-            "flags": {},
-        }
-        return Score(
-            profile.name,
-            None,
-            None,
-            None,
-            0.0,
-            metrics,
-            explanation={**blank, "notes": list(found.notes), **found.details},
-        )
+        explanation = _explanation(comparison, found.notes) | found.details
+        return Score(profile.name, None, None, None, 0.0, metrics, explanation=explanation)
     outcome = _outcome(comparison, profile, round(found.score, 6), found.p_correct)
-    reasons = _reasons(outcome)
-    explanation: dict[str, Any] = {
-        "reference": _shortened(_reference(comparison)),
+    reasons = _reasons(outcome, FLAGS.values())
+    explanation = {
+        **_explanation(comparison, [*found.notes, *_notes(outcome)]),
+        "reference": shortened(_reference(comparison)),
         "read": found.read or _read(comparison),
         "encoder": encoder if profile.needs_encoder else None,
         "threshold": outcome.pass_mark,
         "flags": reasons,
-        "notes": [*found.notes, *_notes(outcome)],
         **found.details,
     }
     if comparison.is_passage and found.p_correct is None:
@@ -58,14 +45,44 @@ def conclude(comparison: Comparison, profile: Profile, found: Assessment, encode
     )
 
 
+def conclude_open(comparison: Comparison) -> Score:
+    """With no reference there is no verdict, and `priority` is the chance of a wrong answer."""
+    chance: float | None = None
+    priority = _DECLINED if comparison.declines else _UNKNOWN
+    if not comparison.answer.tokens:
+        chance, priority = round(1 - SUREST, 4), SUREST
+    elif comparison.grounded and comparison.grounded.claims:
+        chance, priority = comparison.p_correct, round(1 - comparison.p_correct, 4)
+    outcome = Outcome(comparison, NO_REFERENCE, 0.0, 0.0, False, 1 - priority, priority)
+    reasons = _reasons(outcome, [flag for flag in FLAGS.values() if flag.on_open_tasks])
+    explanation = _explanation(comparison, ["The task has no reference."]) | {"flags": reasons}
+    metrics, flags = comparison.metrics, tuple(reasons)
+    return Score(NO_REFERENCE, None, None, chance, priority, metrics, None, flags, explanation)
+
+
+def _explanation(comparison: Comparison, notes: Iterable[str]) -> dict[str, Any]:
+    found: dict[str, Any] = {"reference": "", "read": "", "encoder": None, "threshold": None}
+    found |= {"flags": {}, "notes": list(notes)}
+    if comparison.was_read:
+        found["meaning"] = comparison.meaning
+    elif missing := comparison.config.meaning_missing:
+        found["meaning"] = "off"
+        found["notes"].append(f"It was scored by words alone: {missing} could not be had.")
+    if comparison.points is not None:
+        found["points"] = comparison.points
+    if comparison.grounded:
+        found["grounding"] = comparison.grounded.sentences
+    return found
+
+
 def _outcome(
     comparison: Comparison, profile: Profile, score: float, chance: float | None
 ) -> Outcome:
     threshold = comparison.config.threshold
     mark = profile.pass_mark if threshold is None or profile.binary else threshold
-    barred = not comparison.answer.tokens or comparison.known_wrong or _lacks_recall(comparison)
+    barred = not comparison.answer.tokens or comparison.is_known_wrong or _lacks_recall(comparison)
     passed = comparison.accepted or (score >= mark and not barred)
-    if chance is None or comparison.accepted or comparison.known_wrong:
+    if chance is None or comparison.accepted or comparison.is_known_wrong:
         chance = comparison.p_correct
     chance = round(chance, 4)
     priority = round(1 - chance if passed else chance, 4)
@@ -79,9 +96,9 @@ def _lacks_recall(comparison: Comparison) -> bool:
     return comparison.metric("recall_over_words") < least
 
 
-def _reasons(outcome: Outcome) -> dict[str, str]:
+def _reasons(outcome: Outcome, flags: Iterable[Flag]) -> dict[str, str]:
     reasons: dict[str, str] = {}
-    for flag in sorted(FLAGS.values(), key=lambda flag: flag.last_resort):
+    for flag in sorted(flags, key=lambda flag: flag.last_resort):
         if not (flag.last_resort and reasons) and (reason := flag.check(outcome)):
             reasons[flag.name] = reason
     return reasons
@@ -122,10 +139,10 @@ def _notes(outcome: Outcome) -> list[str]:
     comparison, notes = outcome.comparison, []
     named = comparison.case.profile
     if named and named not in PROFILES and comparison.config.profile == "source_preserved":
-        notes.append(f"The task names the profile “{_shortened(named)}”, which does not exist.")
-    if wrong := comparison.known_wrong:
+        notes.append(f"The task names the profile “{shortened(named)}”, which does not exist.")
+    if (wrong := comparison.known_wrong) and comparison.is_known_wrong:
         how = "equals" if comparison.equals_wrong else "is closest to"
-        notes.append(f"It {how} the known wrong answer “{_shortened(wrong.raw)}”.")
+        notes.append(f"It {how} the known wrong answer “{shortened(wrong.raw)}”.")
     if _lacks_recall(comparison):
         notes.append(
             f"Its word recall is under the least accepted, {comparison.config.min_recall}."
@@ -133,7 +150,3 @@ def _notes(outcome: Outcome) -> list[str]:
     if comparison.accepted and outcome.score < outcome.pass_mark:
         notes.append("It passes because it equals an accepted answer.")
     return notes
-
-
-def _shortened(text: str) -> str:
-    return text if len(text) <= _QUOTED else text[: _QUOTED - 1] + "…"

@@ -2,11 +2,13 @@
 
 import json
 from collections.abc import Callable, Iterable, Mapping
+from dataclasses import replace
 from pathlib import Path
 from typing import Any
 
 from .columns import fields_of
 from .config import ScoringConfig
+from .metrics.given import as_number
 from .scorer import Scorer
 from .types import Case, Score, ScoringError
 
@@ -19,6 +21,8 @@ def score(
     llm: Callable[..., Any] | None = None,
     columns: Mapping[str, str] | None = None,
     explain: bool = False,
+    logs: bool = False,
+    functions: Mapping[str, Callable[[Any], Any]] | None = None,
     **config: Any,
 ) -> Any:
     """Scores a list of dicts or a DataFrame, and returns the same with the score's fields added.
@@ -28,14 +32,19 @@ def score(
     True
 
     `columns` maps a field to a column with an unusual name, and `explain` adds `explanation`.
+    With `logs`, a row may lack a reference. Each of `functions` makes a metric of a row.
     Any other keyword is a field of ScoringConfig.
     """
-    scorer = Scorer(ScoringConfig.from_env(**config), cache_dir=cache_dir, encoder=encoder, llm=llm)
+    settings, functions = ScoringConfig.from_env(**config), functions or {}
+    settings = replace(settings, metric_columns=(*settings.metric_columns, *functions))
+    scorer = Scorer(settings, cache_dir=cache_dir, encoder=encoder, llm=llm)
     is_frame = hasattr(rows, "columns") and hasattr(rows, "to_dict")
     if isinstance(rows, (Mapping, str)) or not hasattr(rows, "__iter__"):
         raise ScoringError("Pass a list of rows, each a dict, or a DataFrame.")
     records = rows.to_dict("records") if is_frame else list(rows)
-    cases = [_case(row, number, columns or {}) for number, row in enumerate(records, 1)]
+    cases = [_case(row, number, columns or {}, logs) for number, row in enumerate(records, 1)]
+    _check_columns(cases, [name for name in settings.metric_columns if name not in functions])
+    cases = [_with_values(case, functions) for case in cases]
     added = [
         result_fields(result) | ({"explanation": dict(result.explanation)} if explain else {})
         for result in scorer.score(cases)
@@ -59,36 +68,73 @@ def result_fields(score: Score) -> dict[str, Any]:
     }
 
 
-def _case(row: Any, number: int, columns: Mapping[str, str]) -> Case:
+def _case(row: Any, number: int, columns: Mapping[str, str], logs: bool) -> Case:
     if not isinstance(row, Mapping):
         raise ScoringError(f"Row {number} is a {type(row).__name__}, not a dict.")
-    given = fields_of(row, number, columns)
+    given = _with_chat(fields_of(row, number, columns))
     if "response" not in given:
         raise ScoringError(
             f"Row {number} has no response among {', '.join(map(str, row))}. "
             'Name its column: columns={"response": "..."}.'
         )
     choices = _choices(given.get("choices"))
-    accepted = _list(given.get("expected_output"), parse=False) + _list(given.get("references"))
-    if choices and _is_index(given.get("expected_output"), choices):
-        accepted = (chr(ord("A") + int(given["expected_output"])), *accepted[1:])
+    accepted = _accepted(given, choices)
     facts = "<AND>".join(_list(given.get("facts"), parse=False))
-    if not accepted and not facts:
+    if not (accepted or facts or logs):
         raise ScoringError(
-            f"Row {number} has no reference: give `expected_output` or `references`."
+            f"Row {number} has no reference: give `expected_output` or `references`, "
+            "or pass logs=True."
         )
-    metadata = given.get("metadata")
-    named = metadata.get("scoring_profile") if isinstance(metadata, Mapping) else None
+    others = {**row, **given["metadata"]} if isinstance(given.get("metadata"), Mapping) else row
     return Case(
         input_text=_text(given.get("input_text")) or "",
         response=_text(given["response"]),
-        expected_output=accepted[0] if accepted else "",
+        expected_output="".join(accepted[:1]),
         references=accepted[1:],
         incorrect_references=_list(given.get("incorrect_references")),
         choices=choices,
         facts=facts,
-        profile=_text(named) or _text(row.get("scoring_profile")) or "",
+        profile=_text(others.get("scoring_profile")) or "",
+        messages=given["messages"],
+        contexts=_list(given.get("contexts")),
+        columns=others,
     )
+
+
+def _accepted(given: Mapping[str, Any], choices: tuple[str, ...]) -> tuple[str, ...]:
+    accepted = _list(given.get("expected_output"), parse=False) + _list(given.get("references"))
+    if choices and _is_index(given.get("expected_output"), choices):
+        return chr(ord("A") + int(given["expected_output"])), *accepted[1:]
+    return accepted
+
+
+def _with_chat(given: dict[str, Any]) -> dict[str, Any]:
+    """The user's last turn is the question, and a reply after it the response."""
+    chat = given.get("messages")
+    chat = _parsed(chat) if isinstance(chat, str) else chat
+    turns = [
+        {**turn, "content": "\n".join(_list(turn.get("content"), parse=False))}
+        for turn in (chat if isinstance(chat, Iterable) else ())
+        if isinstance(turn, Mapping)
+    ]
+    asked = max((at + 1 for at, turn in enumerate(turns) if turn.get("role") == "user"), default=0)
+    found = {"input_text": turns[asked - 1]["content"]} if asked else {}
+    if turns and turns[-1].get("role") == "assistant":
+        found["response"] = turns[-1]["content"]
+    return {**found, **given, "messages": tuple(turns[:asked])}
+
+
+def _with_values(case: Case, functions: Mapping[str, Callable[[Any], Any]]) -> Case:
+    if not functions or case.response is None:
+        return case
+    values = {name: function(case.columns) for name, function in functions.items()}
+    return replace(case, columns={**case.columns, **values})
+
+
+def _check_columns(cases: list[Case], names: list[str]) -> None:
+    for name in names:
+        if cases and all(as_number(case.columns.get(name)) is None for case in cases):
+            raise ScoringError(f"No row has a number in a column {name!r}.")
 
 
 def _text(value: Any) -> str | None:
@@ -104,9 +150,10 @@ def _list(value: Any, *, parse: bool = True) -> tuple[str, ...]:
     if parse and isinstance(value, str) and value.lstrip().startswith("["):
         value = _parsed(value)
     if isinstance(value, Mapping):  # SQuAD's {"text": [...]}, TriviaQA's {"value", "aliases"}
-        return tuple(t for key in ("value", "text", "aliases") for t in _list(value.get(key)))
-    items = value if isinstance(value, Iterable) and not isinstance(value, str) else [value]
-    return tuple(text for text in map(_text, items) if text and text.strip())
+        value = [value.get(key) for key in ("value", "text", "aliases", "content", "page_content")]
+    if isinstance(value, Iterable) and not isinstance(value, str):
+        return tuple(text for item in value for text in _list(item, parse=False))
+    return (text,) if (text := _text(value)) and text.strip() else ()
 
 
 def _parsed(cell: str) -> Any:

@@ -1,35 +1,49 @@
 """Runs cases through the metrics, a profile and the flags, a chunk at a time."""
 
+import logging
 from collections.abc import Callable, Iterable, Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack
+from contextlib import ExitStack, closing
 from dataclasses import replace
+from functools import cached_property
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from .comparison import Comparison
 from .config import ScoringConfig
 from .encoders import encoder_name, lexical
+from .entailment import DEFAULT_MODEL, GO_ON, OFF, can_read, model_name
 from .metrics import METRICS
-from .outcomes import conclude
+from .metrics.given import given_metrics
+from .outcomes import conclude, conclude_open
 from .profiles import profile_for
-from .profiles.base import Assessment, Profile, unscored
-from .types import Case, Score
+from .profiles.base import Profile, unscored
+from .types import Case, Score, ScoringError
 
-if TYPE_CHECKING:
+if TYPE_CHECKING:  # numpy waits until something is scored
     import numpy as np
 
+    from .calibration.estimating import Estimator
     from .encoders.semantics import Semantics
 
 _CHUNK_ROWS = 512
 _CHUNK_CHARACTERS = 400_000
 _LLM_CALLS = 8  # at a time
+log = logging.getLogger(__name__)
 
 
 class _Row(NamedTuple):
     comparison: Comparison
     profile: Profile
     obstacle: str  # why it cannot be scored, if it cannot
+
+
+class _Chunk(NamedTuple):
+    """Under way: the models work on it while the chunk before it is finished and used."""
+
+    rows: list[_Row]
+    table: "np.ndarray"
+    embedding: Callable[[], None] | None
 
 
 class Scorer:
@@ -47,7 +61,7 @@ class Scorer:
         encoder: Callable[..., Any] | None = None,
         llm: Callable[..., Any] | None = None,
     ) -> None:
-        from .calibration.model import Model  # numpy waits until something is scored
+        from .calibration.model import Model
 
         self.config = config = config or ScoringConfig()
         self.encoder_name = (
@@ -59,87 +73,128 @@ class Scorer:
         self._encoder, self._llm = encoder, llm
         self._model = Model(config.weights)
         self._embeds = encoder is not None or config.similarity != "lexical"
+        self.wants_meaning = model_name(config.meaning, by_default=self._embeds and not encoder)
         self._metrics = {
             *config.extra_metrics,
             *(["fmeval"] if config.min_recall is not None else []),
         }
 
     def resolved(self) -> ScoringConfig:
-        """The configuration to store with the scores: it names the entailment model, or "off"."""
-        return replace(self.config, meaning="off")
+        """The configuration to store with the scores: it names the entailment model, or "off".
+
+        This may download the model. Multiple choice never needs it.
+        """
+        return self._resolved
 
     def features(self, cases: Iterable[Case]) -> "np.ndarray":
         """One row for each case, under `calibration.COLUMNS`: what a refit is fitted on."""
-        from .calibration import features
+        from .calibration.estimating import table_of
 
-        return features(cases)
+        return table_of(list(map(self._comparison, cases)), self._cache_dir)
 
     def score(self, cases: Iterable[Case]) -> Iterator[Score]:
         """One score for each case, in order. Cases are read at most two chunks ahead."""
-        with ExitStack() as stack:
-            semantics: Semantics | None = None
-            waiting: tuple[list[_Row], Callable[[], None] | None] = [], None
-            for chunk in chunks(cases):
-                rows = [self._row(case) for case in chunk]
-                wanted = [
-                    c for c, profile, obstacle in rows if profile.needs_encoder and not obstacle
-                ]
-                embedding = None
-                if wanted and self._embeds:
-                    semantics = semantics or self._open_semantics(stack)
-                    embedding = semantics.start(wanted)
-                # The encoder goes on with this chunk while the last one is finished and used.
-                yield from self._finish(*waiting)
-                self._estimate(rows)
-                waiting = rows, embedding
-            yield from self._finish(*waiting)
+        from .calibration.estimating import Estimator
 
-    def _open_semantics(self, stack: ExitStack) -> "Semantics":
+        with ExitStack() as stack:
+            estimator = stack.enter_context(closing(Estimator(self._cache_dir)))
+            semantics: Semantics | None = None
+            waiting: _Chunk | None = None
+            for chunk in chunks(cases):
+                rows, embedding = list(map(self._row, chunk)), None
+                if wanted := [row.comparison for row in rows if self._is_embedded(row)]:
+                    semantics = semantics or stack.enter_context(closing(self._semantics()))
+                    embedding = semantics.start(wanted)
+                table = estimator.start([row.comparison for row in rows])
+                if waiting:
+                    yield from self._finish(waiting, estimator)
+                waiting = _Chunk(rows, table, embedding)
+            if waiting:
+                yield from self._finish(waiting, estimator)
+
+    @cached_property
+    def _resolved(self) -> ScoringConfig:
+        if (model := self.wants_meaning) != OFF:
+            from .entailment.reader import fetch
+
+            try:
+                fetch(model)
+            except ScoringError as error:
+                if model != DEFAULT_MODEL or self.config.meaning == model:
+                    raise  # a model that was asked for by name is never swapped
+                cause = str(error).removesuffix(GO_ON).strip()
+                log.warning("Scoring by words alone, without reading meaning. %s", cause)
+                return replace(self.config, meaning=OFF, meaning_missing=model)
+        return replace(self.config, meaning=model)
+
+    def _semantics(self) -> "Semantics":
         from .encoders.semantics import Semantics
 
-        semantics = Semantics(self.config, self._cache_dir, self._encoder)
-        stack.callback(semantics.close)
-        return semantics
+        return Semantics(self.config, self._cache_dir, self._encoder)
+
+    def _comparison(self, case: Case) -> Comparison:
+        needs_none = case.response is None or (case.choices and not case.contexts)
+        config = self.config if needs_none or self.wants_meaning == OFF else self._resolved
+        comparison = Comparison(case, config, self._llm)
+        if config is not self.config and can_read(config.meaning, case):
+            comparison.meaning = config.meaning
+        return comparison
 
     def _row(self, case: Case) -> _Row:
-        comparison = Comparison(case, self.config, self._llm)
+        comparison = self._comparison(case)
         profile, obstacle = profile_for(comparison), ""
         if case.response is None:
             obstacle = "The model gave no answer."
-        elif not comparison.references:
-            obstacle = "The task has no reference."
-        elif profile.needs_llm and self._llm is None:
+        elif profile.needs_llm and self._llm is None and comparison.references:
             obstacle = f"The profile {profile.name} needs an LLM, and none was given."
         return _Row(comparison, profile, obstacle)
 
-    def _estimate(self, rows: list[_Row]) -> None:
-        from .calibration.table import as_table, row_of
+    def _is_embedded(self, row: _Row) -> bool:
+        if not self._embeds or row.obstacle or not row.comparison.references:
+            return False
+        profile = row.profile
+        return profile.blends_similarity if self.config.defer_similarity else profile.needs_encoder
 
-        comparisons = [row.comparison for row in rows if not row.obstacle]
-        chances = self._model.predict(as_table([row_of(each) for each in comparisons]))
-        for comparison, chance in zip(comparisons, chances.tolist(), strict=True):
-            comparison.p_correct = round(chance, 4)
-
-    def _finish(self, rows: list[_Row], embedding: Callable[[], None] | None) -> Iterator[Score]:
-        if embedding:
-            embedding()
-        if any(row.profile.needs_llm and not row.obstacle for row in rows):
+    def _finish(self, chunk: _Chunk, estimator: "Estimator") -> Iterator[Score]:
+        if chunk.embedding:
+            chunk.embedding()
+        estimated = self._estimated(chunk, estimator)
+        if any(row.profile.needs_llm and not row.obstacle for row in chunk.rows):
             pool = ThreadPoolExecutor(_LLM_CALLS, "assess")
             try:
-                yield from pool.map(self._score, rows)
+                yield from pool.map(self._score, estimated)
             finally:
                 pool.shutdown(cancel_futures=True)
         else:
-            yield from map(self._score, rows)
+            yield from map(self._score, estimated)
+
+    def _estimated(self, chunk: _Chunk, estimator: "Estimator") -> Iterator[_Row]:
+        for part in estimator.finish([row.comparison for row in chunk.rows], chunk.table):
+            rows, table = chunk.rows[part], chunk.table[part]
+            is_open = [not row.comparison.references for row in rows]
+            chances = self._model.predict(table)
+            if any(is_open):
+                chances[is_open] = self._model.open_chance(table[is_open])
+            for row, chance in zip(rows, chances.tolist(), strict=True):
+                row.comparison.p_correct = round(chance, 4)
+                yield row
 
     def _score(self, row: _Row) -> Score:
-        return conclude(row.comparison, row.profile, self._assess(row), self.encoder_name)
-
-    def _assess(self, row: _Row) -> Assessment:
         comparison, profile, obstacle = row
-        if obstacle:
+        if obstacle or not comparison.references:
             comparison.metrics = {name: None for name, metric in METRICS.items() if metric.main}
-            return unscored(obstacle)
+        else:
+            self._measure(comparison, profile)
+        if comparison.grounded:
+            comparison.metrics.update(METRICS["groundedness"].measure(comparison))
+        if self.config.metric_columns:
+            comparison.metrics.update(given_metrics(comparison))
+        if not (obstacle or comparison.references):
+            return conclude_open(comparison)
+        found = unscored(obstacle) if obstacle else profile.assess(comparison)
+        return conclude(comparison, profile, found, self.encoder_name)
+
+    def _measure(self, comparison: Comparison, profile: Profile) -> None:
         if profile.needs_encoder and not self._embeds:
             comparison.similarity = lexical.similarity(comparison.answer, comparison.references)
         extra = {
@@ -150,7 +205,6 @@ class Scorer:
         for metric in METRICS.values():
             if metric.main or metric.name in extra:
                 comparison.metrics.update(metric.measure(comparison))
-        return profile.assess(comparison)
 
 
 def chunks(cases: Iterable[Case]) -> Iterator[list[Case]]:
@@ -158,7 +212,7 @@ def chunks(cases: Iterable[Case]) -> Iterator[list[Case]]:
     characters = 0
     for case in cases:
         chunk.append(case)
-        characters += len(case.response or "") + len(case.expected_output)
+        characters += sum(map(len, (case.response or "", case.expected_output, *case.contexts)))
         if len(chunk) == _CHUNK_ROWS or characters >= _CHUNK_CHARACTERS:
             yield chunk
             chunk, characters = [], 0

@@ -14,6 +14,7 @@ class Settings:
     threshold: float | None = None  # replaces the pass mark of every profile that is not 0 or 1
     similarity: str = "onnx"
     model: str = ""  # empty: the back end's own default
+    defer_similarity: bool = False  # leaves it null wherever the score does not need it
     meaning: str = ""  # "off", "on" or an entailment model; empty: this machine's default
     meaning_missing: str = ""  # the model that was wanted, where scoring went on without it
     tolerance: float | None = None  # 0.01: a figure within 1% of the reference is right

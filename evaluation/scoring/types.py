@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 DOUBTFUL = 0.2  # the priority from which a result deserves a person's attention
+SUREST = 0.999  # no chance is higher, or lower than what this leaves
 NO_REFERENCE = "no_reference"  # the profile in an open task's score
 
 
@@ -28,6 +29,15 @@ class Case:
     contexts: tuple[str, ...] = ()  # the passages that were retrieved for this answer
     columns: Mapping[str, Any] = field(default_factory=dict)  # where `metric_columns` are found
 
+    @property
+    def conversation(self) -> str:
+        """All that was said before the answer, as text."""
+        if len(self.messages) < 2:
+            return self.input_text
+        return "\n".join(
+            f"{turn.get('role')}: {turn.get('content') or ''}" for turn in self.messages
+        )
+
 
 @dataclass(frozen=True, slots=True)
 class Score:
@@ -40,3 +50,14 @@ class Score:
     option: str | None = None
     flags: tuple[str, ...] = ()
     explanation: Mapping[str, Any] = field(default_factory=dict)  # plain JSON
+
+
+@dataclass(frozen=True, slots=True)
+class Grounded:
+    """An answer beside its passages."""
+
+    groundedness: float
+    claims: int
+    sentences: list[dict[str, Any]]  # as the explanation lists them
+    contradicted: list[str]  # the claims that a passage contradicts
+    unsupported: list[str]

@@ -8,9 +8,12 @@ from capbench_site.core.errors import UserError
 from capbench_site.running import commands
 from datasets.reading import add_read_arguments, read_options
 from evaluation.gates import add_floor_arguments, floor_of
+from evaluation.own_metrics import add_function_argument, functions_of
 from evaluation.score_file import score_file
 from evaluation.scores.arguments import add_scoring_arguments, scoring_settings
-from evaluation.scoring import ScoringConfig, ScoringError
+from evaluation.scoring import PROFILES, ScoringConfig, ScoringError
+
+RATES = ("pass_rate", "mean_score")
 
 
 class Command(commands.Command):
@@ -26,8 +29,9 @@ class Command(commands.Command):
             "--processes", type=int, help="default: one for each core, where no encoder is needed"
         )
         add_scoring_arguments(parser)
-        add_read_arguments(parser)
-        add_floor_arguments(parser, ("pass_rate", "mean_score"), "pass_rate")
+        add_function_argument(parser)
+        add_read_arguments(parser, answers=True)
+        add_floor_arguments(parser, None, "pass_rate; or mean_score, or a metric's name")
 
     def run(self, **options: Any) -> dict[str, Any]:
         floor = floor_of(options)
@@ -37,7 +41,11 @@ class Command(commands.Command):
             config = ScoringConfig.from_env(**scoring_settings(options))
         except ScoringError as error:
             raise UserError(str(error)) from error
-        if config.llm_model:
+        functions = functions_of(options)
+        figures = (*RATES, "groundedness", *config.metric_columns, *functions)
+        if floor and floor.figure not in (None, *figures):
+            raise UserError(f"Unknown figure {floor.figure!r}. Choose from: {', '.join(figures)}.")
+        if config.llm_model or PROFILES[config.profile].needs_llm:
             _set_up_endpoints(config)
         # Scoring makes many small objects and no cycles, so the collector would only lose time.
         gc.set_threshold(200_000, 20, 100)
@@ -47,11 +55,13 @@ class Command(commands.Command):
             config=config,
             options=read_options(options),
             processes=options["processes"],
+            functions=functions,
             progress=self.progress,
         )
         if floor:
             figure = floor.figure or "pass_rate"
-            gate = floor.judge(figure, outcome[figure], outcome["unscored"], outcome["results"])
+            value = outcome[figure] if figure in RATES else outcome["metrics"].get(figure)
+            gate = floor.judge(figure, value, outcome["unscored"], outcome["results"])
             outcome["gate"], self.status = gate, gate["status"]
         return outcome
 
@@ -64,10 +74,13 @@ class Command(commands.Command):
             )
         if outcome["unscored"]:
             lines.append(f"{outcome['unscored']:,} unscored, and left out of the rates.")
+        if outcome["undecided"]:
+            lines.append(f"{outcome['undecided']:,} with no reference, so with no verdict.")
+        lines += [f"Mean {name} {mean:.3f}." for name, mean in outcome["metrics"].items()]
         if outcome["uncalibrated"]:
             lines.append(
-                f"{outcome['uncalibrated']:,} have a passage as reference. There p_correct is "
-                "uncalibrated and overlap fails most right answers: use a judge and an audit."
+                f"{outcome['uncalibrated']:,} with a paragraph as reference. There p_correct is "
+                "uncalibrated, and the pass rate can be far off: check it with an audit."
             )
         if "gate" in outcome:
             lines.append(outcome["gate"]["reason"])

@@ -7,7 +7,7 @@ import numpy as np
 
 from ..types import ScoringError
 from .model import Model, Weights, as_features, sigmoid
-from .table import COLUMNS
+from .table import COLUMN, COLUMNS
 
 _STEPS = 50
 _LEVEL_EASE = 0.05  # how strict people are overall moves far more freely than any one feature
@@ -25,16 +25,11 @@ def fit(
     The correction is a logistic regression on the prior's logit and on every feature, held towards
     zero by `strength`, so a few labels change little. Guards and settled rows stay as they are.
     """
-    table, truth = as_features(features), np.asarray(labels, dtype=np.float64)
-    mass = np.ones(len(table)) if sample_weight is None else np.asarray(sample_weight, dtype=float)
-    if truth.shape != (len(table),) or mass.shape != truth.shape:
-        raise ScoringError("Give one label, and one sample weight, for each row of features.")
-    if not (np.isin(truth, (0, 1)).all() and np.isfinite(mass).all() and (mass > 0).all()):
-        raise ScoringError("Labels must be true or false, and sample weights above 0.")
+    table, truth, mass = _checked(features, labels, sample_weight)
     if not strength > 0:
         raise ScoringError("strength must be above 0.")
     prior = {"refit": {"bias": 0.0, "slope": 1.0, "weights": {}}, **(prior or {})}
-    used = table[:, COLUMNS.index("settled")] < 0
+    used = table[:, COLUMN["settled"]] < 0
     if not used.any():
         return dict(prior)
     table, truth, mass = table[used], truth[used], mass[used] / mass[used].mean()
@@ -47,7 +42,19 @@ def fit(
     penalty[:2] *= _LEVEL_EASE
     level, *scaled = logistic(design, truth, penalty, offset=logits, mass=mass)
     steps = np.array(scaled) / spread
-    return {**prior, "refit": _composed(prior["refit"], level - steps @ centre, steps)}
+    refit = _composed(prior["refit"], level - steps @ centre, steps)
+    read = bool(prior["refit"].get("read") or table[:, COLUMN["read"]].any())
+    return {**prior, "refit": {**refit, "read": read}}
+
+
+def _checked(features: Any, labels: Any, masses: Any) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
+    table, truth = as_features(features), np.asarray(labels, dtype=np.float64)
+    mass = np.ones(len(table)) if masses is None else np.asarray(masses, dtype=float)
+    if truth.shape != (len(table),) or mass.shape != truth.shape:
+        raise ScoringError("Give one label, and one sample weight, for each row of features.")
+    if not (np.isin(truth, (0, 1)).all() and np.isfinite(mass).all() and (mass > 0).all()):
+        raise ScoringError("Labels must be true or false, and sample weights above 0.")
+    return table, truth, mass
 
 
 def logistic(

@@ -1,12 +1,14 @@
-"""Evaluates weights: a linear model plus trees for short references, a linear one for passages.
-
-Weights are plain JSON that names the columns it reads:
+"""Evaluates weights. They are plain JSON that names the columns it reads:
 
     {"trees": {"bias": 0.8, "weights": {"recall": 1.1}, "nodes": [["recall", 0.5, LOW, HIGH], ...]},
-     "passage": {"bias": -3.1, "weights": {"coverage": 4.2}},
-     "refit": {"bias": 0.1, "slope": 0.9, "weights": {...}}}
+     "passage": LINEAR,
+     "meaning": {"name": LINEAR, "sentence": LINEAR, "contrast": LINEAR, "paragraph": LINEAR},
+     "grounding": {"unread": LINEAR, "read": LINEAR, "open": LINEAR},
+     "refit": LINEAR}
 
-A leaf is a number. A part left out is the shipped one, so a refit stores only its correction.
+`trees` and `passage` give a logit by words; a leaf is a number. Each later part corrects the logit
+before it, and LINEAR is {"bias": 0.1, "slope": 0.9, "weights": {"coverage": 4.2}}. A part left out
+is the shipped one, so a refit stores only its correction.
 """
 
 import json
@@ -17,12 +19,13 @@ from typing import Any
 
 import numpy as np
 
-from ..types import ScoringError
-from .table import COLUMNS, SUREST
+from ..types import SUREST, ScoringError
+from .table import COLUMN, COLUMNS
 
 Weights = Mapping[str, Any]
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
-_COLUMN = {name: place for place, name in enumerate(COLUMNS)}
+_PARTS = ("trees", "passage", "meaning", "grounding", "refit")
+_UNCHANGED: Weights = {"bias": 0.0, "weights": {}}
 _ROWS = 512  # at a time; the walk holds rows × trees numbers
 
 
@@ -38,29 +41,74 @@ def predict(weights: Weights | None, features: np.ndarray) -> np.ndarray:
 class Model:
     def __init__(self, weights: Weights | None) -> None:
         try:
-            given = dict(weights or {})
-            if weights is not None and not given.keys() & {"trees", "passage", "refit"}:
+            if weights is not None and not weights.keys() & set(_PARTS):
                 raise KeyError("refit")
-            forest, passage = _shipped()
-            self._forest = _Forest(given["trees"]) if "trees" in given else forest
-            self._passage = _Linear(given["passage"]) if "passage" in given else passage
-            refit = given.get("refit", {"bias": 0.0, "weights": {}})
-            self._refit, self._slope = _Linear(refit), float(refit.get("slope", 1.0))
+            shipped, forest = _shipped()
+            parts = {"meaning": {}, "grounding": {}, **shipped, **(weights or {})}
+            self._forest = _Forest(weights["trees"]) if weights and "trees" in weights else forest
+            self._passage = _Linear(parts["passage"])
+            self._meaning = {
+                COLUMN[f"read_{kind}"]: _Linear(part) for kind, part in parts["meaning"].items()
+            }
+            self._unread, self._read, self._open = (
+                _Linear(parts["grounding"].get(name, _UNCHANGED))
+                for name in ("unread", "read", "open")
+            )
+            refit = parts.get("refit", _UNCHANGED)
+            # A refit that saw no readings corrects words, and would spoil the rows that are read.
+            self._refit, self._refits_read = _Linear(refit), bool(refit.get("read"))
         except (AttributeError, KeyError, TypeError, ValueError) as error:
             raise ScoringError(
                 f"These are not weights that this version can read ({error}). Fit them again."
             ) from error
 
-    def logits(self, features: np.ndarray) -> np.ndarray:
-        share = features[:, _COLUMN["passage"]]
-        base = (1 - share) * self._forest(features) + share * self._passage(features)
-        return self._slope * base + self._refit(features)
-
     def predict(self, features: np.ndarray) -> np.ndarray:
         features = as_features(features)
-        settled, ceiling = features[:, _COLUMN["settled"]], features[:, _COLUMN["ceiling"]]
-        chance = np.minimum(sigmoid(self.logits(features)), ceiling).clip(1 - SUREST, SUREST)
-        return np.where(settled >= 0, settled, chance)
+        return chances(self.logits(features), features)
+
+    def open_chance(self, features: np.ndarray) -> np.ndarray:
+        """With no reference: from groundedness alone."""
+        return sigmoid(self._open(features))
+
+    def logits(self, features: np.ndarray) -> np.ndarray:
+        logits = self.by_passages(self.by_meaning(self.by_words(features), features), features)
+        refitted = self._refit.slope * logits + self._refit(features)
+        return np.where(self._refits_read | (features[:, COLUMN["read"]] == 0), refitted, logits)
+
+    def by_words(self, features: np.ndarray) -> np.ndarray:
+        share = features[:, COLUMN["passage"]]
+        return (1 - share) * self._forest(features) + share * self._passage(features)
+
+    def by_meaning(self, logits: np.ndarray, features: np.ndarray) -> np.ndarray:
+        for column, part in self._meaning.items():
+            if (rows := features[:, column] == 1).any():
+                logits = np.where(rows, part.slope * tempered(logits) + part(features), logits)
+        return logits
+
+    def by_passages(self, logits: np.ndarray, features: np.ndarray) -> np.ndarray:
+        if not (share := grounding_share(features)).any():
+            return logits
+        read = features[:, COLUMN["read"]] == 1
+        return logits + share * np.where(read, self._read(features), self._unread(features))
+
+
+def tempered(logits: np.ndarray) -> np.ndarray:
+    """Outside trivia, words are surer than they should be."""
+    return logits.clip(-4, 4)
+
+
+def grounding_share(features: np.ndarray) -> np.ndarray:
+    """The shorter the reference, the more it says by itself."""
+    return features[:, COLUMN["has_passages"]] * (0.3 + 0.7 * features[:, COLUMN["passage"]])
+
+
+def chances(logits: np.ndarray, features: np.ndarray) -> np.ndarray:
+    """Rules have the last word: they settle some rows, and put a ceiling on others."""
+    settled, read, own, guards = (
+        features[:, COLUMN[name]] for name in ("settled", "read", "read_ceiling", "ceiling")
+    )
+    capped = np.minimum(sigmoid(logits), np.where(read == 1, own, guards))
+    return np.where(settled >= 0, settled, capped.clip(1 - SUREST, SUREST))
 
 
 def as_features(features: Any) -> np.ndarray:
@@ -76,11 +124,11 @@ def sigmoid(logits: np.ndarray) -> np.ndarray:
 
 class _Linear:
     def __init__(self, part: Weights) -> None:
-        self._bias = float(part["bias"])
+        self._bias, self.slope = float(part["bias"]), float(part.get("slope", 1.0))
         self._weights = np.zeros(len(COLUMNS))
         for name, weight in part["weights"].items():
-            self._weights[_COLUMN[name]] = float(weight)
-        if not np.isfinite(self._weights.sum() + self._bias):
+            self._weights[COLUMN[name]] = float(weight)
+        if not np.isfinite(self._weights.sum() + self._bias + self.slope):
             raise ValueError("a weight is not finite")
 
     def __call__(self, features: np.ndarray) -> np.ndarray:
@@ -105,7 +153,7 @@ class _Forest:
         else:
             name, cut, low, high = tree
             left, right = self._add(low, nodes, depth + 1), self._add(high, nodes, depth + 1)
-            nodes.append((_COLUMN[name], float(cut), left, right, 0.0))
+            nodes.append((COLUMN[name], float(cut), left, right, 0.0))
         return len(nodes) - 1
 
     def __call__(self, features: np.ndarray) -> np.ndarray:
@@ -121,6 +169,6 @@ class _Forest:
 
 
 @cache
-def _shipped() -> tuple[_Forest, _Linear]:
+def _shipped() -> tuple[Weights, _Forest]:
     weights = shipped_weights()
-    return _Forest(weights["trees"]), _Linear(weights["passage"])
+    return weights, _Forest(weights["trees"])

@@ -1,34 +1,36 @@
 """Cases as rows of numbers."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 
 import numpy as np
 
 from ..comparison import Comparison
 from ..guards.base import FIRM, UNSURE
 from ..guards.near_copies import is_rephrased
+from ..meaning import inquiry
 from ..settings import Settings
-from ..types import Case
+from ..types import SUREST, Case
 from .measures import measure
 
-SUREST = 0.999
 _SENTENCE, _PASSAGE = 12, 30  # words of reference over which the passage model takes over
 
 # `settled` is the chance where no model is needed, else -1. `passage` is the passage model's share.
 RULES = ("settled", "ceiling", "passage")
 MEASURES = tuple(measure(Comparison(Case("?", "yes", "no"), Settings())))
-COLUMNS = (*RULES, *MEASURES)
+# These stay 0 unless the row is read, or has passages. A read row has `read_ceiling` for `ceiling`.
+READINGS = ("read", "read_ceiling", *inquiry.COLUMNS)
+GROUNDING = ("has_passages", "ungrounded", "against_passages")
+COLUMNS = (*RULES, *MEASURES, *READINGS, *GROUNDING)
+COLUMN = {name: place for place, name in enumerate(COLUMNS)}
 _UNMEASURED = [0.0] * len(MEASURES)
 
 
-def features(cases: Iterable[Case]) -> np.ndarray:
-    """One row for each case, under COLUMNS. Multiple choice and exact answers are `settled`."""
-    config = Settings()
-    return as_table([row_of(Comparison(case, config)) for case in cases])
-
-
 def as_table(rows: Sequence[Sequence[float]]) -> np.ndarray:
-    return np.array(rows, dtype=np.float64).reshape(len(rows), len(COLUMNS))
+    """From what `row_of` gives."""
+    table = np.zeros((len(rows), len(COLUMNS)))
+    if rows:
+        table[:, : COLUMN["read"]] = rows
+    return table
 
 
 def row_of(comparison: Comparison) -> list[float]:
@@ -46,6 +48,14 @@ def row_of(comparison: Comparison) -> list[float]:
     if comparison.declines and passage and comparison.match.share_met < 0.5:
         ceiling = min(ceiling, 0.4)
     return [-1.0, ceiling, passage, *measure(comparison).values()]
+
+
+def read_ceiling(comparison: Comparison, kind: str, ceiling: float) -> float:
+    """The model is weak on names and figures, so there the guards keep their say."""
+    if kind == inquiry.NAME:
+        return ceiling
+    conflict = comparison.conflict
+    return conflict.ceiling if conflict and getattr(conflict, "firm", False) else 1.0
 
 
 def _settled(comparison: Comparison) -> float | None:

@@ -1,130 +1,126 @@
-"""Builds the shipped weights from people's labels. Only this module needs scikit-learn."""
+"""Builds the shipped weights from labelled answers, and says how they do on unseen questions."""
 
 import json
+from collections.abc import Mapping
+from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
-from ..matching.lexicon import words
-from ..types import ScoringError
-from .fitting import logistic
-from .labelled import FOLDS, folds, read_pairs, read_ruled
-from .model import Model
-from .table import COLUMNS, MEASURES, features
+from ..entailment import DEFAULT_MODEL, OFF
+from .estimating import features
+from .labelled import FOLDS, Ruled, folds, read_examples, read_pairs, read_sets
+from .meaning_training import fit_grounding, fit_meaning
+from .model import Model, Weights, chances, predict
+from .table import COLUMN
+from .word_training import fit_passages, grow_trees, held_out_logits
 
-# More of these never lowers the chance, and more of those never raises it. That keeps the trees
-# sensible on answers unlike any that they were grown on.
-_RAISES = words(
-    "contained credit recall recall_all recall_letters words_met first_met last_met likeness "
-    "partial_ratio token_set_ratio references_met mean_credit accepted_words precision date_agrees "
-    "within_period period_covers longest_run coverage overlap phrasing same_reply ceiling"
-)
-_LOWERS = ("words_missing", "any_date_differs", "declines", "rival_names_first")
-_PASSAGE_INPUTS = ("coverage", "overlap", "phrasing")
-_INPUTS = ("ceiling", *MEASURES)
-_RIDGE = 10.0
-_MOST_SHIFT = 0.5
-_TREES = {
-    "max_iter": 250,
-    "learning_rate": 0.04,
-    "max_depth": 4,
-    "min_samples_leaf": 25,
-    "l2_regularization": 5.0,
-    "max_features": 0.3,
-    "early_stopping": False,
-    "random_state": 0,
-}
+_SHORT_REFERENCES = ("evouna", "diver-qa")  # what the trees grow on
+_MASS = {"mt-rag": 3.0}  # the only paragraphs that people wrote as references, and they are few
 
 
-def rebuild(folder: Path, out: Path) -> dict[str, Any]:
-    """Writes the weights, and reports how they did on questions that were held out."""
-    ruled, pairs = read_ruled(folder / "evouna"), read_pairs(folder / "long-answers/pairs.jsonl")
-    table = features(ruled.cases)
+@dataclass(frozen=True)
+class Corpus:
+    """All sets in one table, with logits by words from trees that never saw the question."""
+
+    names: np.ndarray
+    correct: np.ndarray
+    fold: np.ndarray
+    unread: np.ndarray  # the table with meaning off
+    table: np.ndarray
+    by_words: np.ndarray
+    passage: Weights
+    shift: float
+
+    @classmethod
+    def of(
+        cls, sets: Mapping[str, Ruled], passage: Weights, model: str, cache_dir: Path | None
+    ) -> "Corpus":
+        cases = [case for ruled in sets.values() for case in ruled.cases]
+        names = np.repeat(list(sets), [len(ruled.cases) for ruled in sets.values()])
+        correct = np.concatenate([ruled.correct for ruled in sets.values()])
+        unread, fold = features(cases), folds(cases)
+        used = np.isin(names, _SHORT_REFERENCES)
+        logits, shift = held_out_logits(unread, correct, fold, used, passage)
+        table = features(cases, model=model, cache_dir=cache_dir, by_words=chances(logits, unread))
+        return cls(names, correct, fold, unread, table, logits, passage, shift)
+
+    def trees(self, rows: np.ndarray) -> dict[str, Any]:
+        rows = rows & np.isin(self.names, _SHORT_REFERENCES)
+        trees = grow_trees(self.unread[rows], self.correct[rows])
+        return {**trees, "bias": round(trees["bias"] + self.shift, 4)}
+
+    def later_parts(self, rows: np.ndarray) -> dict[str, Any]:
+        """The weights for readings and passages, fitted on these rows."""
+        table, by_words, correct = self.table[rows], self.by_words[rows], self.correct[rows]
+        mass = np.array([_MASS.get(name, 1.0) for name in self.names[rows]])
+        meaning = fit_meaning(table, by_words, correct, mass)
+        read = Model({"meaning": meaning}).by_meaning(by_words, table)
+        grounding = {
+            "unread": fit_grounding(self.unread[rows], by_words, correct),
+            "read": fit_grounding(table, read, correct),
+            "open": fit_grounding(table, None, correct),
+        }
+        return {"meaning": meaning, "grounding": grounding}
+
+    def out_of_fold(self, table: np.ndarray) -> np.ndarray:
+        """The chance of each row of `table` or `unread`, by weights that never saw its question."""
+        logits = np.zeros(len(table))
+        for k in range(FOLDS):
+            model, own = Model(self.later_parts(self.fold != k)), self.fold == k
+            read = model.by_meaning(self.by_words[own], table[own])
+            logits[own] = model.by_passages(read, table[own])
+        return chances(logits, table)
+
+
+def corpus_of(folder: Path, model: str = DEFAULT_MODEL, cache_dir: Path | None = None) -> Corpus:
+    sets, pairs = read_sets(folder), read_pairs(folder / "long-answers/pairs.jsonl")
     passage = fit_passages(features(pairs.first), features(pairs.second), pairs.preference)
-    chances, shift = held_out(table, ruled.correct, folds(ruled.cases), passage)
-    trees = grow_trees(table, ruled.correct)
-    linear = {"bias": round(trees["bias"] + shift, 4), "weights": trees["weights"]}
-    head = json.dumps({"passage": passage, "trees": linear})
-    nodes = ",\n".join(json.dumps(tree, separators=(",", ":")) for tree in trees["nodes"])
+    return Corpus.of({**sets, "examples": read_examples()}, passage, model, cache_dir)
+
+
+def rebuild(
+    folder: Path, out: Path, *, model: str = OFF, cache_dir: Path | None = None
+) -> dict[str, Any]:
+    """Writes the weights, and reports how they did on questions that were held out."""
+    corpus = corpus_of(folder, model, cache_dir)
+    everything = np.ones(len(corpus.names), dtype=bool)
+    weights = {"passage": corpus.passage, **corpus.later_parts(everything)}
+    weights["trees"] = corpus.trees(everything)
+    _write({"examples": example_chances(weights), **weights}, out)
+    agrees = (corpus.out_of_fold(corpus.table) >= 0.5) == corpus.correct
+    by_set = {
+        name: float(agrees[corpus.names == name].mean())
+        for name in dict.fromkeys(corpus.names.tolist())
+    }
+    return {
+        "answers": len(agrees),
+        "read": int(corpus.table[:, COLUMN["read"]].sum()),
+        "held_out_agreement": by_set["evouna"],
+        "by_set": by_set,
+    }
+
+
+def example_chances(weights: Weights | None) -> list[float]:
+    """Stored with the weights, so that a test can tell when the features have drifted from them."""
+    return predict(weights, features(read_examples().cases)).round(2).tolist()
+
+
+def _write(weights: dict[str, Any], out: Path) -> None:
+    """A line for each part and each tree, so that changes can be read."""
+    trees = dict(weights["trees"])
+    nodes = ",\n".join(json.dumps(tree, separators=(",", ":")) for tree in trees.pop("nodes"))
+    parts = [f'"{name}": {json.dumps(part)}' for name, part in weights.items() if name != "trees"]
+    parts.append(f'"trees": {json.dumps(trees)[:-1]}, "nodes": [\n{nodes}\n]}}')
     partial = out.with_name(f".{out.name}.partial")
-    partial.write_text(f'{head[:-2]}, "nodes": [\n{nodes}\n]}}}}\n', encoding="utf-8")
+    partial.write_text("{" + ",\n".join(parts) + "}\n", encoding="utf-8")
     partial.replace(out)
-    agreement = float(((chances >= 0.5) == ruled.correct).mean())
-    return {"answers": len(table), "pairs": len(pairs.first), "held_out_agreement": agreement}
 
 
 def held_out(
-    table: np.ndarray, correct: np.ndarray, fold: np.ndarray, passage: dict[str, Any]
+    table: np.ndarray, correct: np.ndarray, fold: np.ndarray, passage: Weights
 ) -> tuple[np.ndarray, float]:
-    """Each row's chance from trees that never saw its question, and the shift in their bias.
-
-    At a plain 0.5, more right answers fail than wrong ones pass, and every pass rate comes out
-    low. The shift is the one at which the two kinds of error cancel.
-    """
-    grown = [grow_trees(table[fold != k], correct[fold != k]) for k in range(FOLDS)]
-
-    def chances(shift: float) -> np.ndarray:
-        found = np.zeros(len(table))
-        for k, trees in enumerate(grown):
-            model = Model({"passage": passage, "trees": {**trees, "bias": trees["bias"] + shift}})
-            found[fold == k] = model.predict(table[fold == k])
-        return found
-
-    low, high = -_MOST_SHIFT, _MOST_SHIFT
-    while high - low > 0.02:
-        middle = (low + high) / 2
-        low, high = (
-            (middle, high) if (chances(middle) >= 0.5).sum() < correct.sum() else (low, middle)
-        )
-    return chances(low), low
-
-
-def grow_trees(table: np.ndarray, labels: np.ndarray) -> dict[str, Any]:
-    try:
-        from sklearn.ensemble import HistGradientBoostingClassifier
-        from threadpoolctl import threadpool_limits  # type: ignore[import-untyped]
-    except ImportError as error:
-        raise ScoringError("Rebuilding the weights needs `pip install scikit-learn`.") from error
-
-    used = table[:, COLUMNS.index("settled")] < 0
-    inputs = table[used][:, [COLUMNS.index(name) for name in _INPUTS]]
-    directions = [(name in _RAISES) - (name in _LOWERS) for name in _INPUTS]
-    grown = HistGradientBoostingClassifier(monotonic_cst=directions, **_TREES)
-    with threadpool_limits(1):  # on so few rows, threads only wait for each other
-        grown.fit(inputs, labels[used])
-    # The mean of the trees and a logistic regression does better on new questions than either.
-    centre, spread = inputs.mean(axis=0), np.maximum(inputs.std(axis=0), 0.05)
-    design = np.column_stack([np.ones(len(inputs)), (inputs - centre) / spread])
-    level, *scaled = logistic(design, labels[used], np.array([0.01] + [_RIDGE] * len(_INPUTS)))
-    slopes = np.array(scaled) / spread
-    return {
-        "bias": round(float(grown._baseline_prediction.item() + level - slopes @ centre) / 2, 4),
-        "weights": dict(zip(_INPUTS, (slopes / 2).round(5).tolist(), strict=True)),
-        "nodes": [_nested(tree.nodes, 0) for (tree,) in grown._predictors],
-    }
-
-
-def _nested(nodes: np.ndarray, at: int) -> Any:
-    node = nodes[at]
-    if node["is_leaf"]:
-        return round(float(node["value"]) / 2, 4)
-    name, cut = _INPUTS[node["feature_idx"]], round(float(node["num_threshold"]), 5)
-    return [name, cut, _nested(nodes, node["left"]), _nested(nodes, node["right"])]
-
-
-def fit_passages(first: np.ndarray, second: np.ndarray, preference: np.ndarray) -> dict[str, Any]:
-    """From pairs of answers; `preference` runs from -2 (the first is much better) to 2.
-
-    Preferences order answers but do not say which are acceptable, so the level is a convention:
-    the median answer gets 0.5, and a copy of the reference 0.98.
-    """
-    columns = [COLUMNS.index(name) for name in _PASSAGE_INPUTS]
-    design = (second - first)[:, columns]
-    weights = logistic(design, (preference + 2) / 4, np.full(len(columns), 0.5)).clip(0.01)
-    middle = np.median(np.concatenate([first, second])[:, columns] @ weights)
-    scale = np.log(0.98 / 0.02) / (weights.sum() - middle)
-    return {
-        "bias": round(float(-middle * scale), 4),
-        "weights": dict(zip(_PASSAGE_INPUTS, (weights * scale).round(4).tolist(), strict=True)),
-    }
+    """For one set of short references, by words: chances out of fold, and the trees' shift."""
+    logits, shift = held_out_logits(table, correct, fold, np.ones(len(table), bool), passage)
+    return chances(logits, table), shift

@@ -10,7 +10,7 @@ from .scores import (
     near_threshold,
 )
 from .shape import ambiguous_choice, reference_shape_warning
-from .wording import conflicting_detail, refusal
+from .wording import conflicting_detail, refusal, unsupported_claim
 
 FLAGS: dict[str, Flag] = {
     flag.name: flag
@@ -25,6 +25,7 @@ FLAGS: dict[str, Flag] = {
         accidental_fact_match,
         alternative_wording,
         conflicting_detail,
+        unsupported_claim,
         refusal,
         doubtful_verdict,
     )

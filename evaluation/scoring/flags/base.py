@@ -26,7 +26,13 @@ class Flag:
     description: str
     check: Check
     last_resort: bool = False  # tried only when no other flag was raised
+    on_open_tasks: bool = False  # tried with no reference too, where only `priority` holds
 
 
-def flag(name: str, description: str, *, last_resort: bool = False) -> Callable[[Check], Flag]:
-    return lambda check: Flag(name, description, check, last_resort)
+def flag(name: str, description: str, **traits: bool) -> Callable[[Check], Flag]:
+    return lambda check: Flag(name, description, check, **traits)
+
+
+def shortened(text: str, most: int = 200) -> str:
+    """Explanations are stored for every result."""
+    return text if len(text) <= most else text[: most - 1] + "…"

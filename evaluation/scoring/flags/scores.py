@@ -1,6 +1,6 @@
 """Flags that the numbers alone raise."""
 
-from ..types import DOUBTFUL
+from ..types import DOUBTFUL, NO_REFERENCE
 from .base import Outcome, flag
 
 _SPREAD = {
@@ -55,9 +55,18 @@ def contains_only_credit(outcome: Outcome) -> str | None:
     return None
 
 
-@flag("doubtful_verdict", "The profile and p_correct point different ways.", last_resort=True)
+@flag(
+    "doubtful_verdict",
+    "The profile and p_correct point different ways.",
+    last_resort=True,
+    on_open_tasks=True,
+)
 def doubtful_verdict(outcome: Outcome) -> str | None:
     if outcome.priority < DOUBTFUL:
         return None
+    if outcome.profile == NO_REFERENCE:
+        grounded = outcome.comparison.grounded
+        backing = "its passages leave doubt" if grounded else "no passage vouches for the answer"
+        return f"There is no reference, and {backing}."
     verdict = "passes" if outcome.passed else "fails"
     return f"It {verdict}, with a {outcome.p_correct:.0%} chance that a person would accept it."

@@ -15,7 +15,8 @@ def reference_shape_warning(outcome: Outcome) -> str | None:
         if not comparison.choices:
             return "The task has no options."
         return None if comparison.keys else "The key is none of the options."
-    if outcome.profile in ("short_answer_qa", "calibrated_qa") and comparison.is_passage:
+    by_words = outcome.profile == "calibrated_qa" and not comparison.meaning
+    if (by_words or outcome.profile == "short_answer_qa") and comparison.is_passage:
         return "The reference is a passage, and this profile is for short answers."
     if outcome.profile == "factual_knowledge":
         for variants in facts.parse(case.facts or case.expected_output):

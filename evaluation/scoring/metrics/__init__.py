@@ -4,6 +4,7 @@ from .base import Metric
 from .bertscore import bertscore
 from .bleu import bleu
 from .fmeval import fmeval
+from .groundedness import groundedness
 from .matches import contains_match, exact_match
 from .rouge import rouge_1, rouge_2, rouge_l
 from .similarity import semantic_similarity
@@ -22,5 +23,6 @@ METRICS: dict[str, Metric] = {
         rouge_2,
         bertscore,
         fmeval,
+        groundedness,
     )
 }

@@ -23,7 +23,7 @@ def profile_for(comparison: Comparison) -> Profile:
         return multiple_choice
     if case.facts.strip():
         return factual_knowledge
-    return long_reference_qa if comparison.is_passage else calibrated_qa
+    return long_reference_qa if comparison.is_passage and not comparison.meaning else calibrated_qa
 
 
 PROFILES: dict[str, Profile] = {

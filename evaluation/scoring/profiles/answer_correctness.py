@@ -13,6 +13,7 @@ _REFERENCES_TRIED = 3  # each costs a request, and a task may have dozens of ali
 @profile(
     "answer_correctness",
     "An LLM marks each statement of the answer and the reference; their F1 and similarity.",
+    blends_similarity=True,
     needs_llm=True,
 )
 def answer_correctness(comparison: Comparison) -> Assessment:
@@ -44,7 +45,7 @@ def _best_marking(comparison: Comparison) -> tuple[str, Marking]:
     assert comparison.llm
     answer = comparison.answer
     options = (f"{chr(ord('A') + n)}. {text}" for n, text in enumerate(comparison.case.choices))
-    question = "\n".join([comparison.case.input_text, *options])
+    question = "\n".join([comparison.case.conversation, *options])
     closest = sorted(comparison.references, key=lambda text: -overlap(answer, text)[2])
     markings = {}
     for reference in closest[:_REFERENCES_TRIED]:

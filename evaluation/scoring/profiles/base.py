@@ -33,6 +33,7 @@ class Profile:
     pass_mark: float = 0.70
     binary: bool = False  # scores are 0 or 1, so a run's threshold does not apply
     needs_encoder: bool = True
+    blends_similarity: bool = False  # so it cannot be deferred
     needs_llm: bool = False  # then `comparison.llm` is set, and rows are assessed side by side
     extra_metrics: tuple[str, ...] = ()
 

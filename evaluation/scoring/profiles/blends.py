@@ -8,13 +8,21 @@ def blend(comparison: Comparison, value: float, weight: float) -> float:
     return weight * value + (1 - weight) * comparison.metric("semantic_similarity")
 
 
-@profile("short_answer_qa", "Exact match, or word overlap and similarity. For terse answers.")
+@profile(
+    "short_answer_qa",
+    "Exact match, or word overlap and similarity. For terse answers.",
+    blends_similarity=True,
+)
 def short_answer_qa(comparison: Comparison) -> Assessment:
     blended = blend(comparison, comparison.metric("token_f1"), comparison.config.short_f1_weight)
     return Assessment(max(comparison.metric("exact_match"), blended))
 
 
-@profile("long_reference_qa", "Overlap and similarity with a reference that is a passage.")
+@profile(
+    "long_reference_qa",
+    "Overlap and similarity with a reference that is a passage.",
+    blends_similarity=True,
+)
 def long_reference_qa(comparison: Comparison) -> Assessment:
     config = comparison.config
     return Assessment(

@@ -5,9 +5,8 @@ import pytest
 
 from evaluation.scoring import Case, Scorer, ScoringConfig, ScoringError
 from evaluation.scoring.calibration import features, fit, predict, shipped_weights
-from evaluation.scoring.calibration.labelled import folds, read_ruled
-from evaluation.scoring.calibration.training import rebuild
-from tests.shared import shared
+from evaluation.scoring.calibration.labelled import folds
+from evaluation.scoring.calibration.training import example_chances, rebuild
 
 NAMES = [
     f"{a} {b}" for a in ("Maria", "Peter", "Ingrid", "Omar") for b in ("Lind", "Okafor", "Weiss")
@@ -76,9 +75,9 @@ def test_labels_must_match_the_rows():
 
 
 def test_the_shipped_weights_still_fit_the_features():
-    ruled = read_ruled(shared("data/evouna"))
-    cases, correct = ruled.cases[::4], ruled.correct[::4]
-    assert ((predict(None, features(cases)) >= 0.5) == correct).mean() > 0.945
+    """When this fails, run `rebuild_weights`."""
+    drift = np.abs(np.subtract(example_chances(None), shipped_weights()["examples"]))
+    assert drift.mean() < 0.01
 
 
 def test_answers_to_one_question_are_held_out_together():

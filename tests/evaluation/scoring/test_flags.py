@@ -39,6 +39,11 @@ EXAMPLES = {
         "It is sunny at the office.",
     ),
     "conflicting_detail": ({"reference": "5 km"}, "5 miles", "5 kilometres"),
+    "unsupported_claim": (
+        {"reference": "Paris", "contexts": ("The seat of the firm is in Paris.",)},
+        "It is in Paris. The firm employs 400 bakers.",
+        "The seat of the firm is in Paris.",
+    ),
     "refusal": ({"reference": "Paris"}, "I don't know.", "I am not sure, but it is Paris."),
     "doubtful_verdict": (
         {"reference": "Paris", "config": {"low_score": 0, "threshold": 0.0}, **SHORT},

@@ -13,6 +13,7 @@ from evaluation.scoring.evidence import evidence, reference_spans
 from .test_short_answers import KINDS
 
 PASSAGE = "Customers may return any unopened item within 30 days of its delivery. " * 4
+TEA = "green tea leaves"
 RESPONSES = [
     "",
     " \n",
@@ -102,8 +103,8 @@ def test_under_every_profile_a_curator_has_the_last_word(profile, choices):
 
 @pytest.mark.parametrize("name", METRICS)
 def test_every_metric_is_highest_for_the_reference_itself(name):
-    answers = ("green tea leaves", "green coffee", "")
-    cases = [Case("", answer, "green tea leaves") for answer in answers]
+    answers = (TEA, "green coffee", "")
+    cases = [Case("", answer, TEA, contexts=(TEA,) * bool(answer)) for answer in answers]
     same, near, empty = (s.metrics for s in scores(cases, similarity="onnx", extra_metrics=[name]))
     assert all(value == pytest.approx(1) for value in same.values())
     assert all(value < 1 for value in near.values())

@@ -1,0 +1,1 @@
+"""What to ask an entailment model about one answer, and what to make of its readings."""
