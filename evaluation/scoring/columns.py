@@ -38,8 +38,15 @@ _NAMES = {
         "system_answer response_text output_text generated_text completion generation output "
         "predicted pred actual reply responses predictions model_outputs"
     ),
-    "messages": ("messages"),
-    "contexts": ("contexts"),
+    "messages": (
+        "messages conversation conversations chat turns dialogue dialog chat_history "
+        "conversation_history history"
+    ),
+    "contexts": (
+        "contexts retrieved_contexts retrieval_context retrieval_contexts retrieved_context "
+        "passages retrieved_passages retrieved_documents retrieved_docs source_documents "
+        "retrieved_chunks"
+    ),
     "metadata": ("metadata additional_metadata meta"),
 }
 # These as often hold a grade or an explanation, so they count only beside options.
