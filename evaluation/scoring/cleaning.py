@@ -1,12 +1,23 @@
-"""Takes markup and typography out of a text. Case and punctuation stay."""
+"""Takes reasoning, markup and typography out of a text. Case and punctuation stay."""
 
 import html
 import re
 import unicodedata
 
-_TAG = r"(?:think|thinking|thought|reasoning)"
-_OPENS = re.compile(rf"<{_TAG}>", re.I)
-_CLOSES = re.compile(rf"</{_TAG}>", re.I)
+_NAME = "think|thinking|thoughts?|reasoning|scratchpad|seed:think"
+_TAG = re.compile(
+    r"```.{0,20000}?```|`[^`\n]{1,200}`"  # code, where a tag is only text
+    rf"|(?P<opens><(?:{_NAME})(?: [^<>\n]{{0,80}})?>|[\[◁]think[\]▷]|<\|begin_of_thought\|>"
+    r"|(?:<\|start\|>assistant)?<\|channel\|>(?:analysis|commentary)<\|message\|>"
+    r"|\A\s{0,4}(?-i:analysis(?=[A-Z])))"
+    rf"|(?P<closes></(?:{_NAME})>|[\[◁]/think[\]▷]|<\|end_of_thought\|>"
+    r"|<\|channel\|>final<\|message\|>|assistantfinal)",
+    re.I | re.S,
+)
+_CLOSING_TAG = re.compile(_TAG.pattern[_TAG.pattern.index("(?P<closes>") :], re.I)
+END_OF_TURN = re.compile(
+    r"<\|(?:im_end|im_start|endoftext|eot_id|end|return|user)\|>|</s>|\[INST\]"
+)
 
 _RAISED = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ"
 _POWER = re.compile(f"[{_RAISED}]+")
@@ -28,7 +39,8 @@ _FOREIGN_DIGIT = re.compile(r"(?![0-9])\d")
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 _MATH = re.compile(r"\$\$?([^$\s](?:[^$\n]{0,200}[^$\s])?)\$\$?(?!\d)")
-_FRACTION = re.compile(r"\\[dt]?frac\{([^{}]{1,40})\}\{([^{}]{1,40})\}")
+_FRACTION = re.compile(r"\\[dt]?frac ?(?:\{([^{}]{1,40})\}|(\d)) ?(?:\{([^{}]{1,40})\}|(\d))")
+_MIXED_LATEX = re.compile(r"(?<=\d)(?:\\[,;])?(?=\\[dt]?frac)")
 _BRACED_POWER = re.compile(r"\^\{([^{}]{1,20})\}")
 _COMMANDS = {"times": "×", "cdot": "×", "pi": "π", "sqrt": "√", "circ": "°", "infty": "∞"}
 _COMMAND = re.compile(
@@ -47,14 +59,27 @@ def without_reasoning(response: str) -> str:
 
 
 def answer_bounds(response: str) -> tuple[int, int]:
-    if "<" not in response:
+    """What follows the last reasoning or, if that is nothing, what came before the first."""
+    if not (spans := reasoning_spans(response)):
         return 0, len(response)
-    start = max((close.end() for close in _CLOSES.finditer(response)), default=0)
-    unclosed = _OPENS.search(response, start)
-    end = unclosed.start() if unclosed else len(response)
-    if start and not response[start:end].strip() and (first := _OPENS.search(response, 0, start)):
-        return 0, first.start()  # the answer came before the reasoning
-    return start, end
+    edges = [0, *(edge for span in spans for edge in span), len(response)]
+    parts = list(zip(edges[::2], edges[1::2], strict=True))
+    return next((part for part in parts[::-1] if response[slice(*part)].strip()), parts[-1])
+
+
+def reasoning_spans(response: str) -> list[tuple[int, int]]:
+    if not any(sign in response for sign in ("<", "[", "◁", "analysis", "assistantfinal")):
+        return []
+    spans, at = [], 0
+    while tag := _TAG.search(response, at):
+        at = tag.end()
+        if tag["opens"]:
+            closing = _CLOSING_TAG.search(response, at)
+            at = closing.end() if closing else len(response)
+            spans.append((tag.start(), at))
+        elif tag["closes"]:  # chat templates often hold the opening tag themselves
+            spans = [(0, at)]
+    return spans
 
 
 def encodable(text: str) -> str:
@@ -91,6 +116,6 @@ def _lowered(power: re.Match[str]) -> str:
 
 
 def _without_latex(text: str) -> str:
-    text = _FRACTION.sub(r"\1/\2", text.replace("{,}", ","))
+    text = _FRACTION.sub(r"\1\2/\3\4", _MIXED_LATEX.sub(" ", text.replace("{,}", ",")))
     text = _COMMAND.sub(lambda found: _COMMANDS.get(found[1] or found[2], ""), text)
     return _BOXED.sub(" ", _BRACED_POWER.sub(r"^\1", text))

@@ -25,11 +25,11 @@ def evidence(case: Case) -> list[Span]:
     if not comparison.answer.tokens or not comparison.references:
         return []
     if comparison.choices:
-        return [comparison.pick.span] if comparison.pick.span else []
+        return list(filter(None, [comparison.pick.span]))
     start, end = answer_bounds(response)
     answer = comparison.match.answer
     found = [comparison.match]
-    if case.facts and comparison.facts.found:
+    if comparison.case.facts and comparison.facts.found:
         found = [matches([text_of(fact)], answer)[0] for fact in comparison.facts.found]
     runs = [run for match in found for run in _in_answer(match)]
     return [(a + start, b + start) for a, b in _in_raw(runs, answer.text, response[start:end])]

@@ -7,8 +7,8 @@ from itertools import pairwise
 from rapidfuzz import fuzz
 
 from ..comparison import Comparison
-from ..guards.base import breaks
 from ..guards.quantities import different_date, within_period
+from ..matching.clauses import breaks
 from ..matching.dates import dates, periods
 from ..matching.lexicon import NEGATIONS
 from ..matching.match import SHORT, Match

@@ -17,9 +17,18 @@ _LABEL = re.compile(
 def key_letter(key: str, choices: Sequence[str]) -> str | None:
     """The letter of a key given as `B`, `(B)`, `B. text` or the option's text, else None.
 
+    `B<AND>C` wants both, and gives "BC".
     A bare capital in range is a label, even where some option's text is that same letter.
     """
-    key = key.strip()
+    letters = [_one_letter(part.strip(), choices) or "" for part in key.split("<AND>")]
+    return "".join(sorted(set(letters))) if all(letters) else None
+
+
+def option_text(key: str, choices: Sequence[str]) -> str:
+    return " and ".join(choices[LETTERS.index(letter)] for letter in key)
+
+
+def _one_letter(key: str, choices: Sequence[str]) -> str | None:
     letters = LETTERS[: len(choices)]
     if len(key) == 1 and key in letters:
         return key

@@ -1,5 +1,6 @@
 """Find the option that an answer commits to."""
 
+import re
 from collections.abc import Sequence
 
 from . import vocabulary as v
@@ -13,6 +14,7 @@ from .shortcuts import STATED, read_quickly
 from .tokens import Tokens
 
 _MOST_MENTIONS = 1000  # of more, the first and the last half are weighed
+_EITHER = re.compile(r"\b(?:or|oder|ou|maybe|perhaps)\b|[或/]")
 _HOW = {
     Force.NAMED: "The answer states no choice, but points to this option.",
     Force.CONCLUDED: "The answer concludes with this option.",
@@ -29,6 +31,15 @@ def read_option(response: str, choices: Sequence[str], question: str = "") -> Pi
     Options are lettered A to Z in order. The question helps with answers that state no choice.
     """
     return read_quickly(response, len(choices)) or read_fully(response, choices, question)
+
+
+def read_options(response: str, choices: Sequence[str], question: str = "") -> Pick:
+    """For a question with several keys: options that are named together are one pick, as "BC"."""
+    pick = read_option(response, choices, question)
+    if len(pick.candidates) < 2 or pick.span is None or _EITHER.search(response, *pick.span):
+        return pick
+    how = "The answer names these options together."
+    return Pick("".join(pick.candidates), (), pick.span, how, pick.confidence)
 
 
 def read_fully(response: str, choices: Sequence[str], question: str = "") -> Pick:

@@ -18,7 +18,7 @@ _CLOSING = re.compile(
     r"(?P<label>\([A-Z]\)|[A-Z])\.?\s*$|(?:^|\n)Answer: (?P<short>[A-Z])\.?\s*$"
 )
 # Signs of an earlier pick, hidden reasoning or a new question, which need the full reader.
-_MORE_TO_WEIGH = ("answer", "boxed", "final", "question", "problem", "?", "<", "[", "~", ":\n")
+_MORE_TO_WEIGH = ("answer", "boxed", "final", "question", "problem", "?", "<", "[", "~", ":\n", "◁")
 _OPENS_WITH_PROSE = re.compile(r"\s*(?:[A-Za-z']{1,20},? ){4}")
 
 

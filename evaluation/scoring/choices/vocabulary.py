@@ -93,7 +93,8 @@ ENDORSED = re.compile(
     r"|(?<=the )1 (?:[.!\n]|$)"
     r"|(?:correct|richtig|korrekt|correcte|correct[ao]|corret[ao]|corrett[ao]) "
     r"|(?:right|best|yes|my (?:pick|choice)) (?![a-z]{1,2} (?!\.)|known|next))"
-    r"| (?:[-:(|] )?[✓✔✅☑]| (?:fits|matches|works) best | (?:. ){0,3}(?:正 确|正 解|정 답)"
+    r"| (?:[-:(|] )?[✓✔✅☑]| (?:fits|matches|works) best | (?:. ){0,3}(?<!不 )(?:正 确|正 解|정 답)"
+    r"| (?:项 )?(?:才 (?:是 )?|是 )对 | (?:项 )?符 合 题 意 "
 )
 PREFERRED = re.compile(r" (?:is (?:the )?better|wins|stands|it is) (?:[.,!\n]|$)")
 OWN_RESULT = re.compile(r" (?:\\boxed|answer (?:is|:)) -?\d")
@@ -103,7 +104,8 @@ REJECTED = re.compile(
     r"|also|clearly|definitely|a|the|ist|est|es) ){0,4}"
     r"(?:wrong|incorrect|false|ruled out|eliminated|excluded|unlikely|(?:far "
     r"|much )?worse|distractor|trap(?! question)|mistake|falsch"
-    r"|faux|fausse|incorrect[ao]|[✗✘❌]|错|不 (?:对|正 确)"
+    r"|faux|fausse|incorrect[ao]|[✗✘❌]"
+    r"|(?:[都也均项是] ){0,3}(?:错|不 (?:对|正 确|符 合|成 立))"
     r"|(?P<plainly>(?:not|isn't|can't be|cannot be) (?:the )?(?:correct |right )?answer)"
     r"|(?:not|isn't|aren't|can't be|cannot be) (?:correct|right|true|it)) "
     r"| out (?:[.,!\n]|$)| [-:?|] (?:no|nope) (?:[.,!\n|-]|$)"

@@ -1,39 +1,43 @@
 """Rules that hold whatever p_correct was fitted on. Each finds one way to be close, yet wrong."""
 
 from ..matching.match import Match
-from .base import Conflict
-from .conclusions import other_conclusion
-from .guesses import other_alternative, several_guesses
+from .base import FIRM, SOFT, UNSURE, Conflict
+from .guesses import other_conclusion, several_guesses
 from .lookalikes import other_name
-from .near_copies import altered_copy
+from .near_copies import altered_copy, is_rephrased, missing_item
 from .negation import negated, opposite_reply
-from .order import different_order
-from .parts import different_formula, missing_item
-from .quantities import different_date, different_number, different_unit, other_count, wider_number
-from .working import other_result
+from .order import swapped_roles
+from .quantities import different_date, different_number, different_unit
+
+__all__ = ["FIRM", "SOFT", "UNSURE", "Conflict", "best_match", "conflict", "is_rephrased"]
 
 GUARDS = (
     opposite_reply,
     different_date,
     different_number,
     different_unit,
-    wider_number,
-    other_count,
     negated,
     other_conclusion,
-    other_result,
     several_guesses,
-    other_alternative,
-    different_order,
+    swapped_roles,
     altered_copy,
     other_name,
     missing_item,
-    different_formula,
 )
+_TRIED = 4  # further references to try when the closest one conflicts
 
 
 def conflict(match: Match) -> Conflict | None:
-    for guard in GUARDS:
-        if found := guard(match):
-            return found
-    return None
+    return next((found for guard in GUARDS if (found := guard(match))), None)
+
+
+def best_match(matches: list[Match]) -> tuple[Match, Conflict | None]:
+    """The fullest match, unless it conflicts and another as full does not."""
+    best, *others = matches
+    if found := conflict(best):
+        # "1969" is met even where "20 July 1969" is not.
+        for other in others[:_TRIED]:
+            whole = other.share_met == 1 and other.in_question <= best.in_question
+            if whole and conflict(other) is None:
+                return other, None
+    return best, found

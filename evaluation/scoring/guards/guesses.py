@@ -1,207 +1,157 @@
-"""The reference as one guess among several, or as the loser of an either-or question."""
+"""The reference as one guess among several, or as a step on the way to another answer."""
 
 import re
 
-from ..matching.lexicon import FUNCTION_WORDS, NEGATIONS, words
+from ..matching.clauses import clause_end, clauses, quoted, sentence_at
+from ..matching.conclusion import stated_from
+from ..matching.lexicon import FUNCTION_WORDS, OR, words
 from ..matching.match import SHORT, Match
-from ..matching.terms import is_capitalised, is_number, terms
-from .base import FIRM, SOFT, Conflict, breaks, clause_end, is_foreign, quoted
+from ..matching.terms import is_capitalised, is_number
+from .base import FIRM, SOFT, Conflict, is_unaccepted
 
-_OR = words("or ou oder 或 или")
+Item = list[int]
 _HEDGES = words(
     "either maybe perhaps possibly probably could might may guess guesses possibilities "
     "candidates options possible unsure sure likely"
 )
-_SECOND_NAME = words("known called simply also aka referred synonym means")
-_PADDING = _HEDGES | FUNCTION_WORDS | _OR | words("answer answers think else even im not id say")
-_SEVERAL = re.compile(
+_FILLER = FUNCTION_WORDS | words("therefore thus clearly definitely indeed simply actually 1 no")
+_PADDING = _HEDGES | FUNCTION_WORDS | OR | words("answer answers think else even im not id say")
+_LINKS = _HEDGES | OR | words("and it be also else even")
+_SECOND_NAME = words("known called simply aka referred synonym means")
+_NO_CONCLUSION = words("not based correct")
+_ASKS_SEVERAL = re.compile(
     r" (?:are|were|list|names|types|kinds|examples?|cast|members|countries|ways|and|[2-9]) "
     r"|^ (?:what|which|name)(?: \w+)? \w{2,}[^su]s "
 )
-_MIGHT = re.compile(r" (?:(?:it|answer) (?:might|could|may)(?: also)? be|maybe|perhaps)(?= )")
-_ITEM_BREAK = re.compile(r"[,;/\n?、，]")
-_ITEM_WORDS = 4
-_ENDS_A_LIST = FUNCTION_WORDS | NEGATIONS | words("rather instead unlike like")
+_ITEM_BREAK = re.compile(r"[,;/\n?、，]|\. ")
+_PLACED = re.compile(r"[^,]+(?:, [^,]+){1,2}")  # as "Ottawa, Ontario, Canada"
+_LONGEST = 40  # tokens; in more, alternatives are mostly other names for one thing
+
+
+def other_conclusion(match: Match) -> Conflict | None:
+    """The reference is named, yet "the answer is Sydney", or "the capital is Sydney"."""
+    text = match.answer.text
+    if len(match.terms.keys) > SHORT or not match.mentions:
+        return None
+    first = stated_from(text)
+    if first is None or match.mentions[-1][1] >= first or text.tokens[first] in _NO_CONCLUSION:
+        stated = _in_the_questions_words(match)
+    else:
+        stated = range(first, min(sentence_at(text, first).stop, first + 6))
+    at = next((at for at in stated if text.tokens[at] not in _FILLER and _is_alike(match, at)), 0)
+    return Conflict(f"It settles on {quoted(text, at, clause_end(text, at, 3))}.") if at else None
+
+
+def _in_the_questions_words(match: Match) -> range:
+    """The name after "the capital is", where the reference only has something else said of it."""
+    answer, (_, last) = match.answer, match.mentions[0]
+    tokens, keys = answer.text.tokens, answer.terms.keys
+    if len(match.mentions) > 1 or len(tokens) > _LONGEST or tokens[last + 1 : last + 2] != ["is"]:
+        return range(0)
+    for clause in clauses(answer.text, ["but", "while"]):
+        said = [at for at in answer.terms.content if at in clause]
+        asked = sum(keys[at] in answer.asked for at in said)
+        if last not in clause and asked == len(said) - 1 > 0 and tokens[said[-1] - 1] == "is":
+            return range(said[-1], said[-1] + is_capitalised(answer.text, said[-1]))
+    return range(0)
 
 
 def several_guesses(match: Match) -> Conflict | None:
-    if len(match.terms.keys) > SHORT or match.missing or _OR & set(match.reference.tokens):
-        return None
+    """The reference in a row of short items of its own sort, where one thing was asked for."""
     text = match.answer.text
-    if not _OR.isdisjoint(text.tokens):
-        offered = [_alternative(match, first, last) for first, last in match.mentions]
-        if all(offered) and (span := offered[0]):
-            return Conflict(f"It offers several guesses: {quoted(text, *span)}.")
-    if len(match.mentions) == 1 and (ceiling := _bare_list(match) or _run_on(match)):
-        return Conflict(
-            f"It lists several guesses: {quoted(text, 0, len(text.tokens) - 1)}.", ceiling
-        )
+    if match.missing or len(text.tokens) > _LONGEST or not OR.isdisjoint(match.reference.tokens):
+        return None
+    if len(match.mentions) != 1 or not _SECOND_NAME.isdisjoint(text.tokens):
+        return None
+    if OR.isdisjoint(text.tokens) and not _ITEM_BREAK.search(text.clean):
+        return None
+    row = _row(match)
+    if ceiling := _ceiling(match, row):
+        said = quoted(text, row[0][0], row[-1][-1])
+        return Conflict(f"It offers several guesses: {said}.", ceiling, firm=True)
     return None
 
 
-def other_alternative(match: Match) -> Conflict | None:
-    """Asked "Mars or Venus?", an answer that names both means the one that it names first."""
-    question, answer = match.answer.question, match.answer
-    if not match.in_question or not match.mentions or " or " not in question.padded:
-        return None
-    asked = terms(question)
-    joint = question.tokens.index("or")
-    before = [at for at in asked.content if at < joint][-1:]
-    after = [at for at in asked.content if at > joint][: len(match.content)][-1:]
-    offered = {asked.keys[at] for at in before + after}
-    if len(offered) != 2 or len(foreign := offered - match.terms.present) != 1:
-        return None
-    rival = min(answer.places(foreign.pop()), default=len(answer.terms.keys))
-    first = match.mentions[0][0]
-    between = answer.text.tokens[rival + 1 : first]
-    if rival < first and len(match.mentions) == 1 and "than" in between:
-        # "Mars is smaller than Jupiter" answers "which is larger" rightly.
-        compared = between[between.index("than") - 1]
-        if compared in question.tokens and "not" not in between:
-            return Conflict(f"It chooses {quoted(answer.text, rival, rival)} instead.", SOFT)
-    return None
+def _row(match: Match) -> list[Item]:
+    """The reference's item and those beside it, with only commas, "or" and hedges between."""
+    tokens, own = match.answer.text.tokens, match.mentions[0][0]
+    rows: list[list[Item]] = []
+    for item in _items(match):
+        between = range(rows[-1][-1][-1] + 1, item[0]) if rows else [0]
+        apart = any(tokens[at] not in _LINKS and not tokens[at].isdigit() for at in between)
+        if not rows or apart or "(" in match.answer.text.before(item[0]):
+            rows.append([])
+        rows[-1].append(item)
+    return next((row for row in rows if row[0][0] <= own <= row[-1][-1]), [])
 
 
-def _alternative(match: Match, first: int, last: int) -> tuple[int, int] | None:
-    """The span of "X or Y" round a mention, if Y is a rival rather than another name for X."""
+def _ceiling(match: Match, row: list[Item]) -> float | None:
     text = match.answer.text
-    tokens = text.tokens
-    joint = _joint(match, first, last)
-    if joint is None:
-        return None
-    step = 1 if joint > last else -1
-    other = joint + step
-    while 0 <= other < len(tokens) and _is_padding(tokens[other]):
-        other += step
-    if not 0 <= other < len(tokens) or match.answer.terms.keys[other] in match.answer.accepted:
-        return None
-    if other - 1 in match.answer.terms.units:
-        other -= 1
-    span = min(first, other), max(last, other)
-    return span if _is_a_guess(match, (first, last), joint, other) else None
-
-
-def _is_a_guess(match: Match, mention: tuple[int, int], joint: int, other: int) -> bool:
-    text, read = match.answer.text, match.answer.terms
-    first, last = mention
-    around = set(text.tokens[max(0, min(first, other) - 8) : max(last, other) + 1])
-    if not _SECOND_NAME.isdisjoint(around) or "(" in text.before(joint):
-        return False
-    if not _HEDGES.isdisjoint(around - {"may"}) or " may be " in text.padded:
-        return True
-    if match.terms.numbers and is_number(read.keys[other]):
-        unit = next((read.units[at] for at in range(first, last + 1) if at in read.units), None)
-        return unit is None or read.units.get(other, unit) == unit  # not "5 km, or 3 miles"
-    if text.written(other, other).isupper() != text.written(last, last).isupper():
-        return False  # "deoxyribonucleic acid, or DNA"
-    said = [at for at in read.content if not _is_padding(text.tokens[at])]
-    if len(said) <= 3 * len(match.content) + 2:
-        return True
-    # Amid prose, "or" between two common nouns more often gives a second name than a guess.
-    names = is_capitalised(text, first) and is_capitalised(text, other)
-    three = joint > last + 1 or "," in text.before(first)
-    return (names or three) and len(match.answer.own_words) <= 4 * len(match.content) + 2
-
-
-def _is_padding(token: str) -> bool:
-    return token in _PADDING
-
-
-def _joint(match: Match, first: int, last: int) -> int | None:
-    text = match.answer.text
-    tokens = text.tokens
-    at = first - 1
-    while at > 0 and tokens[at] not in _OR and _is_padding(tokens[at]) and not breaks(text, at + 1):
-        at -= 1
-    if at > 0 and tokens[at] in _OR:
-        return at
-    at = last + 1
-    if at < len(tokens) and match.answer.terms.units.get(last):
-        at += 1
-    # Through the later items of "X, Y or Z".
-    for _ in range(6):
-        if at >= len(tokens):
-            return None
-        if tokens[at] in _OR:
-            return at
-        if "," not in text.before(at) or tokens[at] in _ENDS_A_LIST:
-            return None
-        end = min(clause_end(text, at), at + _ITEM_WORDS - 1)
-        at = next((place for place in range(at, end + 1) if tokens[place] in _OR), end + 1)
-    return None
-
-
-def _bare_list(match: Match) -> float | None:
-    """A ceiling, if the answer is little but short items and the question asks for one thing."""
-    text, question = match.answer.text, match.answer.question
-    if len(text.tokens) > 40 or not _ITEM_BREAK.search(text.clean):
-        return None
-    items = _items(match)
-    foreign = [item for item in items if all(is_foreign(match, at) for at in item)]
-    foreign = [r for r in foreign if match.answer.terms.keys[r[-1]] not in match.answer.accepted]
-    if not foreign or any(len(item) > _ITEM_WORDS for item in items):
-        return None
-    first = match.mentions[0][0]
-    kinds = {_kind(match, item[0]) for item in foreign if item[0]}
-    if (first and kinds - {_kind(match, first)}) or (match.terms.numbers and kinds - {"number"}):
+    others = sum(_is_a_guess(match, item) for item in row)
+    if not others or max(map(len, row)) > len(match.content) + 1:
         return None
     hedges = sum(token in _HEDGES for token in text.tokens) + text.clean.count("?", 1)
-    hedges += (
-        " 1 of " in text.padded[:20]
-        and text.tokens[0] != "1"
-        and not _SEVERAL.search(question.padded)
-    )
-    if (hedges >= 2 or (hedges and len(foreign) >= 2)) and max(map(len, items)) <= len(
-        match.content
-    ) + 1:
+    hedges += " 1 of " in text.padded
+    offers = not OR.isdisjoint(text.tokens[row[0][0] : row[-1][-1]])
+    if offers and (hedges or others > 1 or not _is_a_second_name(match)):
         return FIRM
-    if len(foreign) < 2 or _SEVERAL.search(question.padded) or len(kinds) > 1:
-        return None
-    listed = {at for item in items for at in item}
-    if any(
-        at not in listed and text.tokens[at] != "and"
-        for at in range(items[0][0], items[-1][0])
-        if not text.tokens[at].isdigit()
-    ):
-        return None  # a sentence with commas
-    if text.tokens[items[0][0] - 1] in ("in", "at", "by") or (
-        items[0][0] > 3 and "and" in text.tokens
-    ):
-        return None
-    address = " where " in question.padded and text.clean.count(",") == len(items) - 1 <= 3
-    return None if address else SOFT
+    if hedges + min(others - 1, hedges) >= 2:
+        return FIRM
+    return SOFT if others > 1 and _is_a_bare_list(match, row) else None
 
 
-def _run_on(match: Match) -> float | None:
-    """Names in a row with nothing between them, or a guess to each sentence."""
-    text, answer = match.answer.text, match.answer
-    if len(text.tokens) > 40 or len(answer.own_words) < 2:
-        return None
-    foreign = [at for at in answer.own_words if answer.terms.keys[at] not in answer.accepted]
-    if len(_MIGHT.findall(text.padded)) >= 2 and len(foreign) <= 8:
-        return FIRM if any(not _is_padding(text.tokens[at]) for at in foreign) else None
-    only_names = (
-        len(answer.own_words) == len(text.tokens) and text.clean.istitle() and "," not in text.clean
-    )
-    one_word = len(match.terms.keys) == 1 and not {"who", "name"} & set(answer.question.tokens)
-    return SOFT if only_names and one_word and len(foreign) >= 4 else None
-
-
-def _kind(match: Match, at: int) -> str:
-    if is_number(match.answer.terms.keys[at]):
-        return "number"
-    return "name" if is_capitalised(match.answer.text, at) else "word"
-
-
-def _items(match: Match) -> list[list[int]]:
+def _is_a_second_name(match: Match) -> bool:
+    """As "oxygen, or O2". Amid prose too, "or" more often gives a second name than a guess."""
     text = match.answer.text
-    items: list[list[int]] = [[]]
+    prose = len(text.tokens) > 2 * len(match.content) + 4
+    return not match.terms.numbers and (prose or ", or " in text.clean or "(" in text.clean)
+
+
+def _is_a_bare_list(match: Match, row: list[Item]) -> bool:
+    text, question = match.answer.text, match.answer.question
+    if _ASKS_SEVERAL.search(question.padded) or row[0][0] > 3 or row[-1][-1] + 1 < len(text.tokens):
+        return False
+    leads = match.mentions[0][0] == row[0][0] or " where " in question.padded
+    placed = leads and is_capitalised(text, row[-1][0]) and _PLACED.fullmatch(text.clean)
+    return not placed and text.tokens[row[0][0] - 1] not in ("in", "at", "by")
+
+
+def _is_a_guess(match: Match, item: Item) -> bool:
+    units, own = match.answer.terms.units, match.mentions[0]
+    unit = units.get(own[0]) or units.get(own[0] + 1)
+    if unit and units.get(item[0], unit) != unit:
+        return False  # "5 km, or 3 miles"
+    return _is_alike(match, item[0]) and not any(own[0] <= at <= own[1] for at in item)
+
+
+def _is_alike(match: Match, at: int) -> bool:
+    """Whether a new word could be an answer of the reference's sort: a number, a name, a noun."""
+    text, keys, own = match.answer.text, match.answer.terms.keys, match.mentions[0][0]
+    if not (is_unaccepted(match, at) or (match.in_question and keys[at] != keys[own])):
+        return False
+    if is_number(keys[at]) != is_number(keys[own]):
+        return False
+    named = is_capitalised(match.reference, match.content[0]) and is_capitalised(text, own)
+    return not named or is_capitalised(text, at)
+
+
+def _items(match: Match) -> list[Item]:
+    """Each run of the answer's own words."""
+    text, read = match.answer.text, match.answer.terms
+    items: list[Item] = [[]]
+    first, last = match.mentions[0]
     for at, token in enumerate(text.tokens):
-        if token == "and" or (at and _ITEM_BREAK.search(text.before(at))):
+        asked = read.keys[at] in match.answer.asked and not match.in_question
+        own = first <= at <= last or not (token in _PADDING or asked or _is_numbering(match, at))
+        if not own or _ITEM_BREAK.search(text.before(at)) or "(" in text.before(at):
             items.append([])
-        numbered = (not at or "\n" in text.before(at)) and text.before(at + 1)[:2] in (". ", ") ")
-        asked = match.answer.terms.keys[at] in match.answer.asked and not match.in_question
-        one_of = text.tokens[at : at + 2] == ["1", "of"]
-        if not (_is_padding(token) or asked or one_of or (numbered and token.isdigit())):
-            items[-1].append(at)
-    return [item for item in items if item]
+        items[-1] += [at] * own
+    return list(filter(None, items))
+
+
+def _is_numbering(match: Match, at: int) -> bool:
+    text = match.answer.text
+    if text.tokens[at : at + 2] == ["1", "of"]:
+        return True
+    opens = not at or "\n" in text.before(at)
+    return opens and text.tokens[at].isdigit() and text.before(at + 1)[:2] in (". ", ") ")

@@ -1,40 +1,75 @@
-"""A sentence or passage that follows the reference word for word, but for one detail."""
+"""An answer that follows the reference word for word, but for one detail or one item."""
 
+import re
 from collections import Counter
+from collections.abc import Iterator
+from itertools import product
 
 from rapidfuzz.distance import Indel, Levenshtein
 
+from ..matching.clauses import clauses, quoted
 from ..matching.lexicon import MONTHS, NEGATIONS
-from ..matching.match import Match
+from ..matching.match import SHORT, Match
 from ..matching.terms import is_capitalised, is_number
-from .base import SOFT, Conflict, quoted
+from .base import SOFT, Conflict
 from .lookalikes import opposed
 
 _CLOSE = 0.6  # the share of the reference that the answer follows, in order
 _LONGEST = 3000  # tokens
+_ASKS_SEVERAL = re.compile(r" (?:[2-9]|both|all|pair|are|were) ")
 _MONTHS = frozenset(MONTHS.values())
 
 
 def altered_copy(match: Match) -> Conflict | None:
     ours, theirs = match.terms.keys, match.answer.terms.keys
-    if match.contained or len(ours) < 2 or max(len(ours), len(theirs)) > _LONGEST:
+    longest = min(_LONGEST, 3 * len(ours) + 6 if len(ours) > 3 else len(ours) + 3)
+    if match.contained or not 2 <= len(ours) <= _LONGEST or len(theirs) > longest:
         return None
-    if len(ours) < 4 and len(theirs) > len(ours) + 3:
+    if Indel.similarity(ours, theirs) / 2 < _CLOSE * len(ours):
         return None
-    shared = Indel.similarity(ours, theirs) / 2
-    if shared < _CLOSE * len(ours) or (len(theirs) > 3 * len(ours) + 6):
-        return None
-    blocks = Levenshtein.opcodes(ours, theirs).as_matching_blocks()
+    for old, new, inside in _gaps(ours, theirs):
+        if found := _other_detail(match, old, new) or _other_sense(match, old, new, inside):
+            return found
+    return None
+
+
+def _gaps(ours: list[str], theirs: list[str]) -> Iterator[tuple[range, range, bool]]:
+    """The short stretches in which the two differ, and whether each lies inside the copy."""
     old_start = new_start = 0
-    for block in blocks:
+    for block in Levenshtein.opcodes(ours, theirs).as_matching_blocks():
         old, new = range(old_start, block.a), range(new_start, block.b)
         inside = bool(old_start and block.size)
         if not inside:  # beyond the copy's ends, only what touches it counts
             old, new = (old[:2], new[:2]) if old_start else (old[-2:], new[-2:])
-        if len(old) <= 4 and len(new) <= 4 and (conflict := _difference(match, old, new, inside)):
-            return conflict
+        if len(old) <= 4 and len(new) <= 4:
+            yield old, new, inside
         old_start, new_start = block.a + block.size, block.b + block.size
+
+
+def missing_item(match: Match) -> Conflict | None:
+    """As "hydrogen" for "hydrogen and oxygen"."""
+    reference, text = match.reference, match.answer.text
+    if not (match.missing and match.met) or len(items := _items(match)) < 2:
+        return None
+    # Asked who wrote a song, people accept one of its two writers.
+    several = _ASKS_SEVERAL.search(match.answer.question.padded) or reference.clean.islower()
+    replaced = " and " in text.padded and len(text.tokens) <= len(reference.tokens) + 2
+    misspelt = {at for at, (_, key) in match.alike.items() if key[0] == match.terms.keys[at][0]}
+    lacking = set(match.missing) - misspelt
+    for item in items if several or replaced else ():
+        if lacking.issuperset(item):
+            return Conflict(f"It lacks {quoted(reference, item[0], item[-1])}.", SOFT)
     return None
+
+
+def _items(match: Match) -> list[list[int]]:
+    """The places of each item's words, if the reference is a short list."""
+    reference = match.reference
+    listed = " and " in reference.padded or reference.clean.count(", ") > 1
+    if not listed or len(reference.tokens) > SHORT or " between " in reference.padded:
+        return []
+    items = [[at for at in clause if at in match.wanted] for clause in clauses(reference, ["and"])]
+    return list(filter(None, items)) if max(map(len, items)) <= 3 else []
 
 
 def is_rephrased(match: Match) -> bool:
@@ -44,7 +79,8 @@ def is_rephrased(match: Match) -> bool:
     """
     ours, theirs, answer = match.terms.keys, match.answer.terms.keys, match.answer
     if match.contained or len(theirs) > 2 * len(ours) + 2:
-        return False
+        # Asked which of two is the larger, it names both, and words do not show which it means.
+        return match.in_question and "than" in theirs
     if len(ours) - 1 <= len(theirs) <= len(ours) + 2 and _has_a_swap(match):
         return True
     foreign = any(theirs[at] not in answer.accepted for at in answer.own_words)
@@ -59,25 +95,28 @@ def _has_a_swap(match: Match) -> bool:
     return len(match.terms.keys) > 2 and bool(+ours - theirs) and bool(+theirs - ours)
 
 
-def _difference(match: Match, old: range, new: range, inside: bool) -> Conflict | None:
+def _other_detail(match: Match, old: range, new: range) -> Conflict | None:
+    for ours, theirs in product(old, new):
+        if _clash(match, ours, theirs, swapped=len(old) == len(new) == 1):
+            return Conflict(
+                f"It has {quoted(match.answer.text, theirs, theirs)} where the reference has "
+                f"{quoted(match.reference, ours, ours)}.",
+                firm=is_number(match.terms.keys[ours]),
+            )
+    return None
+
+
+def _other_sense(match: Match, old: range, new: range, inside: bool) -> Conflict | None:
     reference, text = match.reference, match.answer.text
-    for ours in old:
-        for theirs in new:
-            if _clash(match, ours, theirs, swapped=len(old) == len(new) == 1):
-                return Conflict(
-                    f"It has {quoted(text, theirs, theirs)} where the reference has "
-                    f"{quoted(reference, ours, ours)}."
-                )
+    if _negations(reference.tokens) == _negations(text.tokens):
+        return None
     denied = [at for at in old if reference.tokens[at] in NEGATIONS]
     denies = [at for at in new if text.tokens[at] in NEGATIONS]
-    if bool(denied) == bool(denies) or _negations(reference.tokens) == _negations(text.tokens):
-        return None
-    if denies and inside:
+    if inside and len(denies) > len(denied):
         return Conflict(f"It adds {quoted(text, denies[0], denies[0])} to the reference.", SOFT)
-    if denied and (inside or reference.before(denied[0] + 1) == " "):
-        return Conflict(
-            f"It drops the reference's {quoted(reference, denied[0], denied[0])}.", SOFT
-        )
+    if len(denied) > len(denies) and (inside or reference.before(denied[0] + 1) == " "):
+        dropped = quoted(reference, denied[0], denied[0])
+        return Conflict(f"It drops the reference's {dropped}.", SOFT)
     return None
 
 
@@ -88,23 +127,29 @@ def _negations(tokens: list[str]) -> int:
 
 def _clash(match: Match, ours: int, theirs: int, *, swapped: bool) -> bool:
     read, given = match.terms, match.answer.terms
-    old, new = read.keys[ours], given.keys[theirs]
-    if old == new:
-        return False
+    old, new, long = read.keys[ours], given.keys[theirs], len(read.keys) > SHORT
     # A detail that merely moved is no change, unless it took another's very place.
-    moved = old in given.present and not (swapped and len(read.keys) > 12)
-    if moved:
+    if old == new or (old in given.present and not (swapped and long)):
         return False
     if is_number(old) and is_number(new):
-        return swapped or (new not in read.present and len(read.keys) > 12)
-    if read.units.get(ours - 1) == old and given.units.get(theirs - 1) == new:
+        return swapped or (long and new not in read.present)
+    return _is_other_word(match, ours, theirs) or (swapped and _is_renamed(match, ours, theirs))
+
+
+def _is_other_word(match: Match, ours: int, theirs: int) -> bool:
+    """Another unit or month, or the opposite with no denial to undo it."""
+    read, given = match.terms, match.answer.terms
+    old, new = read.keys[ours], given.keys[theirs]
+    if (read.units.get(ours - 1), given.units.get(theirs - 1)) == (old, new):
         return True
-    if old in _MONTHS and new in _MONTHS:
-        return True
-    if opposed(old, new):
-        return _negations(match.reference.tokens) == _negations(match.answer.text.tokens)
+    undone = _negations(match.reference.tokens) != _negations(match.answer.text.tokens)
+    return {old, new} <= _MONTHS or (opposed(old, new) and not undone)
+
+
+def _is_renamed(match: Match, ours: int, theirs: int) -> bool:
+    keys = match.terms.keys
     names = is_capitalised(match.reference, ours) and is_capitalised(match.answer.text, theirs)
     # Any first word has a capital, so there it must be the only word that matters.
     telling = bool(ours and theirs) or match.wanted == [ours]
-    renamed = names and telling and ours in match.missing and old[0] != new[0]
-    return swapped and renamed and len(read.keys) >= 5
+    other = ours in match.missing and keys[ours][0] != match.answer.terms.keys[theirs][0]
+    return names and telling and other and len(keys) >= 5

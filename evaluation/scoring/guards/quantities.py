@@ -2,137 +2,87 @@
 
 import re
 
-from ..matching.dates import dates, is_year, periods
-from ..matching.lexicon import DIMENSIONS, UNITS
+from ..matching.clauses import quoted
+from ..matching.dates import Date, dates, periods
+from ..matching.lexicon import DIMENSIONS, UNITS, same_unit
 from ..matching.match import SHORT, Match
 from ..matching.terms import number, terms
 from ..text import Text
-from .base import FIRM, SOFT, Conflict, quoted
+from .base import FIRM, SOFT, Conflict
 
-_COMPATIBLE = ({"lb", "£"}, {"°", "celsius"}, {"°", "fahrenheit"}, {"°", "kelvin"})
-_COUNTED = re.compile(r" how mani (\S+)")  # in stems
 _READ = 200  # of an answer's numbers
 _ASKED_UNIT = re.compile(r" (?:how many|in|into)(?: degrees| °)? (\S+)")
 
 
 def different_date(match: Match) -> Conflict | None:
+    reference = match.reference
+    if len(reference.tokens) > SHORT or not (match.terms.numbers or match.missing):
+        return None
+    return _other_date(match) if dates(reference) and not periods(reference) else None
+
+
+def _other_date(match: Match) -> Conflict | None:
     reference, text = match.reference, match.answer.text
-    if not (match.terms.numbers or match.missing):
-        return None
-    if len(reference.tokens) > SHORT or not (wanted := dates(reference)) or periods(reference):
-        return None
     asked = {date[:3] for date in dates(match.answer.question)}
-    ours = [date[:3] for date in wanted]
-    given = [date for date in dates(text) if date[:3] not in asked or date[:3] in ours]
-    for date in wanted:
-        alike = [d for d in given if (d.year and date.year) or (d.month and date.month)]
-        if date.month and any(d.month and d.year == date.year for d in alike):
-            alike = [d for d in alike if d.month]  # a bare year does not mend a wrong day
-        if alike and date[:3] not in asked and not any(map(date.agrees, alike)):
-            other = max(alike, key=lambda d: (d.year == date.year, d.month == date.month))
+    others = asked - {date[:3] for date in dates(reference)}
+    given = [date for date in dates(text)[:_READ] if date[:3] not in others]
+    for date in dates(reference):
+        if date[:3] not in asked and (other := _instead_of(date, given)):
             return Conflict(
                 f"It gives {quoted(text, other.first, other.last)} where the reference has "
                 f"{quoted(reference, date.first, date.last)}.",
                 SOFT if other.year == date.year else FIRM,
+                firm=True,
             )
     return None
+
+
+def _instead_of(date: Date, given: list[Date]) -> Date | None:
+    """The nearest of the dates that can be set beside this one, if none of them agrees."""
+    alike = [each for each in given if date.shares_a_part(each)]
+    if date.month and any(each.month and each.year == date.year for each in alike):
+        alike = [each for each in alike if each.month]  # a bare year does not mend a wrong day
+    if any(map(date.agrees, alike)):
+        return None
+    return max(alike, key=lambda d: (d.year == date.year, d.month == date.month), default=None)
 
 
 def different_number(match: Match) -> Conflict | None:
     read, answer = match.terms, match.answer
-    if not read.numbers or len(read.keys) > SHORT:
+    if not read.numbers or len(read.keys) > SHORT or _restated(match) or within_period(match):
         return None
     dated = {at for date in dates(match.reference) for at in range(date.first, date.last + 1)}
-    missing = [at for at in read.numbers if at in match.missing and at not in dated]
-    others = [at for at in answer.terms.numbers if answer.terms.keys[at] not in read.present][
-        :_READ
-    ]
-    if not missing or not others or _restated(match) or within_period(match):
-        return None
-    for ours in missing:
-        foreign = [at for at in others if _same_slot(match, ours, at)]
-        if not foreign and len(match.wanted) <= 2 * len(read.numbers):
-            foreign = [at for at in others if _is_stated(match, at)]
-        if foreign:
+    for ours in sorted(set(read.numbers).intersection(match.missing) - dated):
+        if (theirs := _in_place_of(match, ours)) is not None:
             return Conflict(
-                f"It gives {_quantity(answer.text, foreign[0])} where the reference has "
-                f"{_quantity(match.reference, ours)}."
+                f"It gives {_quantity(answer.text, theirs)} where the reference has "
+                f"{_quantity(match.reference, ours)}.",
+                firm=True,
             )
     return None
+
+
+def _in_place_of(match: Match, ours: int) -> int | None:
+    given = match.answer.terms
+    others = [at for at in given.numbers[:_READ] if given.keys[at] not in match.terms.present]
+    found = [at for at in others if _same_slot(match, ours, at)]
+    if not found and len(match.wanted) <= 2 * len(match.terms.numbers):
+        found = [at for at in others if _is_stated(match, at)]
+    return next(iter(found), None)
 
 
 def different_unit(match: Match) -> Conflict | None:
-    read, answer = match.terms, match.answer
-    if len(read.keys) > SHORT:
-        return None
-    for ours in read.numbers:
-        places = answer.places(read.keys[ours])
-        given = [(at, answer.terms.units[at]) for at in places if at in answer.terms.units]
+    for ours in match.terms.numbers if len(match.terms.keys) <= SHORT else ():
+        units, places = match.answer.terms.units, match.answer.places(match.terms.keys[ours])
+        given = [at for at in places if at in units]
         if not given:
-            if noun := _other_noun(match, ours, places):
-                return Conflict(
-                    f"It gives {noun}, but the unit should be {read.units[ours]}.", SOFT
-                )
+            if found := _other_noun(match, ours, places):
+                return found
             continue
-        unit = read.units.get(ours) or _implied_unit(match, ours, given[0][1])
-        if unit and not any({unit, other} in ({unit}, *_COMPATIBLE) for _, other in given):
-            return Conflict(
-                f"It gives {_quantity(answer.text, given[0][0])}, but the unit should be {unit}."
-            )
-    return None
-
-
-def wider_number(match: Match) -> Conflict | None:
-    """As "5-6" for 6, or "9:30" for 9: the number stands only inside a range or a time."""
-    read, answer = match.terms, match.answer
-    if len(read.numbers) != 1 or len(match.content) > 2 or len(answer.terms.numbers) < 2:
-        return None
-    wanted, text = read.keys[read.numbers[0]], answer.text
-    places = answer.places(wanted)[:20]
-    if is_year(wanted) or dates(match.reference):  # people take "1998-99" for 1998
-        return None
-    if places and all(_pronoun(text, at) for at in places) and answer.terms.numbers[0] < places[0]:
-        return Conflict(f"It gives {_quantity(text, answer.terms.numbers[0])}.", SOFT)
-    spans = [_wider(match, at) for at in places]
-    if spans and all(spans) and spans[0]:
-        return Conflict(f"It gives {quoted(text, *spans[0])}, not just {wanted}.", SOFT)
-    return None
-
-
-def other_count(match: Match) -> Conflict | None:
-    """As "one heart and three brains", asked how many hearts."""
-    answer, read = match.answer, match.answer.terms
-    if len(match.terms.keys) != 1 or not match.terms.numbers or len(read.numbers) < 2:
-        return None
-    asked = _COUNTED.search(terms(answer.question).padded)
-    ours = answer.places(match.terms.keys[0])
-    if not asked or len(ours) != 1 or len(read.numbers) > 3:
-        return None
-    noun = ours[0] + 1
-    if noun not in answer.own_words or answer.text.before(noun) != " " or ours[0] in read.units:
-        return None
-    if not answer.text.tokens[noun].endswith("s") or noun + 1 in answer.places(asked[1]):
-        return None
-    for at in read.numbers:
-        if read.keys[at + 1 : at + 2] == [asked[1]] and read.keys[at] not in answer.asked:
-            return Conflict(f"It gives {quoted(answer.text, at, at + 1)}.", SOFT)
-    return None
-
-
-def _pronoun(text: Text, at: int) -> bool:
-    following = text.tokens[at + 1 : at + 2]
-    return text.written(at, at).lower() == "one" and following in (["is"], ["of"], ["was"])
-
-
-def _wider(match: Match, at: int) -> tuple[int, int] | None:
-    text, read = match.answer.text, match.answer.terms
-    for low, high in ((at - 1, at), (at, at + 1), (at - 2, at), (at, at + 2)):
-        if low in read.numbers and high in read.numbers:
-            words, gap = text.tokens[low + 1 : high], text.before(high)
-            between = words == ["and"] and text.tokens[low - 1] == "between"
-            rising = number(read.keys[low]) < number(read.keys[high])
-            if (not words and gap == ":") or (rising and (between or (not words and gap == "-"))):
-                return low, high
+        unit = match.terms.units.get(ours) or _implied_unit(match, units[given[0]])
+        if unit and not any(same_unit(unit, units[at]) for at in given):
+            said = _quantity(match.answer.text, given[0])
+            return Conflict(f"It gives {said}, but the unit should be {unit}.", firm=True)
     return None
 
 
@@ -148,21 +98,22 @@ def within_period(match: Match) -> bool:
     return any(low <= value <= high for low, high in spans for value in values)
 
 
-def _other_noun(match: Match, ours: int, places: list[int]) -> str:
+def _other_noun(match: Match, ours: int, places: list[int]) -> Conflict | None:
     """As "50 tablets" for "50 mg"."""
-    answer, unit = match.answer, match.terms.units.get(ours)
-    if not unit or len(places) != 1 or unit in answer.terms.present or unit in ("ad", "bc"):
-        return ""
+    answer, unit = match.answer, match.terms.units.get(ours, "ad")
+    if len(places) != 1 or unit in answer.terms.present or unit in ("ad", "bc"):
+        return None
     after = places[0] + 1
-    if after not in answer.own_words or answer.text.before(after) not in ("", " "):
-        return ""
-    plural = answer.text.tokens[after].endswith("s") or not answer.text.before(after)
-    return (
-        quoted(answer.text, after - 1, after) if plural and answer.terms.keys[after] != "°" else ""
-    )
+    gap = answer.text.before(after)
+    if after not in answer.own_words or gap not in ("", " ") or answer.terms.keys[after] == "°":
+        return None
+    if gap and not answer.text.tokens[after].endswith("s"):
+        return None
+    said = quoted(answer.text, after - 1, after)
+    return Conflict(f"It gives {said}, but the unit should be {unit}.", SOFT, firm=True)
 
 
-def _implied_unit(match: Match, ours: int, given: str) -> str | None:
+def _implied_unit(match: Match, given: str) -> str | None:
     """For a bare number, the unit that the question asks for, if the answer's is of its kind."""
     if given == "bc" and "bc" not in match.answer.asked and len(match.terms.keys) == 1:
         return "ad"

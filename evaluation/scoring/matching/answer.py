@@ -6,6 +6,7 @@ from rapidfuzz.distance import Indel
 from ..lazy import lazy
 from ..text import Text
 from .gluing import JOINERS, unglued
+from .languages import is_english, is_inflected
 from .rewriting import rewritten
 from .spelling import same_word
 from .terms import is_capitalised, terms, unaccented
@@ -78,10 +79,8 @@ class Answer:
         keys, vocabulary = self._spellings
         if word in keys:
             return 1.0, keys[word]
-        if word in self.squashed:
-            for other in vocabulary:
-                if word in other and self._holds(other, word):
-                    return 1.0, keys[other]
+        if other := self._with_more(word, vocabulary):
+            return 1.0, keys[other]
         if len(word) < 4:
             return 0.0, ""
         found = process.extractOne(
@@ -90,6 +89,16 @@ class Answer:
         if found is None:
             return 0.0, ""
         return 1.0 if same_word(word, found[0]) else found[1], keys[found[0]]
+
+    def _with_more(self, word: str, vocabulary: list[str]) -> str | None:
+        """The word with a particle or, in a language that has them, a case ending."""
+        if word in self.squashed:
+            for other in vocabulary:
+                if word in other and self._holds(other, word):
+                    return other
+        if is_english(self.question):
+            return None
+        return next((other for other in vocabulary if is_inflected(word, other)), None)
 
     def _holds(self, token: str, word: str) -> bool:
         """Whether a token is the word and a particle, as in Korean or where a space was lost."""

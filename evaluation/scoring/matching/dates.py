@@ -20,6 +20,9 @@ class Date(NamedTuple):
     first: int
     last: int
 
+    def shares_a_part(self, other: "Date") -> bool:
+        return bool((self.year and other.year) or (self.month and other.month))
+
     def agrees(self, other: "Date") -> bool:
         pairs = zip(self[:3], other[:3], strict=True)
         return all(ours == theirs or not ours or not theirs for ours, theirs in pairs)

@@ -1,4 +1,4 @@
-"""Word lists. They are English, but for the negations."""
+"""Word lists. They are English, but for the negations, yes and no."""
 
 
 def words(text: str) -> frozenset[str]:
@@ -19,10 +19,24 @@ FUNCTION_WORDS = words(
     "roughly circa during within via per if while each some any very just called named known"
 )
 TITLES = words("sir dame lord lady mr mrs ms miss dr doctor professor prof president general")
-NEGATIONS = words(
-    "not no never neither nor cannot isnt arent wasnt werent doesnt dont didnt cant couldnt wont "
-    "wouldnt shouldnt mustnt hasnt havent hadnt aint non nicht kein keine pas não не 不 没 非"
+FOREIGN_NEGATIONS = words(
+    "non nicht kein keine keineswegs pas jamais não nunca niet geen inte ikke ei nie není nije "
+    "nem nu tidak bukan değil değildir không δεν όχι не нет ні לא אינה אינו ليس ليست نیست نہیں "
+    "नहीं নয় இல்லை அல்ல 不 没 非"
 )
+NEGATIONS = FOREIGN_NEGATIONS | words(
+    "not no never neither nor cannot isnt arent wasnt werent doesnt dont didnt cant couldnt wont "
+    "wouldnt shouldnt mustnt hasnt havent hadnt aint"
+)
+YES = words(
+    "yes true correct yeah yep oui vrai ja wahr richtig sí sì verdadero sim tak ano evet kyllä "
+    "igen да верно 是 是的 对 對 正确 はい 네 예 हाँ نعم"
+)
+NO = words(
+    "no false incorrect untrue wrong nope non faux nein falsch falso não nee nej nei nie hayır ei "
+    "nem нет неверно 否 不 不是 不对 错 错误 いいえ 아니요 아니오 नहीं لا"
+)
+OR = words("or ou oder 或 или")
 MONTHS = _spellings(
     "january jan, february feb, march mar, april apr, may, june jun, july jul, august aug, "
     "september sep sept, october oct, november nov, december dec"
@@ -103,6 +117,7 @@ DIMENSIONS = {
     for place, line in enumerate(_UNITS.strip().splitlines())
     for unit in _spellings(line).values()
 }
+_COMPATIBLE = ({"lb", "£"}, {"°", "celsius"}, {"°", "fahrenheit"}, {"°", "kelvin"})
 OPPOSITES = [
     words(group)
     for group in (
@@ -123,3 +138,7 @@ OPPOSITES = [
         "friday saturday sunday"
     ).split(",")
 ]
+
+
+def same_unit(one: str, other: str) -> bool:
+    return one == other or {one, other} in _COMPATIBLE

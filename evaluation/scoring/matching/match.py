@@ -8,7 +8,7 @@ from operator import attrgetter
 
 from ..text import Text, text_of
 from .answer import Answer
-from .replies import polarity, reply
+from .lexicon import FUNCTION_WORDS, NEGATIONS, NO, YES, words
 from .rewriting import rewritten
 from .spelling import same_given_name
 from .terms import Terms, is_capitalised, terms, unaccented
@@ -18,7 +18,8 @@ SHORT = 12  # tokens; a longer reference is read whole, and matched without fuzz
 _ASIDE = re.compile(r"(?<=[^\W\d]{2}) \([^()]{2,40}\)")
 _EITHER = re.compile(r"(?<=[^\W\d]{3}),? or (?=[^\W\d]{3})", re.I)
 _MENTIONS = 20
-_OPEN_QUESTION = ("what ", "which ", "who ")  # there "Yes" is a band, and "False" a value
+_ALSO_NAMES = YES | NO  # "Yes" is a band
+_WORDS_APART = FUNCTION_WORDS | NEGATIONS | words("now here every all")
 
 
 class Match:
@@ -45,14 +46,6 @@ class Match:
         self.literal = False  # whether it can only be met whole
         self._take_literally()
 
-    @property
-    def credit(self) -> float:
-        return self.share_met
-
-    @property
-    def echo(self) -> bool:
-        return self.in_question
-
     def _unmet(self) -> list[int]:
         return [at for at in self.wanted if at not in self.met] if self.met else self.wanted
 
@@ -61,13 +54,7 @@ class Match:
         reference = self.reference
         if len(reference.tokens) <= 3 and not any(map(str.isalnum, reference.clean)):
             self._settle(self._as_a_sign())
-        elif len(reference.tokens) == 1 and (expected := polarity(reference)) is not None:
-            said = reply(self.answer.text, self.answer.question)
-            if said is None and self.answer.question.normal.startswith(_OPEN_QUESTION):
-                self._settle([run for run in self.mentions if self._as_a_name(*run)])
-            else:
-                self._settle([(said[1], said[1])] if said and said[0] == expected else [])
-        elif not self.terms.content:
+        elif not self.terms.content or reference.normal in _ALSO_NAMES:
             self._settle([run for run in self.mentions if self.contained and self._as_a_name(*run)])
 
     def loosen(self) -> None:
@@ -162,7 +149,10 @@ class Match:
         if self.terms.numbers:  # "Apollo11", but a number is never pieced together
             named = squashed[0].isalpha() and len(self.terms.numbers) == 1 and squashed in tokens
             return (tokens.index(squashed),) * 2 if named else None
-        return _pieces_of(squashed, tokens)
+        run = _pieces_of(squashed, tokens)
+        if run is None or _stands_apart(self.reference, 0, len(self.reference.tokens) - 1):
+            return None
+        return None if _stands_apart(self.answer.text, *run) else run
 
     def _abbreviated(self) -> Run | None:
         """Finds "UK" for "United Kingdom", or the other way."""
@@ -233,6 +223,12 @@ def _pieces_of(word: str, tokens: list[str]) -> Run | None:
         if joined == word:
             return first, last
     return None
+
+
+def _stands_apart(text: Text, first: int, last: int) -> bool:
+    """ "now here" is not "nowhere": a small word before a space is a word of its own."""
+    small = text.tokens[first] in _WORDS_APART and len(text.tokens[first]) > 1
+    return small and last > first and text.before(first + 1) == " "
 
 
 def _variants(reference: Text) -> list[Text]:

@@ -18,8 +18,12 @@ _DECLINES = re.compile(
     r"|no (?:idea|information|answer|comment)"
     r"|(?:cannot|cant|can not) be (?:determined|answered)"
     r"|(?:impossible|not possible|unable) to (?:say|determine|answer|know|tell|provide)"
-    r"|(?:context|documents?|passage|text|results|sources?)(?: provided| given)? "
-    r"(?:do|does|did)(?: not|nt) (?:\w+ly )?(?:contain|include|mention|provide|say|specify)"
+    r"|(?:context|documents?|passages?|text|results|sources?|information|data|filings?|excerpts?"
+    r"|statements?|evidence|report)(?: (?:you |youve |you have )?(?:provided|given|shared))? "
+    r"(?:do|does|did)(?: not|nt) (?:\w+ly )?(?:contain|include|mention|provide|say|specify|give)"
+    r"|(?:not|isnt|arent) (?:\w+ly )?(?:provided|given|available|mentioned|included|specified)"
+    r" in (?:provided |given )?(?:context|documents?|passages?|text|information|data|excerpts?)"
+    r"|as (?:ai|language model)(?: \w+){0,3} i (?:cannot|cant|am unable|am not able)"
     r"|(?:please|could you|can you)(?: please)? (?:provide|clarify|specify|rephrase)"
     r"|je ne (?:sais|peux) pas|no lo sé|no sé|no puedo|ich weiss (?:es |das )?nicht|não sei"
     r"|non lo so|не знаю|不 知 道|无 法 回 答|わ か り ま せ ん|分 か り ま せ ん) "
@@ -28,7 +32,7 @@ _BARE = frozenset({"unknown", "n a", "na", "idk", "not sure", "dont know", "unan
 # Every pattern above that is all ASCII has one of these.
 _SIGNS = words(
     "i we im ive no not insufficient cannot cant impossible unable dont doesnt didnt please you "
-    "ne ich non"
+    "ne ich non isnt arent"
 )
 _OPENING = 500  # characters: a refusal comes first
 

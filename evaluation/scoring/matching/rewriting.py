@@ -2,20 +2,39 @@
 
 import re
 from collections.abc import Callable
+from fractions import Fraction
 
-from ..numerals import SMALL
+from ..numerals import SMALL, spell
 from ..text import Text
 from .lexicon import MONTHS, ORDINALS
 
 Found = re.Match[str]
 _MONTHS = list(dict.fromkeys(MONTHS.values()))
-_SCALES = {"k": "thousand", "m": "million", "mn": "million", "b": "billion", "bn": "billion"}
+_SCALES = {
+    "k": "thousand",
+    "m": "million",
+    "mm": "million",
+    "mn": "million",
+    "b": "billion",
+    "bn": "billion",
+}
 _AREAS = {"ki": "km", "km": "km", "me": "m", "m": "m", "ce": "cm", "cm": "cm", "mi": "mi"}
 _PARTS = {"half": "2", "halve": "2", "quarter": "4"} | {
     word: place for word, place in ORDINALS.items() if word.endswith(("th", "rd"))
 }
 _HAN_DIGITS = {digit: value for value, digit in enumerate("零一二三四五六七八九")} | {"两": 2}
-_HAN_SCALES = {"十": 10, "百": 100, "千": 1000}
+_HAN_SCALES = {"十": 10, "百": 100, "千": 1000, "십": 10, "백": 100, "천": 1000}
+_MYRIADS = dict.fromkeys("万萬만", 10**4) | dict.fromkeys("亿億억", 10**8)
+_HAN = "".join([*_HAN_SCALES, *_MYRIADS])
+_FOREIGN_SCALES = {
+    r"tausend|mil|mille|mila|duizend|тыс\S{0,4}": 3,
+    "lakhs?|लाख": 5,
+    r"millionen|mio\.?|millions|mill[oó]n(?:es)?|milh(?:ão|ões)|milion[ei]|miljoen": 6,
+    r"млн|миллион\S{0,2}": 6,
+    "crores?|करोड़": 7,
+    r"milliarden?|milliards?|mrd\.?|mil millones|miliard[oi]|miljard|млрд|миллиард\S{0,2}": 9,
+}
+_FOREIGN_SCALE = "|".join(reversed(_FOREIGN_SCALES))
 
 
 def _date(day: str, month: str, year: str) -> str:
@@ -36,20 +55,29 @@ def _ordinal(found: Found) -> str:
 
 
 def _han_number(found: Found) -> str:
-    total = digits = 0
-    for character in found[0]:
-        if character == "万":
-            total, digits = (total + digits or 1) * 10_000, 0
-        elif character in _HAN_SCALES:
-            total, digits = total + (digits or 1) * _HAN_SCALES[character], 0
+    """四十二, 6万 and 3만 5천."""
+    total = group = digits = Fraction()
+    for part in re.findall(r"[\d.,]+|\S", found[0]):
+        if part in _MYRIADS:
+            small = group + digits
+            total = total + small * _MYRIADS[part] if small else (total or 1) * _MYRIADS[part]
+            group = digits = Fraction()
+        elif part in _HAN_SCALES:
+            group, digits = group + (digits or 1) * _HAN_SCALES[part], Fraction()
         else:
-            digits = digits * 10 + _HAN_DIGITS[character]
-    return str(total + digits)
+            digits = digits * 10 + Fraction(_HAN_DIGITS.get(part, part.replace(",", "")))
+    return spell(Fraction(total + group + digits))
+
+
+def _scaled(found: Found) -> str:
+    """1,5 Millionen and 2 lakh."""
+    power = next(n for word, n in _FOREIGN_SCALES.items() if re.fullmatch(word, found[2].lower()))
+    return spell(Fraction(found[1].replace(",", ".")) * 10**power)
 
 
 # Each group is tried only where its quick test finds something.
 _RULES: dict[str, dict[str, str | Callable[[Found], str]]] = {
-    r"\d(?:[-/.:年kKmMbB^]| [-/b])": {
+    r"\d(?:[-/.:年kKmMbB^]| [-/bmBM])": {
         r"(?<![\d.-])(\d{4})[-/.年](\d\d?)[-/.月](\d\d?)(?:日|(?![\d-]))": (
             lambda date: _date(date[3], date[2], date[1]) or date[0]
         ),
@@ -59,7 +87,7 @@ _RULES: dict[str, dict[str, str | Callable[[Found], str]]] = {
                 f"{years[1]}{years[2]}-{years[1]}{years[3]}" if years[3] > years[2] else years[0]
             )
         ),
-        r"([$€£]\d[\d.]{0,8})((?i:[kmb]|mn))\b|(?<=\d)(k|M| ?bn)\b": (
+        r"([$€£]\d[\d.,]{0,10}) ?((?i:[kmb]|m[mn]|bn))\b|(?<=\d)(k|M| ?[bm]n)\b": (
             lambda n: f"{n[1] or ''} {_SCALES[(n[2] or n[3]).strip().lower()]}"
         ),
         r"(?<=\d):00(?= ?(?i:[ap]\.?m))": "",
@@ -105,7 +133,18 @@ _RULES: dict[str, dict[str, str | Callable[[Found], str]]] = {
             lambda part: f"{SMALL[part[1].lower()]}/{_PARTS[part[2].lower()]}"
         ),
     },
-    "[一二两三四五六七八九十百千]": {"[零一二两三四五六七八九十百千万]{1,12}": _han_number},
+    r"\d,\d": {  # decimal commas that cannot be read as anything else
+        r"(?<![\d.,])(\d{1,3}(?:\.\d{3})+),(\d+)": lambda n: f"{n[1].replace('.', '')}.{n[2]}",
+        r"(?<![\d.,(\[])(0),(\d{3,})(?![\d,])": r"\1.\2",
+    },
+    r"\d (?:[Mm][ir]|[Tt]au|la|cr|du|[мтलक])": {
+        rf"(?<![\d.,])(\d{{1,3}}(?:[.,]\d\d?)?) ((?i:{_FOREIGN_SCALE}))(?![^\s.,;:!?)])": _scaled
+    },
+    f"[一二两三四五六七八九{_HAN}]": {
+        rf"(?<![\d.,])(?:\d{{1,9}}(?:\.\d{{1,9}})? ?(?!千[米克瓦])[{_HAN}]{{1,2}} ?){{1,4}}"
+        r"(?:\d{1,4}(?![\d.,]))?": lambda number: _han_number(number) + " ",
+        r"(?<!\d)[一二两三四五六七八九十百千][零一二两三四五六七八九十百千万亿]{0,12}": _han_number,
+    },
 }
 _GROUPS = [
     (re.compile(test), [(re.compile(pattern, re.A), new) for pattern, new in rules.items()])

@@ -58,5 +58,5 @@ def _is_a_slip(short: str, long: str) -> bool:
 
 def same_given_name(one: str, other: str) -> bool:
     short, long = sorted((one, other), key=len)
-    shortened = long.isalpha() and long.startswith(short)
+    shortened = long.startswith(short) and long[-1] not in "#+♭"
     return shortened or NICKNAMES.get(one, one) == NICKNAMES.get(other, other)

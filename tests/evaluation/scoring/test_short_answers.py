@@ -6,11 +6,10 @@ import pytest
 from evaluation.scoring import Case, Scorer, ScoringConfig
 
 
-def read_kinds():
+def read_kinds(path, line_break="\\n"):
     kinds = defaultdict(list)
-    text = Path(__file__).with_name("short_answers.txt").read_text(encoding="utf-8")
-    for line in text.splitlines():
-        mark, rest = line[:1], line[2:].replace("\\n", "\n")
+    for line in path.read_text(encoding="utf-8").splitlines():
+        mark, rest = line[:1], line[2:].replace(line_break, "\n")
         if mark == "=":
             kind = rest
         elif mark == "?":
@@ -20,16 +19,19 @@ def read_kinds():
     return kinds
 
 
-KINDS = read_kinds()
-
-
-@pytest.mark.parametrize("kind", KINDS)
-def test_right_answers_pass_and_wrong_ones_fail(kind):
-    cases, labels = zip(*KINDS[kind], strict=True)
+def misjudged(labelled):
+    cases, labels = zip(*labelled, strict=True)
     scores = Scorer(ScoringConfig(similarity="lexical")).score(cases)
-    misjudged = [
+    return [
         (case.expected_output, case.response, score.p_correct, score.explanation["flags"])
         for case, label, score in zip(cases, labels, scores, strict=True)
         if score.passed != label
     ]
-    assert misjudged == []
+
+
+KINDS = read_kinds(Path(__file__).with_name("short_answers.txt"))
+
+
+@pytest.mark.parametrize("kind", KINDS)
+def test_right_answers_pass_and_wrong_ones_fail(kind):
+    assert misjudged(KINDS[kind]) == []
