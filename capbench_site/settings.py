@@ -71,7 +71,7 @@ MIDDLEWARE = [
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
     "capbench_site.accounts.single_sign_on.SingleSignOnMiddleware",
-    "capbench_site.accounts.access.AccessMiddleware",
+    "datasets.access.middleware.AccessMiddleware",
     "capbench_site.web.refusals.RefusalMiddleware",
 ]
 

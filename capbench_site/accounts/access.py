@@ -1,12 +1,13 @@
-"""Every route names the least role that may use it. One that names none is refused."""
+"""Every route names the least role that may use it. One that names none is refused.
+
+`datasets.access` enforces it, since a role can differ by dataset.
+"""
 
 from collections.abc import Callable
 from typing import Any, TypeVar
 
-from django.contrib.auth.views import redirect_to_login
-from django.core.exceptions import PermissionDenied
-from django.http import HttpRequest, HttpResponse
-from django.utils.deprecation import MiddlewareMixin
+from django.http import HttpRequest
+from django.urls import ResolverMatch
 from django_htmx.middleware import HtmxDetails
 
 from capbench_site.accounts.models import Role, User
@@ -21,6 +22,7 @@ class Request(HttpRequest):
 
     user: User
     htmx: HtmxDetails
+    may_open: Callable[[ResolverMatch], bool]
 
 
 def requires(role: Role) -> Callable[[View], View]:
@@ -35,21 +37,3 @@ def public(view: View) -> View:
     """For a view that is open to all, or that checks who is asking by itself."""
     view.role = ANYONE  # type: ignore[attr-defined]
     return view
-
-
-def may_use(user: Any, view: Callable[..., Any]) -> bool:
-    role = getattr(view, "role", None)
-    return role == ANYONE or (role is not None and user.is_authenticated and user.has_role(role))
-
-
-class AccessMiddleware(MiddlewareMixin):
-    def process_view(
-        self, request: Request, view: Callable[..., Any], args: Any, kwargs: Any
-    ) -> HttpResponse | None:
-        if may_use(request.user, view):
-            return None
-        if request.user.is_authenticated:
-            raise PermissionDenied(f"This needs the {getattr(view, 'role', 'right')} role.")
-        if request.htmx:  # a redirect would swap the sign-in page into a fragment
-            return HttpResponse("Sign in again to go on.", status=401, content_type="text/plain")
-        return redirect_to_login(request.get_full_path())

@@ -3,14 +3,24 @@ from typing import Any, ClassVar
 from django.contrib.auth.models import AbstractUser, UserManager
 from django.db import models
 
+from capbench_site.core.sight import current_sight
+
 
 class Role(models.TextChoices):
-    """Each role may do all that those above it in this list may."""
+    """Each role may do all that those above it in this list may.
 
+    A guest stands apart: they decide the cases that they are given, and see nothing else.
+    """
+
+    GUEST = "guest"
     VIEWER = "viewer"
     REVIEWER = "reviewer"
     CURATOR = "curator"
     ADMINISTRATOR = "administrator"
+
+
+def rank(role: str) -> int:
+    return Role.values.index(role)
 
 
 class People(UserManager["User"]):
@@ -24,7 +34,14 @@ class User(AbstractUser):
     objects: ClassVar[People] = People()
 
     def has_role(self, role: str) -> bool:
-        return self.is_active and Role.values.index(self.role) >= Role.values.index(role)
+        """During their own request or job, in the datasets that it can see."""
+        sight = current_sight()
+        own = sight.role if sight.person == self.pk else self.role
+        return self.is_active and rank(own) >= rank(role)
+
+    @property
+    def is_guest(self) -> bool:
+        return self.role == Role.GUEST
 
     @property
     def is_reviewer(self) -> bool:
@@ -37,6 +54,18 @@ class User(AbstractUser):
     @property
     def is_administrator(self) -> bool:
         return self.has_role(Role.ADMINISTRATOR)
+
+
+class Group(models.Model):
+    """People who are given access to datasets together."""
+
+    name = models.CharField(max_length=150, unique=True)
+    # Where set, single sign-on keeps its members in step with the proxy's group of this name.
+    proxy_name = models.CharField(max_length=300, default="", blank=True)
+    members = models.ManyToManyField(User, related_name="member_of", blank=True)
+
+    def __str__(self) -> str:
+        return self.name
 
 
 class SignInFailure(models.Model):

@@ -9,6 +9,7 @@ from django.db import IntegrityError
 from django.http import HttpRequest, HttpResponse
 from django.utils.deprecation import MiddlewareMixin
 
+from capbench_site.accounts.groups import follow_the_proxy
 from capbench_site.accounts.models import User
 from capbench_site.accounts.people import add_person
 from capbench_site.config.exposure import HEALTH_PATH
@@ -33,7 +34,7 @@ class SingleSignOnMiddleware(MiddlewareMixin):
             named = ""
         if request.user.is_authenticated:
             if request.session.get(NAMED, "") == named:
-                return None
+                return _follow_groups(request, request.user) if named else None
             auth.logout(request)
         if not named:
             return None
@@ -46,14 +47,26 @@ class SingleSignOnMiddleware(MiddlewareMixin):
         request.session[NAMED] = named
         request.session["sign_out_url"] = settings.EXPOSURE.sso_sign_out
         log.info("Signed in by the proxy: person=%r address=%s", person.username, address)
-        return None
+        return _follow_groups(request, person)
+
+
+def _follow_groups(request: HttpRequest, person: User) -> None:
+    if header := settings.EXPOSURE.sso_groups_header:
+        named = _decoded(request.headers.get(header, "")).split(",")
+        follow_the_proxy(person, [name.strip() for name in named])
+
+
+def _decoded(header: str) -> str:
+    try:
+        return header.encode("latin-1").decode()
+    except UnicodeError:
+        return header
 
 
 def _person(named: str) -> User:
     if "," in named:  # two headers are joined so: the proxy added its own to the client's
         raise UserError("The proxy sent more than one name.")
-    with suppress(UnicodeError):
-        named = named.encode("latin-1").decode()
+    named = _decoded(named)
     name, role = User.normalize_username(clean_name(named, "person")), settings.EXPOSURE.sso_role
     known = User.objects.filter(username__iexact=name)
     if role != "none" and not known.exists():

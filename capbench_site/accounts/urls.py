@@ -1,7 +1,7 @@
 from django.contrib.auth import views as auth
 from django.urls import path
 
-from capbench_site.accounts import views
+from capbench_site.accounts import group_views, views
 from capbench_site.accounts.access import public
 from capbench_site.accounts.signing_in import SignIn
 
@@ -13,4 +13,7 @@ urlpatterns = [
     path("people/", views.people, name="people"),
     path("people/invite/", views.invite, name="people-invite"),
     path("people/<int:pk>/", views.change, name="person-change"),
+    path("groups/", group_views.groups, name="groups"),
+    path("groups/<int:pk>/", group_views.groups, name="group"),
+    path("groups/<int:pk>/delete/", group_views.delete, name="group-delete"),
 ]

@@ -92,7 +92,7 @@ def join(request: Request, pk: int, token: str) -> HttpResponse:
     password = form.cleaned_data["new_password1"]
     person = invitations.accept(person_pk=pk, token=token, password=password)
     login(request, person, backend=settings.AUTHENTICATION_BACKENDS[0])
-    response = redirect("review" if person.role == Role.REVIEWER else "runs")
+    response = redirect("review" if person.role in (Role.GUEST, Role.REVIEWER) else "runs")
     throttle.remember_browser(response, person.username)
     return response
 

@@ -18,6 +18,8 @@ class Job(models.Model):
     title = models.TextField()  # empty for housekeeping that no page lists
     arguments = models.JSONField(default=dict)
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
+    sight = models.JSONField(default=dict, db_default={})  # its starter's; empty sees everything
+    dataset = models.BigIntegerField(null=True)  # that it is about, where that is known
     state = models.CharField(max_length=10, choices=State, default=State.QUEUED, db_index=True)
     attempts = models.PositiveSmallIntegerField(default=0)
     cancel_asked = models.BooleanField(default=False)

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
+from dataclasses import asdict
 from typing import Any
 
 from django.db import Error, connection, transaction
@@ -15,6 +16,7 @@ from capbench_site.core.errors import UserError
 from capbench_site.core.failures import explain, outage
 from capbench_site.core.locks import held
 from capbench_site.core.progress import Cancelled, Progress
+from capbench_site.core.sight import EVERYTHING, Sight, current_sight, seeing
 from capbench_site.jobs.bell import ring
 from capbench_site.jobs.models import Job
 from capbench_site.jobs.registry import KINDS
@@ -29,7 +31,9 @@ _in_worker: ContextVar[bool] = ContextVar("in_worker", default=False)
 
 def start(kind: str, /, *, title: str = "", by: User | None = None, **arguments: Any) -> Job:
     """Queue a job. Inside a transaction, it exists only if that commits."""
-    job = Job.objects.create(kind=kind, title=title, by=by, arguments=arguments)
+    sight = current_sight()
+    seen = {"sight": asdict(sight), "dataset": sight.about or arguments.get("dataset_pk")}
+    job = Job.objects.create(kind=kind, title=title, by=by, arguments=arguments, **seen)
     waiting = _follow_ups.get()
     if KINDS[kind].follow_up and waiting is not None:
         waiting.append(job.pk)
@@ -113,7 +117,8 @@ def _attempt(job: Job) -> None:
             raise Cancelled
         if job.attempts > MOST_ATTEMPTS:
             raise UserError(f"Its worker stopped {MOST_ATTEMPTS} times while doing it.")
-        with with_follow_ups(progress):
+        sight = EVERYTHING if KINDS[job.kind].follow_up else Sight(**job.sight)
+        with seeing(sight), with_follow_ups(progress):
             outcome = KINDS[job.kind].handler(by=job.by, progress=progress, **job.arguments)
         job.state, job.outcome = Job.State.DONE, outcome or {}
     except Cancelled:

@@ -8,25 +8,20 @@ from capbench_site.accounts.access import Request, requires
 from capbench_site.accounts.models import Role
 from capbench_site.jobs import running
 from capbench_site.jobs.models import Job
-
-
-def _job(request: Request, pk: int) -> Job:
-    """Curators see every job; others, their own."""
-    jobs = Job.objects.all() if request.user.is_curator else Job.objects.filter(by=request.user)
-    return get_object_or_404(jobs, pk=pk)
+from capbench_site.jobs.selectors import jobs_controlled_by, jobs_seen_by
 
 
 @requires(Role.CURATOR)
 @require_safe
 def job_list(request: Request) -> HttpResponse:
-    jobs = Job.objects.exclude(title="").select_related("by").order_by("-pk")[:100]
+    jobs = jobs_seen_by(request.user).exclude(title="").select_related("by").order_by("-pk")[:100]
     return render(request, "site/jobs.html", {"jobs": jobs})
 
 
 @requires(Role.VIEWER)
 @require_safe
 def job_page(request: Request, pk: int) -> HttpResponse:
-    job = _job(request, pk)
+    job = get_object_or_404(jobs_seen_by(request.user), pk=pk)
     if job.state == Job.State.DONE and "url" in job.outcome:
         if "message" in job.outcome:
             messages.success(request, job.outcome["message"])
@@ -37,20 +32,15 @@ def job_page(request: Request, pk: int) -> HttpResponse:
     return render(request, "site/_job.html" if request.htmx else "site/job.html", {"job": job})
 
 
-def _controlled_job(request: Request, pk: int) -> Job:
-    mine = Job.objects.filter(by=request.user) | Job.objects.filter(by=None)
-    return get_object_or_404(Job if request.user.is_administrator else mine, pk=pk)
-
-
 @requires(Role.CURATOR)
 @require_POST
 def cancel_job(request: Request, pk: int) -> HttpResponse:
-    running.cancel(_controlled_job(request, pk))
+    running.cancel(get_object_or_404(jobs_controlled_by(request.user), pk=pk))
     return redirect("job", pk)
 
 
 @requires(Role.CURATOR)
 @require_POST
 def retry_job(request: Request, pk: int) -> HttpResponse:
-    running.retry(_controlled_job(request, pk))
+    running.retry(get_object_or_404(jobs_controlled_by(request.user), pk=pk))
     return redirect("job", pk)

@@ -8,7 +8,6 @@ from django.urls import get_script_prefix, resolve, reverse
 from django.utils.html import escape, format_html
 from django.utils.safestring import SafeString, mark_safe
 
-from capbench_site.accounts.access import may_use
 from capbench_site.core.wording import counted, fixed, percent, words
 
 register = template.Library()
@@ -39,7 +38,7 @@ def link(context: Any, route: str, label: str, *args: Any, **attributes: Any) ->
     """A link that shows only to those who may follow it, and knows when it is the open page."""
     request = context["request"]
     url = reverse(route, args=args)
-    if not may_use(request.user, resolve(f"/{url.removeprefix(get_script_prefix())}").func):
+    if not request.may_open(resolve(f"/{url.removeprefix(get_script_prefix())}")):
         return ""
     current = attributes.get("current", request.path == url)
     return format_html(

@@ -33,7 +33,7 @@ def refuse(request: HttpRequest, status: int, reason: str) -> HttpResponse:
         return HttpResponse(reason, status=status, content_type="text/plain; charset=utf-8")
     context = {"status": status, "title": title, "reason": reason, "at": timezone.now()}
     # The menu needs the database, which may be what failed.
-    menu = status < 500 and hasattr(request, "user")
+    menu = status < 500 and hasattr(request, "may_open")
     page = render_to_string("site/refused.html", context, request if menu else None)
     return HttpResponse(page, status=status)
 

@@ -16,7 +16,9 @@ class BearerToken(BaseAuthentication):
             raise AuthenticationFailed("Send a token, as 'Authorization: Bearer TOKEN'.")
         token = tokens.use(secret.strip())
         if token is None:
-            raise AuthenticationFailed("The token is unknown or revoked, or its owner deactivated.")
+            raise AuthenticationFailed(
+                "The token is unknown or revoked, has expired, or its owner is deactivated."
+            )
         return token.person, token
 
     def authenticate_header(self, request: Request) -> str:

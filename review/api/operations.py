@@ -15,10 +15,13 @@ from rest_framework.views import APIView
 from capbench_site.accounts.access import public
 from capbench_site.accounts.models import Role, User
 from capbench_site.core.canonical import digest
+from capbench_site.core.sight import Sight, set_sight
 from capbench_site.files import store
 from capbench_site.files.models import StoredFile
+from datasets.access.rights import Rights
 from review.api import parsing, replies, uploads
 from review.api.given import LARGEST_ID, Given
+from review.api.models import Token
 
 ROOT = "api/v1/"
 KEY, REPLAYED = "Idempotency-Key", "Idempotent-Replayed"
@@ -62,9 +65,8 @@ class Resource(APIView):
 
     def initial(self, request: Request, *args: Any, **kwargs: Any) -> None:
         super().initial(request, *args, **kwargs)
-        asked = self.operations.get(str(request.method))
-        if asked and not request.user.has_role(asked.role):  # type: ignore[union-attr]
-            raise PermissionDenied(f"This needs the {asked.role} role.")
+        if asked := self.operations.get(str(request.method)):
+            set_sight(_sight_for(request, asked))
 
     def perform_content_negotiation(self, request: Request, force: bool = False) -> Any:
         """A download is asked for with its own Accept, and its errors are still JSON."""
@@ -92,6 +94,16 @@ class Resource(APIView):
             return found
         content = asked.gives(found, context={"user": call.user}).data if asked.gives else None
         return Response(content, asked.status, headers={REPLAYED: "true"} if replayed else None)
+
+
+def _sight_for(request: Any, asked: Operation) -> Sight:
+    token: Token = request.auth
+    if token.read_only and request.method != "GET":
+        raise PermissionDenied("This token can only read.")
+    rights = Rights(token.person, token.datasets)
+    if sight := rights.sight_for(request.resolver_match, asked.role, request.query_params):
+        return sight
+    raise PermissionDenied(f"This needs the {asked.role} role.")
 
 
 def _write(asked: Operation, call: Call, place: dict[str, Any]) -> tuple[int | None, bool]:

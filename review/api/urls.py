@@ -6,6 +6,7 @@ from django.urls import path
 from review.api import resources, views
 from review.api.operations import ROOT, route
 from review.api.resources import (
+    access,
     account,
     audits,
     comparisons,
@@ -14,6 +15,7 @@ from review.api.resources import (
     drafts,
     exports,
     jobs,
+    people,
     proposals,
     quality_flags,
     queue,
@@ -78,6 +80,9 @@ urlpatterns = [
     route("reports/<int:pk>/", "report", get=reports.download_report),
     route(f"{RUN}sign-offs/", "sign-offs", get=reports.list_sign_offs, post=reports.sign_off),
     route("sign-offs/<int:pk>/report/", "signed-report", get=reports.download_signed_report),
+    route(f"{DATASET}access/", "access", get=access.get_access, patch=access.change_access),
+    route("people/", "people", get=people.list_people, post=people.invite_person),
+    route("people/<int:pk>/", "person", patch=people.change_person),
     route("jobs/", "jobs", get=jobs.list_jobs),
     route("jobs/<int:pk>/", "job", get=jobs.get_job),
     route("jobs/<int:pk>/cancel/", "cancel", post=jobs.cancel_job),

@@ -9,9 +9,10 @@ from django.views.decorators.http import require_http_methods, require_POST, req
 
 from capbench_site.accounts.access import Request, public, requires
 from capbench_site.accounts.models import Role
-from capbench_site.core.errors import UserError
+from datasets.tasks.models import Dataset
 from review.api import tokens
 from review.api.errors import failure
+from review.api.forms import TokenForm
 from review.api.models import Token
 
 
@@ -20,19 +21,19 @@ from review.api.models import Token
 @never_cache
 def tokens_page(request: Request) -> HttpResponse:
     """The secret is in this reply alone: a redirect would have to store it."""
-    user, secret, error = request.user, "", ""
-    if request.method == "POST":
-        try:
-            _, secret = tokens.issue(person=user, name=request.POST.get("name", ""), by=user)
-        except UserError as refusal:
-            error = str(refusal)
+    user, secret = request.user, ""
+    form = TokenForm(request.POST if request.method == "POST" else None)
+    if form.is_valid():
+        _, secret = tokens.issue(person=user, **form.cleaned_data, by=user)
+        form = TokenForm()
     live = tokens.live_tokens()
-    context = {
-        "tokens": live if user.is_administrator else live.filter(person=user),
-        "secret": secret,
-        "error": error,
-    }
-    return render(request, "review/api/tokens.html", context, status=400 if error else 200)
+    names = dict(Dataset.published.values_list("pk", "name"))
+    listed = [
+        (token, [names[pk] for pk in token.datasets or () if pk in names])
+        for token in (live if user.is_administrator else live.filter(person=user))
+    ]
+    context = {"tokens": listed, "secret": secret, "form": form}
+    return render(request, "review/api/tokens.html", context, status=400 if form.errors else 200)
 
 
 @requires(Role.VIEWER)

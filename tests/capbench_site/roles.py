@@ -28,7 +28,9 @@ PAGES = {
     """,
     "administrator": """
         asked-run-checkpoint audit-draw audit-plan dataset-erase endpoint-add endpoint-remove
-        endpoint-try endpoints people people-invite person-change report-download report-prepared
+        endpoint-try endpoints people people-invite person-change
+        dataset-access dataset-grant dataset-restrict group group-delete groups
+        report-download report-prepared
         report-sign report-signed run-bundle run-bundle-download run-erase run-export
     """,
 }
@@ -53,6 +55,12 @@ API = {
     """,
     "administrator": """
         GET:api-audit-cost POST:api-audits GET:api-bundle GET:api-report POST:api-reports
-        GET:api-run-export POST:api-sign-offs GET:api-signed-report
+        GET:api-run-export POST:api-sign-offs GET:api-signed-report GET:api-access
+        PATCH:api-access GET:api-people POST:api-people PATCH:api-person
     """,
 }
+
+GUESTS = """
+    account review review-bring-back review-decide review-history review-leave review-load
+    review-propose review-reopen review-result review-skip review-undo review-unskip
+"""

@@ -12,7 +12,8 @@ from tests.homes import sqlite_pass
 from tests.llm_server import llm  # noqa: F401
 from tests.making import choice_row, decide, make_run, person, row
 
-LADDER = ["anyone", "viewer", "reviewer", "curator", "administrator"]
+GUESTS = roles.GUESTS.split()
+LADDER = ["anyone", "guest", "viewer", "reviewer", "curator", "administrator"]
 METHODS = ["GET", "POST", "PUT", "PATCH", "DELETE"]
 PAGES = {name: role for role, names in roles.PAGES.items() for name in names.split()}
 API = {tuple(one.split(":")): role for role, cell in roles.API.items() for one in cell.split()}
@@ -43,8 +44,8 @@ def outcome(response):
     return {403: "forbidden", 500: "failed"}.get(response.status_code, "let in")
 
 
-def expected(role, least):
-    if LADDER.index(role) >= LADDER.index(least):
+def expected(role, least, name):
+    if LADDER.index(role) >= LADDER.index(least) or (role == "guest" and name in GUESTS):
         return "let in"
     return "asked to sign in" if role == "anyone" else "forbidden"
 
@@ -81,14 +82,16 @@ def test_each_route_lets_in_just_those_who_may_use_it(role):
         if name in API_NAMES:
             for method in METHODS:
                 if least := API.get((method, name)):
-                    ask(script, method, pattern, expected(role, least))
+                    ask(script, method, pattern, expected(role, least, name))
                 else:
                     ask(script, method, pattern, 405, 401)
             method = next(method for method, known in API if known == name)
             ask(browser, method, pattern, 401)  # a session is no token
         elif name == NOWHERE:
             ask(script, "GET", pattern, 404, 401)
+        elif (role, name) == ("guest", "runs"):
+            assert browser.get("/").url == "/review/"
         elif name in PAGES:
             for method in ("GET", "POST"):
-                ask(browser, method, pattern, expected(role, PAGES[name]))
+                ask(browser, method, pattern, expected(role, PAGES[name], name))
     assert wrong == []

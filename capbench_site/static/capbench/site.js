@@ -34,6 +34,18 @@
   document.addEventListener("click", (event) => closeMenus(event.target));
   document.addEventListener("keydown", (event) => event.key === "Escape" && closeMenus(null));
 
+  document.addEventListener("click", async ({ target }) => {
+    if (!target.dataset?.copy) return;
+    const field = document.getElementById(target.dataset.copy);
+    field.select();
+    try {
+      await navigator.clipboard.writeText(field.value);
+      target.textContent = "Copied";
+    } catch { // the clipboard interface is missing over plain HTTP
+      target.textContent = document.execCommand("copy") ? "Copied" : "Press Ctrl+C";
+    }
+  });
+
   document.addEventListener("submit", (event) => {
     const question = event.submitter?.dataset.confirm || event.target.dataset.confirm;
     if (question && !confirm(question)) event.preventDefault();

@@ -1,12 +1,12 @@
 from typing import Any
 
-from django.db.models import Q
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 
 from capbench_site.accounts.models import Role, User
 from capbench_site.jobs import running
 from capbench_site.jobs.models import Job
+from capbench_site.jobs.selectors import jobs_controlled_by, jobs_seen_by
 from review.api.operations import Call, operation
 from review.api.paging import Paged, narrowed, page, page_of
 from review.api.shapes import AsIs, person, texts
@@ -47,9 +47,7 @@ class JobFilters(Paged):
 
 
 def show_job(user: User, pk: int) -> Job:
-    """Curators see every job; others, their own."""
-    jobs = Job.objects.all() if user.is_curator else Job.objects.filter(by=user)
-    return get_object_or_404(jobs.select_related("by"), pk=pk)
+    return get_object_or_404(jobs_seen_by(user).select_related("by"), pk=pk)
 
 
 STARTS_A_JOB: dict[str, Any] = {"gives": JobSerializer, "status": 202, "shown_by": show_job}
@@ -66,7 +64,10 @@ def start_import(call: Call, kind: str, **arguments: Any) -> int:
 @operation(Role.CURATOR, takes=JobFilters, gives=page_of(JobSerializer))
 def list_jobs(call: Call) -> dict[str, Any]:
     """List jobs."""
-    return page(call, narrowed(call, Job.objects.exclude(title="").select_related("by"), "state"))
+    return page(
+        call,
+        narrowed(call, jobs_seen_by(call.user).exclude(title="").select_related("by"), "state"),
+    )
 
 
 @operation(Role.VIEWER, gives=JobSerializer)
@@ -78,23 +79,18 @@ def get_job(call: Call, pk: int) -> Job:
     return show_job(call.user, pk)
 
 
-def _controlled(user: User, pk: int) -> Job:
-    mine = Job.objects.filter(Q(by=user) | Q(by=None))
-    return get_object_or_404(Job if user.is_administrator else mine, pk=pk)
-
-
 @operation(Role.CURATOR, gives=JobSerializer, shown_by=show_job)
 def cancel_job(call: Call, pk: int) -> int:
     """Ask a job to stop.
 
     Only an administrator can stop another person's.
     """
-    running.cancel(_controlled(call.user, pk))
+    running.cancel(get_object_or_404(jobs_controlled_by(call.user), pk=pk))
     return pk
 
 
 @operation(Role.CURATOR, **STARTS_A_JOB)
 def retry_job(call: Call, pk: int) -> int:
     """Queue a failed or cancelled job again."""
-    running.retry(_controlled(call.user, pk))
+    running.retry(get_object_or_404(jobs_controlled_by(call.user), pk=pk))
     return pk

@@ -22,7 +22,7 @@ from evaluation.scoring import ScoringConfig
 from review.custody.bundles.container import BadBundle
 from review.custody.bundles.exporting import BATCH, SCORE_FIELDS
 from review.custody.bundles.records import Answer, BaselineAnswer, Line, Said, each_line
-from review.ledger.decisions.deciding import digest_of
+from review.ledger.deciding.recording import digest_of
 from review.ledger.decisions.models import Decision
 from review.ledger.policies.models import Policy
 from review.ledger.verdicts.models import Verdict

@@ -18,11 +18,11 @@ class TrailFilters(forms.Form):
     since = forms.DateField(label="From", required=False, widget=forms.DateInput({"type": "date"}))
     until = forms.DateField(label="To", required=False, widget=forms.DateInput({"type": "date"}))
 
-    def __init__(self, query: Any, subjects: dict[str, str]) -> None:
+    def __init__(self, query: Any, entries: QuerySet[TrailEntry], subjects: dict[str, str]) -> None:
         super().__init__(query)
         offered = {
-            "actor": {name: name for name in _distinct("actor")},
-            "action": {name: in_words(name) for name in _distinct("action")},
+            "actor": {name: name for name in _distinct(entries, "actor")},
+            "action": {name: in_words(name) for name in _distinct(entries, "action")},
             "subject": subjects,
         }
         for name, choices in offered.items():
@@ -51,9 +51,9 @@ def _start_of(day: date) -> datetime:
     return timezone.make_aware(datetime.combine(min(max(day, DAYS[0]), DAYS[1]), time()))
 
 
-def _distinct(column: str) -> list[str]:
+def _distinct(entries: QuerySet[TrailEntry], column: str) -> list[str]:
     """It hops along the column's index, where DISTINCT would read every entry."""
-    values = TrailEntry.objects.order_by(column).values_list(column, flat=True)
+    values = entries.order_by(column).values_list(column, flat=True)
     found: list[str] = []
     while len(found) < MOST_CHOICES:
         after = values.filter(**{f"{column}__gt": found[-1] if found else ""}).first()

@@ -17,6 +17,7 @@ from capbench_site.web.paging import page_of
 from datasets.tasks.models import Dataset
 from evaluation.runs.models import Run
 from review.custody.trail.forms import MOST_CHOICES, TrailFilters, in_words
+from review.custody.trail.selectors import entries_in_sight
 
 NAMED = {"run": Run.ready, "dataset": Dataset.published, "user": User.objects}
 _HASH = re.compile(r"[0-9a-f-]{32,}")
@@ -30,8 +31,9 @@ def trail_page(request: Request) -> HttpResponse:
         for kind in ("run", "dataset")
         for subject in NAMED[kind].order_by("-pk")[:MOST_CHOICES]
     }
-    filters = TrailFilters(request.GET, subjects)
-    page = page_of(request, filters.narrow(TrailEntry.objects.order_by("-number")))
+    entries = entries_in_sight()
+    filters = TrailFilters(request.GET, entries, subjects)
+    page = page_of(request, filters.narrow(entries.order_by("-number")))
     named = _named(entry.subject for entry in page.rows)
     context = {
         "filters": filters,
@@ -67,5 +69,5 @@ def _details(entry: TrailEntry) -> list[tuple[str, Any]]:
 @requires(Role.CURATOR)
 @require_POST
 def verify(request: Request) -> HttpResponse:
-    job = running.start("verify_trail", title="Verifying the audit trail", by=request.user)
+    job = running.start("verify_trail", title="Checking that nothing was edited", by=request.user)
     return redirect("job", job.pk)

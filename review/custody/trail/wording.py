@@ -3,17 +3,22 @@
 from collections.abc import Mapping
 from typing import Any
 
+from capbench_site.core.wording import words
+
 
 def describe_trail(found: Mapping[str, Any]) -> str:
     if not found["ok"]:
         return "\n".join(["The audit trail does not verify.", *found["problems"]])
-    erased = f", erased runs {found['erased_runs']:,}" if found["erased_runs"] else ""
-    head = f"\nIts head, to keep somewhere else: {found['head']}" if found["head"] else ""
-    return (
-        f"The audit trail verifies: entries {found['entries']:,}, decisions "
-        f"{found['decisions']:,}, audits {found['audits']:,}, sign-offs {found['sign_offs']:,}"
-        f"{erased}.{head}"
+    names = ("entries", "tasks", "decisions", "verdicts", "audits", "sign_offs", "erased_runs")
+    counts = ", ".join(f"{words(name)} {found[name]:,}" for name in names if found[name])
+    lines = [f"The audit trail verifies: {counts or 'it is empty'}.", *_unchecked(found)]
+    return "\n".join(
+        lines + [f"Its head, to keep somewhere else: {found['head']}"] * bool(found["head"])
     )
+
+
+def _unchecked(found: Mapping[str, Any]) -> list[str]:
+    return [f"Not checked. {what}" for what in found["unchecked"]]
 
 
 def describe_report(found: Mapping[str, Any]) -> str:

@@ -8,6 +8,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from capbench_site.core.bulk import pages_of
+from capbench_site.core.sight import current_sight
 from capbench_site.trail.models import TrailEntry
 from datasets.tasks.models import Dataset
 from evaluation.runs.models import Run
@@ -45,10 +46,14 @@ class Claims:
     def runs(self) -> QuerySet[Run]:
         return Run.objects.filter(dataset__in=self.datasets).exclude(pk__in=self.erased["run"])
 
+    @property
+    def ready(self) -> QuerySet[Run]:
+        return self.runs.filter(scoring__isnull=False).select_related("dataset", "scoring")
+
     def of(self, *actions: str, kind: str = "run") -> Iterator[Claim]:
         """Oldest first. An entry that cannot be read vouches for nothing."""
         entries = TrailEntry.objects.filter(action__in=actions)
-        if self.dataset and kind != "user":
+        if (self.dataset or not current_sight().is_whole) and kind != "user":
             keys = (self.runs if kind == "run" else self.datasets).values_list("pk", flat=True)
             entries = entries.filter(subject__in=[f"{kind}:{pk}" for pk in keys])
         for page in pages_of(entries):

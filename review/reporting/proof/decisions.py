@@ -9,7 +9,7 @@ from capbench_site.accounts.models import User
 from capbench_site.core.bulk import BATCH, pages_of
 from capbench_site.core.progress import Progress
 from capbench_site.trail.problems import Problems
-from review.ledger.decisions import deciding
+from review.ledger.deciding import recording
 from review.ledger.decisions.models import Decision
 from review.reporting.proof.claims import Claim, Claims
 
@@ -62,7 +62,7 @@ def _check_batch(problems: Problems, claim: Claim, found: list[Decision]) -> Non
 
 def _digest(found: list[Decision]) -> str:
     try:
-        return deciding.digest_of(found)
+        return recording.digest_of(found)
     except (ValueError, TypeError, AttributeError):  # SQLite lets any value into any column
         return ""
 

@@ -5,13 +5,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from capbench_site.core.errors import UserError
-from capbench_site.core.moments import one_moment
 from capbench_site.core.progress import SILENT, Progress
 from capbench_site.trail.checking import check_anchor, check_chain
 from capbench_site.trail.models import TrailEntry
 from capbench_site.trail.problems import Problems
 from datasets.tasks.models import Dataset
 from evaluation.runs.models import Run
+from review.ledger.verdicts.moments import one_moment_of
+from review.ledger.verdicts.rederiving import check_verdicts
 from review.reporting.proof.audits import check_audits
 from review.reporting.proof.claims import Claims
 from review.reporting.proof.decisions import check_decisions, check_people
@@ -38,7 +39,7 @@ def verify_trail(
 ) -> dict[str, Any]:
     """`report`: the hash of a report's SHA256SUMS, which an entry must name."""
     problems, found = Problems(), {}
-    with one_moment(progress) as watched:
+    with one_moment_of(list(Claims(dataset).ready), progress) as watched:
         try:
             found = _check_all(Claims(dataset), problems, watched)
         except (ValueError, TypeError) as error:  # SQLite lets any value into any column
@@ -65,6 +66,7 @@ def _check_all(claims: Claims, problems: Problems, progress: Progress) -> dict[s
         "tasks": check_tasks(claims, problems, progress),
         "unchecked": [_unsealed(run) for run in check_runs(claims, problems, progress)],
         "decisions": check_decisions(claims, problems, progress),
+        "verdicts": sum(check_verdicts(run, problems, progress) for run in claims.ready),
         "audits": check_audits(claims, problems),
         "sign_offs": check_sign_offs(claims, problems),
         "erased_runs": len(claims.erased["run"]),

@@ -8,7 +8,7 @@ from capbench_site.core.errors import UserError
 from capbench_site.trail.problems import Problems
 from datasets.reading.guards import unguard
 from evaluation.scoring import DOUBTFUL
-from review.ledger.verdicts.counts import UNIT
+from review.ledger.verdicts.counts import NO_REFERENCE, UNIT
 from review.reporting.reports import tables
 from review.reporting.reports.reading import MISSHAPEN, Folder, cell_holds, read_lines
 from review.reporting.reports.tables import Row
@@ -34,6 +34,7 @@ class RowTally:
     passed: bool | None
     doubtful: bool
     flags: tuple[str, ...]
+    profile: str
     queue: str
     source_dataset: str
     category: str
@@ -94,7 +95,7 @@ class Recount:
         places = ("queue", "source", "category", "subcategory")
         key: tuple[Any, ...] = (
             *(row["verdict"], row["verdict_source"], row["critical"], row["passed"]),
-            *(row["priority"] >= DOUBTFUL, tuple(row["flags"])),
+            *(row["priority"] >= DOUBTFUL, tuple(row["flags"]), row["profile"]),
             *(unguard(diagnosed.get(name) or "") for name in places),
         )
         tally = self._tallies.get(key) or self._tallies.setdefault(key, RowTally(*key))
@@ -107,9 +108,8 @@ def _is_founded(row: Row) -> bool:
     if verdict == "excluded":
         return True
     if source == "metric":
-        return bool(
-            verdict == {True: "correct", False: "incorrect", None: "unscored"}[row["passed"]]
-        )
+        neither = "undecided" if row["profile"] == NO_REFERENCE else "unscored"
+        return bool(verdict == {True: "correct", False: "incorrect", None: neither}[row["passed"]])
     if source == "reused":
         return bool(verdict == (row["reused_from"] or {}).get("decision"))
     return any(

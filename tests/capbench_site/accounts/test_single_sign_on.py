@@ -60,3 +60,16 @@ def test_strangers_the_deactivated_and_doubled_headers_are_refused(configure, cu
     User.objects.update(is_active=False)
     assert visit("curator", client=client).status_code == 403
     assert User.objects.count() == 1
+
+
+def test_groups_follow_the_proxys_at_every_request(configure, curator, client):
+    configure(SSO_GROUPS_HEADER="X-Forwarded-Groups")
+    command("group", "finance", "--proxy-name", "Équipe-FIN")
+    command("group", "by hand", "--add", "curator")
+
+    def groups_after(named):
+        visit("curator", client=client, **{"X-Forwarded-Groups": named.encode().decode("latin-1")})
+        return sorted(curator.member_of.values_list("name", flat=True))
+
+    assert groups_after("staff, équipe-fin") == ["by hand", "finance"]
+    assert groups_after("staff, finance") == ["by hand"]

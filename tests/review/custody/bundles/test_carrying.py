@@ -10,7 +10,7 @@ from datasets.tasks.selectors import each_task
 from evaluation.runs.models import Run
 from evaluation.scores.models import Score
 from evaluation.weights.models import AdoptedWeights
-from review.ledger.decisions.deciding import undo
+from review.ledger.deciding.recording import undo
 from review.ledger.decisions.models import Decision
 from review.reviewing.teams.policy import set_policy
 from tests.homes import sqlite_pass
