@@ -54,9 +54,9 @@ class Scoped(models.Manager[Any]):
 
 def scope_every_manager() -> None:
     for model in scoped_models().values():
-        for manager in model._meta.local_managers:
+        # Django hands out copies of the declared ones, and may copy them again.
+        for manager in (*model._meta.local_managers, *model._meta.managers):
             if not isinstance(manager, Scoped):
                 own = type(manager)
                 bases = (Scoped,) if own is models.Manager else (own, Scoped)
                 manager.__class__ = type(own.__name__, bases, {"__module__": own.__module__})
-    apps.clear_cache()  # each model keeps copies of its managers

@@ -9,9 +9,6 @@ from pathlib import Path
 from typing import Any
 
 from capbench_site.core.bulk import pages_of
-from capbench_site.core.errors import UserError
-from capbench_site.core.locks import held
-from capbench_site.core.moments import one_moment
 from capbench_site.core.progress import Progress
 from datasets.reading.spools import Spool
 from datasets.tasks.selectors import states_of
@@ -19,16 +16,16 @@ from datasets.tasks.state import QualityFlag
 from datasets.writing import stream_rows
 from evaluation.asking.checkpoints import checkpoint_rows
 from evaluation.runs.models import Run
-from evaluation.scores.rescoring import adopt_scored
 from review.ledger.exports.rows import rows_of
 from review.ledger.verdicts.models import Value, Verdict
+from review.ledger.verdicts.moments import one_moment_of
 from review.reporting.dashboard.overview import Overview
+from review.reporting.proof.verifying import refuse_unless_sound
 from review.reporting.reports import tables
 from review.reporting.reports.contents import FILES, SUMS, sha256
 from review.reporting.reports.executive import executive_summary
 from review.reporting.reports.facts import facts_of, manifest_lines, split_of
 from review.reporting.reports.memo import memo
-from review.reporting.runs.spreads import spread_of
 from review.reviewing.audits.listing import description_of
 
 BATCH = 1000
@@ -46,17 +43,16 @@ def write_files(
     run: Run, folder: Path, progress: Progress, sign_off: Mapping[str, Any] | None = None
 ) -> Written:
     """Reviewers go on meanwhile, and every file tells of the same moment."""
-    with held(f"run:{run.pk}"):  # no scoring is half-way through the verdicts
-        run = _settled(run, progress)
-        with one_moment(progress) as watched:
-            run.dataset.refresh_from_db()
-            overview = Overview(run, linked=False)
-            facts, rows = facts_of(overview, sign_off), _Rows(run)
-            watched.stage("Writing the results", overview.counts.results)
-            _save_rows(folder / "results.json", rows.read(watched))
-            _save_rows(folder / "checkpoint.jsonl", _shown(checkpoint_rows(run), run, watched))
-            _save(folder / "audit.json", [json.dumps(description_of(run)).encode(), b"\n"])
-            _save(folder / "summary.html", [executive_summary(overview, facts).encode()])
+    with one_moment_of([run], progress) as watched:
+        if sign_off:
+            refuse_unless_sound(run.dataset, watched)
+        overview = Overview(run, linked=False)
+        facts, rows = facts_of(overview, sign_off), _Rows(run)
+        watched.stage("Writing the results", overview.counts.results)
+        _save_rows(folder / "results.json", rows.read(watched))
+        _save_rows(folder / "checkpoint.jsonl", _shown(checkpoint_rows(run), run, watched))
+        _save(folder / "audit.json", [json.dumps(description_of(run)).encode(), b"\n"])
+        _save(folder / "summary.html", [executive_summary(overview, facts).encode()])
     progress.stage("Writing the tables")
     _save(folder / "memo.md", [memo(overview, facts).encode()])
     _save(folder / "summary.json", [json.dumps(overview.summary, indent=2).encode(), b"\n"])
@@ -72,16 +68,6 @@ def write_files(
 def checksum(path: Path) -> str:
     with path.open("rb") as file:
         return sha256(file)
-
-
-def _settled(run: Run, progress: Progress) -> Run:
-    found = Run.ready.filter(pk=run.pk).first()
-    if found is None:
-        raise UserError("That run is no longer there.")
-    adopt_scored(found, progress)
-    assert found.scoring
-    spread_of(found.scoring)  # which may write, and so cannot wait
-    return found
 
 
 class _Rows:

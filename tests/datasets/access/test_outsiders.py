@@ -5,6 +5,7 @@ import re
 import pytest
 from django.apps import apps
 from django.test import Client
+from django.urls import reverse
 
 from capbench_site.jobs import running
 from datasets.access.scoping import path_to_dataset, scoped_models
@@ -19,6 +20,7 @@ SECRET = "zanzibar"
 ROWS = {
     "datasets": "Dataset",
     "tasks": "Task",
+    "discard": "Task",
     "runs": "Run",
     "ask": "Run",
     "compare": "Run",
@@ -59,7 +61,7 @@ def hidden_dataset(insider, signed_in):
     audit_of(run, size=3)
     command("sign_off", first.name, "--note", SECRET)
     client = signed_in(insider)
-    client.post(f"/runs/{run.pk}/team/assign/", {"people": [insider.pk]})
+    client.post(reverse("run-assign", args=[run.pk]), {"people": [insider.pk]})
     client.post(f"/runs/{run.pk}/report/download/")
     running.start("prepare_report", title=SECRET, by=insider, run_pk=run.pk)
     run_jobs()
@@ -82,7 +84,7 @@ def test_the_table_knows_what_every_route_is_about():
 @pytest.mark.parametrize("role", ["guest", "curator"])
 def test_no_route_tells_an_outsider_of_a_hidden_dataset(role, signed_in):
     make_run([row("t1", "Dickens")], dataset="common", similarity="lexical")
-    keys = hidden_dataset(person("viewer", "insider"), signed_in)
+    keys = hidden_dataset(person("reviewer", "insider"), signed_in)
     browser = signed_in(person(role))
     script = Client(headers={"Authorization": f"Bearer {command('token', role)['token']}"})
     before, told = rows_of(keys["datasets"]), []

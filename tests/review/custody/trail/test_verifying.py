@@ -2,11 +2,19 @@ import uuid
 from contextlib import contextmanager
 
 import pytest
+from django.core.management import CommandError
 from django.db import connection, transaction
 
+from capbench_site.accounts.models import User
 from capbench_site.trail import chain
 from capbench_site.trail.models import TrailEntry, TrailHead
+from datasets.tasks.models import Dataset, Revision, Task
+from evaluation.runs.models import Result, Run
+from evaluation.scores.models import Score
 from review.ledger.decisions.models import Decision
+from review.ledger.policies.models import ReviewPolicy
+from review.ledger.verdicts.keeping import refresh_run
+from review.ledger.verdicts.models import Tally, Verdict
 from review.reporting.proof import decisions
 from review.reporting.reports.models import SignOff
 from review.reviewing.audits.models import Audit
@@ -63,6 +71,13 @@ def last_decision():
     return Decision.objects.filter(pk=Decision.objects.latest("pk").pk)
 
 
+def rekey():
+    task = Task.objects.get(task_id="t7")
+    task.expected_output = "Dickens"
+    task.digest = task.source.digest
+    task.save()
+
+
 TAMPERING = [
     (lambda: entry(2).update(actor="somebody else"), "Entry 2 was edited"),
     (lambda: entry(2).update(at=last().at), "Entry 2 was edited"),
@@ -87,6 +102,20 @@ TAMPERING = [
     (lambda: Audit.objects.all().delete(), "was removed"),
     (lambda: SignOff.objects.update(note="Approved."), "was edited"),
     (lambda: SignOff.objects.all().delete(), "was removed"),
+    (lambda: Verdict.objects.update(value="correct"), "its score and decisions give incorrect"),
+    (lambda: Verdict.objects.filter(source="metric").update(source="reused"), "is stored as"),
+    (lambda: Tally.objects.filter(value="correct").update(count=99), "The counts of gpt"),
+    (lambda: Task.objects.filter(task_id="t7").update(expected_output="Dickens"), "'t7' of quiz"),
+    (lambda: Task.objects.filter(task_id="t7").update(excluded=True), "'t7' of quiz"),
+    (lambda: Revision.objects.update(excluded=False), "'t4' of quiz was edited"),
+    (lambda: Revision.objects.all().delete(), "version 2, were edited"),
+    (rekey, "version 1, were edited"),
+    (lambda: Dataset.objects.update(version=1), "is at version 1"),
+    (lambda: Run.objects.filter(name="gpt").update(name="other"), "its name, or its model's"),
+    (lambda: Result.objects.filter(position=7).update(response="Austen"), "its answers do not"),
+    (lambda: Score.objects.update(passed=True), "its scores or their settings"),
+    (lambda: User.objects.update(username="somebody else"), "author does not match"),
+    (lambda: ReviewPolicy.objects.create(run=Run.objects.first(), reviews=2), "A policy of run"),
 ]
 
 
@@ -104,6 +133,14 @@ def test_verify_finds_what_was_edited_removed_or_inserted(reviewer, monkeypatch)
     assert verify("--head", found["head"]) == ""
 
 
+def test_edited_verdicts_are_not_signed(reviewer):
+    run = quiz(5)
+    Verdict.objects.update(value="correct")
+    with pytest.raises(CommandError, match="Nothing was signed"):
+        command("sign_off", run.name)
+    assert not SignOff.objects.exists()
+
+
 @pytest.mark.skipif(connection.vendor != "sqlite", reason="PostgreSQL refuses such a value")
 def test_a_value_of_the_wrong_kind_is_a_problem_and_no_crash(reviewer):
     decide(reviewer, quiz(5), "t2", "incorrect")
@@ -117,6 +154,7 @@ def test_only_a_head_kept_elsewhere_shows_a_thorough_rewrite(reviewer):
     decide(reviewer, run, "t2", "incorrect")
     kept = command("verify")["head"]
     Decision.objects.all().delete()
+    refresh_run(run)
     cut_back_to(last().number - 1)
     assert verify() == ""
     assert "is missing" in verify("--head", kept)
@@ -130,8 +168,9 @@ def test_an_erasure_excuses_its_own_runs_and_no_other(reviewer):
     decide(reviewer, kept, "t2", "incorrect")
     chain.record(None, "run.erased", erased, runs=[erased.pk])
     erased.decisions.latest("pk").delete()
+    refresh_run(erased)
     assert verify() == ""  # half-way
-    erased.delete()
+    command("erase", "--run", erased.name, "--yes")
     assert verify() == ""
     kept.decisions.all().delete()
     assert "A decision was removed" in verify()
