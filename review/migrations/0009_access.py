@@ -6,7 +6,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('review', '0005_decisions_across_runs'),
+        ('review', '0008_extend_and_withdraw_audits'),
     ]
 
     operations = [
