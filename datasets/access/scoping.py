@@ -11,6 +11,7 @@ from django.apps import apps
 from django.db import models
 from django.db.models import Q
 
+from capbench_site.core.errors import UserError
 from capbench_site.core.sight import current_sight
 from datasets.tasks.models import Dataset
 
@@ -60,3 +61,11 @@ def scope_every_manager() -> None:
                 own = type(manager)
                 bases = (Scoped,) if own is models.Manager else (own, Scoped)
                 manager.__class__ = type(own.__name__, bases, {"__module__": own.__module__})
+
+
+def refuse_a_hidden_name(model: Any, name: str) -> None:
+    """Names are unique on the server. The refusal says no more than it must."""
+    if not current_sight().is_whole:
+        taken = model._base_manager.filter(name=name).exists()
+        if taken and not model.objects.filter(name=name).exists():
+            raise UserError(f"The name {name!r} cannot be used. Choose another.")

@@ -7,7 +7,7 @@ from capbench_site.core.names import LONGEST_NAME
 from datasets.tasks.models import Dataset
 
 LIFETIMES = {
-    "": "Never",
+    "": "It does not expire",
     "7": "In a week",
     "30": "In 30 days",
     "90": "In 90 days",

@@ -20,7 +20,7 @@ SECRET = "zanzibar"
 ROWS = {
     "datasets": "Dataset",
     "tasks": "Task",
-    "discard": "Task",
+    "discard": "Change",
     "runs": "Run",
     "ask": "Run",
     "compare": "Run",
@@ -60,6 +60,7 @@ def hidden_dataset(insider, signed_in):
     decide(insider, run, f"{SECRET}0", "bad_task", note=SECRET)
     audit_of(run, size=3)
     command("sign_off", first.name, "--note", SECRET)
+    command("flag", run.dataset.name, "ambiguous", f"{SECRET}1", "--reason", SECRET)
     client = signed_in(insider)
     client.post(reverse("run-assign", args=[run.pk]), {"people": [insider.pk]})
     client.post(f"/runs/{run.pk}/report/download/")

@@ -170,7 +170,8 @@ def test_an_erasure_excuses_its_own_runs_and_no_other(reviewer):
     erased.decisions.latest("pk").delete()
     refresh_run(erased)
     assert verify() == ""  # half-way
-    command("erase", "--run", erased.name, "--yes")
+    erased.delete()
+    refresh_run(Run.objects.get(name="gpt-before"))
     assert verify() == ""
     kept.decisions.all().delete()
     assert "A decision was removed" in verify()
