@@ -17,8 +17,6 @@ def refuse_a_new_dataset_out_of_sight(*, instance: Dataset, **_: Any) -> None:
         raise UserError("Making a new dataset needs the curator role on the whole server.")
 
 
-
-
 @receiver(pre_save, sender=Dataset)
 @receiver(pre_save, sender="evaluation.Run")
 def check_a_new_name(*, sender: Any, instance: Any, **_: Any) -> None:

@@ -25,7 +25,9 @@ def check_audits(claims: Claims, problems: Problems) -> int:
         elif extending.digests_of(part.audit) != [said.get("digest") for said in extended[key]]:
             problems.add(f"Audit {number} was edited: the trail has other extensions of it.")
         elif bool(part.audit.withdrawn_at) != bool(withdrawn[key]):
-            problems.add(f"Audit {number} was edited: the trail differs on whether it is withdrawn.")
+            problems.add(
+                f"Audit {number} was edited: the trail differs on whether it is withdrawn."
+            )
     for audit, _ in left:
         problems.add(f"Audit {audit} is on no entry of the trail.")
     return total

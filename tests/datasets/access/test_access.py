@@ -70,7 +70,7 @@ def test_a_role_in_a_dataset_holds_there_and_nowhere_else(runs, viewer, curator,
     for name, run in (("viewer", payroll), ("curator", common)):
         for _ in range(3):
             case = script_of(name).post("/api/v1/queue/next/").json()
-            assert run.results.filter(pk=case["cases"][0]["result"]).exists()
+            assert run.results.filter(pk=case["case"]["result"]).exists()
 
     command("access", "payroll", "--open")
     assert status(raised, f"/datasets/{payroll.dataset_id}/access/") == 403
