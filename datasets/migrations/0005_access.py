@@ -9,7 +9,7 @@ class Migration(migrations.Migration):
 
     dependencies = [
         ('capbench_site', '0002_access'),
-        ('datasets', '0003_one_search_index'),
+        ('datasets', '0004_erased_tasks'),
         migrations.swappable_dependency(settings.AUTH_USER_MODEL),
     ]
 
