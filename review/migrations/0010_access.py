@@ -6,7 +6,7 @@ from django.db import migrations, models
 class Migration(migrations.Migration):
 
     dependencies = [
-        ('review', '0008_extend_and_withdraw_audits'),
+        ('review', '0009_rolled_back_proposals'),
     ]
 
     operations = [
