@@ -9,7 +9,7 @@ from capbench_site.accounts.models import User
 from capbench_site.core.progress import SILENT
 from capbench_site.jobs import running
 from capbench_site.jobs.models import Job
-from datasets.reading import Purpose, rows_from_records
+from datasets.reading import Purpose, ReadOptions, rows_from_records
 from datasets.versions.drafts import Edit, draft_changes
 from datasets.versions.importing import import_tasks
 from datasets.versions.publishing import publish
@@ -37,20 +37,28 @@ def choice_row(task_id, response, key="B", **fields):
     return row(task_id, response, key, f"Which is planet {task_id}?", choices=choices, **fields)
 
 
+def log_row(task_id, response, passages=("Austen wrote it.",), **fields):
+    """For `make_run(…, logs=True)`: it has no reference."""
+    question = {"task_id": task_id, "input_text": f"Who wrote book {task_id}?"}
+    return {**question, "response": response, "contexts": list(passages), **fields}
+
+
 def make_dataset(rows, name="quiz"):
     reading = rows_from_records(rows, purpose=Purpose.TASKS)
     with running.with_follow_ups(SILENT):
         return import_tasks(readings=[reading], name=name, by=None).dataset
 
 
-def make_run(rows, name=None, dataset="quiz", model="", **config):
+def make_run(rows, name=None, dataset="quiz", model="", logs=False, **config):
+    options = ReadOptions(logs=logs)
     with running.with_follow_ups(SILENT):
         return import_run(
-            read=lambda purpose: rows_from_records(rows, purpose=purpose),
+            read=lambda purpose: rows_from_records(rows, purpose=purpose, options=options),
             name=name or f"run-{Run.objects.count() + 1}",
             dataset_name=dataset,
             config=new_config(**config),
             model=model,
+            options=options,
             by=None,
         ).runs[0]
 

@@ -8,10 +8,12 @@ from capbench_site.core.locks import held
 from capbench_site.core.progress import Progress
 from capbench_site.trail import chain
 from datasets.tasks.models import Dataset
+from datasets.versions.erasing import erase_tasks
 from evaluation.runs.models import Result, Run
 from review.curation.suspects.models import SuspectRanking
 from review.custody.erasing import caches, leftovers, ordering, storage
 from review.custody.erasing.inheriting import hand_on
+from review.custody.erasing.open_tasks import left_behind
 from review.custody.erasing.proposals import withdraw_proposals
 from review.custody.erasing.purging import purge
 from review.ledger.deciding.recording import vouch_for
@@ -33,7 +35,7 @@ def carry_out(
         _erase_dataset(dataset_pk, run_pks, by, progress)
     else:
         _erase_runs(run_pks, dataset_pk, by, progress, others_stay=True)
-        _settle_dataset(dataset_pk)
+        _settle_dataset(dataset_pk, by)
     progress.stage("Clearing uploads, jobs and caches")
     leftovers.discard_uploads()
     leftovers.scrub_jobs(dataset_pk)
@@ -89,7 +91,9 @@ def _take_back_influence(result_pks: list[int], dataset_pk: int, by: User | None
             vouch_for(batch, by, inherited=True)
 
 
-def _settle_dataset(pk: int) -> None:
+def _settle_dataset(pk: int, by: User | None) -> None:
+    if dataset := Dataset.published.filter(pk=pk).first():
+        erase_tasks(dataset=dataset, task_pks=left_behind(dataset), by=by)
     purge(Audit.objects.filter(dataset=pk, parts=None))
     with held(f"suspects:{pk}"):
         SuspectRanking.objects.filter(dataset=pk).delete()  # it quotes answers

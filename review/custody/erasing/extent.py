@@ -5,6 +5,7 @@ from django.db.models import Q
 from datasets.tasks.models import Dataset
 from evaluation.runs.models import Result, Run
 from review.custody.erasing.inheriting import inheritable
+from review.custody.erasing.open_tasks import left_behind
 from review.custody.erasing.proposals import published_from
 from review.ledger.decisions.models import Decision
 from review.ledger.verdicts.models import Source, Verdict
@@ -19,6 +20,8 @@ def extent_of(subject: Run | Dataset) -> dict[str, int]:
         audits = subject.audits.all()
     else:
         own, counts, audits = Q(run=subject), {}, Audit.objects.filter(parts__run=subject)
+        if tasks := left_behind(subject.dataset, without=subject):
+            counts["open_tasks"] = len(tasks)
     return {
         **counts,
         "answers": Result.objects.filter(own).count(),

@@ -30,6 +30,7 @@ class Record(NamedTuple):
     origin_id: int | None
     response: str | None
     status: str
+    replied_in_messages: bool
     prompt_tokens: int | None
     completion_tokens: int | None
     latency_ms: int | None
@@ -52,7 +53,7 @@ _PATHS = (
     *(f"result__{name}" for name in Record._fields[_OF_RESULT:_OF_SCORE]),
     *(f"score__{name}" for name in Record._fields[_OF_SCORE:]),
 )
-_TASK_PATHS = tuple(f"task__{field.name}" for field in fields(TaskState))
+_TASK_PATHS = tuple(f"task__{field.name}" for field in fields(TaskState) if field.compare)
 _of_models = attrgetter(*(path.replace("__", ".") for path in _PATHS))
 
 

@@ -54,7 +54,8 @@ def _row(
     row, superseded = task.as_row(), {decision.supersedes_id for decision in decisions}
     row["metadata"] = dict(sorted({**row["metadata"], **record.metadata}.items()))
     if task.messages:
-        row["messages"] += record.steps
+        reply = {"role": "assistant", "content": record.response}
+        row["messages"] += [*record.steps, *[reply] * record.replied_in_messages]
     if record.contexts:
         row["contexts"] = record.contexts
     return row | {

@@ -16,7 +16,7 @@ from capbench_site.jobs import running
 from capbench_site.jobs.models import Job
 from capbench_site.running.housekeeping import chores_due
 from capbench_site.trail.models import TrailEntry
-from datasets.tasks.models import Dataset
+from datasets.tasks.models import Dataset, Task
 from datasets.versions.publishing import publish
 from evaluation.runs.models import Run
 from review.curation.proposals.models import Proposal
@@ -32,7 +32,7 @@ from review.reviewing.audits.models import Audit
 from tests.datasets.uploads.uploading import Uploading
 from tests.evaluation.scoring.test_statements import marked
 from tests.llm_server import llm  # noqa: F401
-from tests.making import command, decide, make_run, row, run_jobs, verdict
+from tests.making import change, command, decide, log_row, make_run, row, run_jobs, verdict
 from tests.review.reviewing.audits.making import audit_of
 from tests.review.reviewing.judge.making import judge, ruling
 
@@ -218,6 +218,24 @@ def test_what_is_also_true_of_a_surviving_answer_survives_without_its_words(revi
     assert command("verify")["ok"]
     undo(decision=verdict(other, "t1").origin, by=reviewer)
     assert (verdict(other, "t1").value, verdict(other, "t1").source) == ("incorrect", "human")
+
+
+def test_a_log_takes_the_open_tasks_that_only_it_brought(reviewer, curator):
+    def log(name, *task_ids):
+        rows = [log_row(task_id, "Austen") for task_id in task_ids]
+        return make_run(rows, name, logs=True, similarity="lexical")
+
+    first = log("first", PRIVATE, "asked-twice", "promoted")
+    log("second", "asked-twice", "own")
+    decide(reviewer, first, PRIVATE, "incorrect", better_answer=PRIVATE)
+    change(first.dataset, "promoted", "accept_answer", text="Austen")
+    assert command("erase", "--run", "first", "--yes")["open_tasks"] == 1
+    assert set(Task.objects.values_list("task_id", flat=True)) == {"asked-twice", "promoted", "own"}
+    assert traces() == set()
+    assert command("summary", "second")["results"] == 2
+    command("erase", "--run", "second", "--yes")
+    assert Task.objects.get().task_id == "promoted"
+    assert command("verify")["ok"]
 
 
 def test_a_confirmation_is_refused_once_there_is_more_to_lose(reviewer, administrator, signed_in):
