@@ -17,7 +17,8 @@ _NAMES = {
     ),
     "expected_output": (
         "expected_output expected_answer expected_response expected ground_truth "
-        "ground_truth_answer reference reference_answer reference_output target_output "
+        "ground_truth_answer reference reference_answer reference_output reference_outputs "
+        "target_output "
         "gold_answer golden_answer gold best_answer correct_answer right_answer true_answer "
         "ideal_answer ideal answer_key correct_option correct_choice target truth answer "
         "answer_index answer_idx answer_letter antwort respuesta réponse gt key solution label "
@@ -36,7 +37,7 @@ _NAMES = {
         "generated_answer predicted_answer llm_response llm_output llm_answer ai_response "
         "ai_answer actual_answer actual_response model_prediction candidate_answer "
         "system_answer response_text output_text generated_text completion generation output "
-        "predicted pred actual reply responses predictions model_outputs"
+        "predicted pred actual reply responses predictions model_outputs outputs predict"
     ),
     "messages": (
         "messages conversation conversations chat turns dialogue dialog chat_history "

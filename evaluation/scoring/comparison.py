@@ -4,9 +4,9 @@ from collections.abc import Callable, Iterable
 from typing import TYPE_CHECKING, Any
 
 from . import facts
-from .cleaning import answer_bounds, without_reasoning
-from .guards import Conflict, conflict
-from .guards.lookalikes import other_surname
+from .cleaning import answer_bounds
+from .guards import Conflict, best_match, conflict
+from .kinds import Ruling, settle, the_answer
 from .lazy import lazy
 from .matching.answer import Answer
 from .matching.known_wrong import closer_wrong_answer
@@ -19,21 +19,19 @@ from .types import Case, Grounded
 if TYPE_CHECKING:
     from .choices import Pick
 
-_TRIED = 4  # further references to try when the closest one conflicts
 _UNLISTED = ("",) * 10  # options that stand only in the question's text
 
 
 class Comparison:
     def __init__(self, case: Case, config: Settings, llm: Callable[..., Any] | None = None) -> None:
         self.case, self.config, self.llm = case, config, llm
-        self.answer = Text(without_reasoning(case.response or "").strip())
+        self.answer = Text(the_answer(case.response or "", case.input_text))
         given = [text for text in (case.expected_output, *case.references) if text.strip()]
         self.choices = case.choices or _unlisted_choices(case, config)
-        self.keys, others = _keys(given, self.choices)
-        options = [self.choices[ord(key) - ord("A")] for key in self.keys]
+        self.keys, self.options, others = _keys(given, self.choices)
         self.worded = _texts(others or ([] if given else [case.facts]))  # accepted, but no key
         self.references = (
-            (*_texts([*options, *self.keys]), *self.worded) if options else self.worded
+            (*_texts([*self.options, *self.keys]), *self.worded) if self.keys else self.worded
         )
         self.wrong = _texts(case.incorrect_references)
 
@@ -44,6 +42,7 @@ class Comparison:
         self.p_correct = 0.0
         self.meaning = ""  # the entailment model, where one is on and can read this row
         self.was_read = False
+        self.read_against = ""  # the reference that the model was given
         self.points: list[dict[str, Any]] | None = None
         self.grounded: Grounded | None = None
 
@@ -65,14 +64,26 @@ class Comparison:
         return max(0, response.find(self.answer.raw, answer_bounds(response)[0]))
 
     @lazy
+    def ruling(self) -> Ruling | None:
+        """Where the kind of answer decides: mathematics, a figure, a yes or no, a list."""
+        raw = self.answer.raw
+        if self.keys or self.case.facts or any(text.raw == raw for text in self.references):
+            return None
+        return settle(self.answer, self.question, self.references, tolerance=self.config.tolerance)
+
+    @property
+    def is_no_answer(self) -> bool:
+        return not self.answer.tokens or bool(self.ruling and self.ruling.kind == "no_answer")
+
+    @lazy
     def exact(self) -> Text | None:
         """The reference that the answer equals, if any."""
-        return self._equal(self.references)
+        return self._equal(self.references) if self._may_equal else None
 
     @lazy
     def accepted(self) -> bool:
         """Whether equality settles it. Options can differ by case alone, so keys go by `pick`."""
-        return self._equal(self.worded) is not None and not self.equals_wrong
+        return self._may_equal and self._equal(self.worded) is not None and not self.equals_wrong
 
     @lazy
     def equals_wrong(self) -> Text | None:
@@ -81,13 +92,16 @@ class Comparison:
         if not self.wrong or any(text.raw == raw for text in self.references):
             return None
         verbatim = next((text for text in self.wrong if text.raw == raw), None)
-        return verbatim or (None if self.exact else self._equal(self.wrong))
+        agrees = self.exact or (self.ruling and self.ruling.agrees)
+        return verbatim or (None if agrees else self._equal(self.wrong))
 
     @lazy
     def known_wrong(self) -> Text | None:
         """The known wrong answer that it matches better than any accepted one."""
-        if not self.wrong or self.equals_wrong or self.exact or self.keys or not self.answer.tokens:
+        if not self.wrong or self.equals_wrong or not self.references:
             return self.equals_wrong
+        if self.exact or self.keys or self.ruling or not self.answer.tokens:
+            return None
         return closer_wrong_answer(self.match.answer, self.references, self.wrong)
 
     @property
@@ -97,9 +111,10 @@ class Comparison:
 
     @lazy
     def pick(self) -> "Pick":
-        from .choices import read_option
+        from .choices import read_option, read_options
 
-        return read_option(self.case.response or "", self.choices, self.case.input_text)
+        read = read_options if any(len(key) > 1 for key in self.keys) else read_option
+        return read(self.case.response or "", self.choices, self.case.input_text)
 
     @lazy
     def facts(self) -> facts.FactCheck:
@@ -136,6 +151,8 @@ class Comparison:
     def conflict(self) -> Conflict | None:
         if self.keys or self.accepted or not self.answer.tokens:
             return None
+        if self.ruling:
+            return Conflict(self.ruling.reason, firm=True) if self.ruling.reason else None
         return self._conflict_with_facts if self.holds_facts else self._guarded[1]
 
     @property
@@ -158,20 +175,12 @@ class Comparison:
 
     @lazy
     def _guarded(self) -> tuple[Match, Conflict | None]:
-        best, *others = self.matches
-        if not self.answer.tokens:
-            return best, None
-        if (found := conflict(best)) is None:
-            return best, other_surname(best, others)
-        # "1969" is met even where "20 July 1969" is not.
-        for other in others[:_TRIED]:
-            if (
-                other.share_met == 1
-                and other.in_question <= best.in_question
-                and conflict(other) is None
-            ):
-                return other, None
-        return best, found
+        return best_match(self.matches) if self.answer.tokens else (self.matches[0], None)
+
+    @property
+    def _may_equal(self) -> bool:
+        """Normalising makes (1, 6] the same as [1, 6)."""
+        return self.ruling is None or self.ruling.agrees
 
     def _equal(self, texts: Iterable[Text]) -> Text | None:
         padded = self.answer.padded
@@ -184,15 +193,18 @@ def _unlisted_choices(case: Case, config: Settings) -> tuple[str, ...]:
     return _UNLISTED if named == "multiple_choice" and lettered else ()
 
 
-def _keys(given: list[str], choices: tuple[str, ...]) -> tuple[tuple[str, ...], list[str]]:
-    """The letters among the accepted answers, and the rest."""
+def _keys(
+    given: list[str], choices: tuple[str, ...]
+) -> tuple[tuple[str, ...], list[str], list[str]]:
+    """The letters among the accepted answers, their options' texts, and the other answers."""
     if not choices:
-        return (), given
-    from .choices import key_letter
+        return (), [], given
+    from .choices import key_letter, option_text  # its patterns are slow to compile
 
     letters = {text: key_letter(text, choices) for text in given}
-    keys = tuple(dict.fromkeys(letter for letter in letters.values() if letter))
-    return keys, [text for text, letter in letters.items() if not letter]
+    keys = tuple(dict.fromkeys(filter(None, letters.values())))
+    others = [text for text, letter in letters.items() if not letter]
+    return keys, [option_text(key, choices) for key in keys], others
 
 
 def _texts(raws: Iterable[str]) -> tuple[Text, ...]:

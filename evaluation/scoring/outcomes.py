@@ -6,7 +6,7 @@ from typing import Any
 from .comparison import Comparison
 from .flags import FLAGS
 from .flags.base import Flag, Outcome, shortened
-from .matching.terms import is_number
+from .matching.match import Match
 from .profiles import PROFILES
 from .profiles.base import Assessment, Profile
 from .types import NO_REFERENCE, SUREST, Score
@@ -80,7 +80,7 @@ def _outcome(
 ) -> Outcome:
     threshold = comparison.config.threshold
     mark = profile.pass_mark if threshold is None or profile.binary else threshold
-    barred = not comparison.answer.tokens or comparison.is_known_wrong or _lacks_recall(comparison)
+    barred = comparison.is_no_answer or comparison.is_known_wrong or _lacks_recall(comparison)
     passed = comparison.accepted or (score >= mark and not barred)
     if chance is None or comparison.accepted or comparison.is_known_wrong:
         chance = comparison.p_correct
@@ -107,32 +107,33 @@ def _reasons(outcome: Outcome, flags: Iterable[Flag]) -> dict[str, str]:
 def _reference(comparison: Comparison) -> str:
     if comparison.keys and not comparison.accepted:
         keys, option = comparison.keys, comparison.pick.option
-        key = option if option in keys else keys[0]
-        return f"{key}. {comparison.choices[ord(key) - ord('A')]}".rstrip(". ")
+        at = keys.index(option) if option in keys else 0
+        return f"{keys[at]}. {comparison.options[at]}".rstrip(". ")
     if comparison.exact or not comparison.answer.tokens:
         return (comparison.exact or comparison.references[0]).raw
-    return comparison.match.source.raw
+    decided_on = comparison.ruling.reference if comparison.ruling else comparison.read_against
+    return decided_on or comparison.match.source.raw
 
 
 def _read(comparison: Comparison) -> str:
     """Where the reference is a number, the number that the answer was taken to give."""
+    if comparison.ruling:
+        return comparison.ruling.read
     if comparison.keys or not comparison.answer.tokens:
         return ""
-    if comparison.exact:
-        tokens = comparison.answer.tokens
-        return f"The number {tokens[0]}" if len(tokens) == 1 and is_number(tokens[0]) else ""
     match = comparison.match
     if len(match.terms.numbers) != 1 or len(match.content) > 2:
         return ""
-    read = match.answer.terms
+    given = _numbers_given(match, agrees=not comparison.conflict)
+    return f"The number{'s' * (len(given) > 1)} {', '.join(given[-5:])}" if given else "No number"
+
+
+def _numbers_given(match: Match, *, agrees: bool) -> list[str]:
+    read, wanted = match.answer.terms, match.terms.keys[match.terms.numbers[0]]
     given = list(dict.fromkeys(read.keys[at] for at in read.numbers))
-    wanted = match.terms.keys[match.terms.numbers[0]]
-    if wanted in given and not comparison.conflict:
-        return f"The number {wanted}"
-    given = [key for key in given if key == wanted or key not in match.answer.asked] or given
-    if not given:
-        return "No number"
-    return f"The number{'s' * (len(given) > 1)} {', '.join(given[-5:])}"
+    if agrees and wanted in given:
+        return [wanted]
+    return [key for key in given if key == wanted or key not in match.answer.asked] or given
 
 
 def _notes(outcome: Outcome) -> list[str]:

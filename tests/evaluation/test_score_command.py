@@ -75,12 +75,29 @@ def test_statements_are_marked_by_the_named_model(home):
     assert read(home.path / "out.jsonl")[0]["metrics"]["statement_f1"] == 0.5
 
 
+def test_logs_are_scored_with_a_users_own_metric_and_gated_on_it(home):
+    chat = [{"role": "user", "content": "Hi"}, {"role": "assistant", "content": "Hello"}]
+    chat.append({"role": "user", "content": "Where is it?"})
+    log = {"messages": chat, "contexts": ["It is in Oslo."], "response": "It is in Oslo."}
+    write(home.path / "run.jsonl", [log, {**log, "response": "On Mars."}])
+    (home.path / "mine.py").write_text("def short(row): return len(row['response']) < 10")
+    options = ("--logs", "--metric-function", "mine.py:short", "--figure", "short", *LEXICAL)
+    status, out, _ = home.attempt(
+        "score", "run.jsonl", "--out", "out.jsonl", "--fail-under", "0.6", "--json", *options
+    )
+    outcome, (first, _) = json.loads(out), read(home.path / "out.jsonl")
+    assert (status, outcome["undecided"], outcome["unscored"]) == (1, 2, 0)
+    assert (outcome["pass_rate"], outcome["metrics"]) == (None, {"groundedness": 0.5, "short": 0.5})
+    assert (first["messages"], first["contexts"], first["passed"]) == (chat, log["contexts"], None)
+
+
 @pytest.mark.parametrize(
     ("rows", "options", "message"),
     [
         ([ROWS[0], {"question": "Why?", "response": "x"}], (), "run.jsonl, row 2"),
         (ROWS, ("--similarity", "onnx", "--encoder", "."), "CAPBENCH_SIMILARITY=lexical"),
         (ROWS, ("--profile", "answer_correctness"), "--llm-model"),
+        (ROWS, ("--metric-function", "math:sqrt"), "sqrt failed on row 1: TypeError"),
         (ROWS, ("--threshold", "70"), "from 0 to 1"),
         (ROWS, ("--out", "run.jsonl"), "would overwrite"),
     ],

@@ -105,6 +105,7 @@ def _fill(
     if inquiry := plan.inquiry:
         for name, value in inquiry.measures(readings).items():
             row[COLUMN[name]] = value
+        comparison.read_against = inquiry.right.raw
         if inquiry.points:
             comparison.points = inquiry.points.listed(readings, comparison.offset)
     if plan.grounding:

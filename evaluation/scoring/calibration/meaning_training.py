@@ -20,8 +20,9 @@ def _signed(raises: str, lowers: str) -> dict[str, int]:
 
 _NAME = _signed("forward_entails forward_lean", "forward_contradicts only_answer_declines")
 _SENTENCE = _NAME | _signed(
-    "backward_entails backward_lean reference_held answer_held replies_agree both_decline",
-    "backward_contradicts guarded replies_differ",
+    "backward_entails backward_lean reference_held answer_held replies_agree both_decline "
+    "figures_met",
+    "backward_contradicts guarded replies_differ figures_missed",
 )
 _WRONG = _signed(
     "wrong_contradicts like_right", "wrong_entails wrong_lean like_wrong wrong_by_words"

@@ -5,8 +5,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..comparison import Comparison
-from ..guards.base import FIRM, UNSURE
-from ..guards.near_copies import is_rephrased
+from ..guards import FIRM, UNSURE, is_rephrased
 from ..meaning import inquiry
 from ..settings import Settings
 from ..types import SUREST, Case
@@ -36,18 +35,21 @@ def as_table(rows: Sequence[Sequence[float]]) -> np.ndarray:
 def row_of(comparison: Comparison) -> list[float]:
     if (settled := _settled(comparison)) is not None:
         return [settled, 1.0, 0.0, *_UNMEASURED]
-    ceiling = comparison.conflict.ceiling if comparison.conflict else 1.0
-    if comparison.match.literal and comparison.match.missing:
-        ceiling = min(ceiling, FIRM)
-    if comparison.known_wrong:
-        ceiling = FIRM
     words = comparison.words_in(comparison.match.reference)
     passage = min(1.0, max(0.0, (words - _SENTENCE) / (_PASSAGE - _SENTENCE)))
-    if passage < 1 and is_rephrased(comparison.match):
-        ceiling = min(ceiling, UNSURE)
-    if comparison.declines and passage and comparison.match.share_met < 0.5:
-        ceiling = min(ceiling, 0.4)
-    return [-1.0, ceiling, passage, *measure(comparison).values()]
+    return [-1.0, _ceiling(comparison, passage), passage, *measure(comparison).values()]
+
+
+def _ceiling(comparison: Comparison, passage: float) -> float:
+    match, conflict = comparison.match, comparison.conflict
+    if comparison.known_wrong:
+        return FIRM
+    ceiling = conflict.ceiling if conflict else 1.0
+    if match.literal and match.missing:
+        return min(ceiling, FIRM)
+    if passage and comparison.declines and match.share_met < 0.5:
+        return min(ceiling, 0.4)
+    return min(ceiling, UNSURE) if passage < 1 and is_rephrased(match) else ceiling
 
 
 def read_ceiling(comparison: Comparison, kind: str, ceiling: float) -> float:
@@ -55,7 +57,7 @@ def read_ceiling(comparison: Comparison, kind: str, ceiling: float) -> float:
     if kind == inquiry.NAME:
         return ceiling
     conflict = comparison.conflict
-    return conflict.ceiling if conflict and getattr(conflict, "firm", False) else 1.0
+    return conflict.ceiling if conflict and (conflict.firm or conflict.ceiling == UNSURE) else 1.0
 
 
 def _settled(comparison: Comparison) -> float | None:
@@ -65,7 +67,7 @@ def _settled(comparison: Comparison) -> float | None:
         return SUREST
     if comparison.keys:
         return min(SUREST, max(1 - SUREST, _chance_of_key(comparison)))
-    return None
+    return comparison.ruling.chance if comparison.ruling else None
 
 
 def _chance_of_key(comparison: Comparison) -> float:

@@ -39,6 +39,8 @@ def refusal(outcome: Outcome) -> str | None:
     if not comparison.answer.tokens:
         reasoned = (comparison.case.response or "").strip()
         return "There is reasoning, but no answer after it." if reasoned else "The answer is empty."
+    if comparison.ruling and comparison.is_no_answer:
+        return f"{comparison.ruling.read.rstrip('.')}."
     if not comparison.declines:
         return None
     # A disclaimer before a plain answer declines nothing.

@@ -7,8 +7,10 @@ from rapidfuzz import fuzz
 
 from ..comparison import Comparison
 from ..entailment import Pair, Reading
+from ..kinds import figures_met
+from ..kinds.yes_no import reply
 from ..matching.refusals import declines
-from ..matching.replies import polarity, reply
+from ..matching.replies import polarity
 from ..text import Text
 from .claims import claim_in
 from .points import Points
@@ -51,9 +53,9 @@ class Inquiry:
         self._asked = question.words
         self._question = question.plain and ended(question.plain, "?")
         by_look = kind == CONTRAST
-        self._right = self._likest(comparison.references) if by_look else comparison.match.source
+        self.right = self._likest(comparison.references) if by_look else comparison.match.source
         self._wrong = self._likest(comparison.wrong) if comparison.wrong and kind != NAME else None
-        self._reference = Sentences(self._right.raw)
+        self._reference = Sentences(self.right.raw)
         self.points = Points(self._reference, answer) if kind == PARAGRAPH else None
         self._ways = self._readings_wanted()
 
@@ -90,8 +92,12 @@ class Inquiry:
 
     def _by_words(self) -> dict[str, float]:
         comparison, reference, answer = self._comparison, self._reference, self._answer
+        tolerance = comparison.config.tolerance
+        met, figures = figures_met(comparison.answer, comparison.question, self.right, tolerance)
         return {
-            "like_right": self._likeness(self._right),
+            "figures_met": met / max(figures, 1),
+            "figures_missed": figures > 0 and not met,
+            "like_right": self._likeness(self.right),
             "like_wrong": self._likeness(self._wrong) if self._wrong else 0.0,
             "wrong_by_words": bool(comparison.known_wrong),
             "guarded": bool(comparison.conflict),
@@ -101,7 +107,7 @@ class Inquiry:
 
     def _replies(self) -> dict[str, float]:
         comparison = self._comparison
-        expected = polarity(self._right)
+        expected = polarity(self.right)
         given = reply(comparison.answer, comparison.question) if expected is not None else None
         return {
             "replies_agree": bool(given and given[0] == expected),

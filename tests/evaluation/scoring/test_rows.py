@@ -38,6 +38,26 @@ def test_a_notebook_knows_the_column_names_that_a_file_may_have():
     assert {field: BY_NAME[field].column_names for field in COLUMN_NAMES} == COLUMN_NAMES
 
 
+def test_a_column_or_a_function_becomes_a_metric():
+    rows = [{"answer": "x", "response": "yes", "tone": value} for value in ("0.5", "n/a", 4)]
+    functions = {"length": lambda row: len(row["response"])}
+    metrics = [row["metrics"] for row in score(rows, metric_columns="tone", functions=functions)]
+    assert [(each["tone"], each["length"]) for each in metrics] == [(0.5, 3), (None, 3), (4, 3)]
+    for name, message in (("tome", "No row has a number"), ("bleu", "has its own bleu")):
+        with pytest.raises(ScoringError, match=message):
+            score(rows, metric_columns=[name])
+
+
+def test_similarity_can_wait_wherever_the_verdict_does_not_need_it():
+    rows = [
+        {"answer": "rain", "response": "It is rain.", "scoring_profile": profile}
+        for profile in ("calibrated_qa", "short_answer_qa")
+    ]
+    early, full = (score(rows, similarity="onnx", defer_similarity=wait) for wait in (True, False))
+    assert early[0]["metrics"]["semantic_similarity"] is None
+    assert (early[0]["score"], early[1]) == (full[0]["score"], full[1])
+
+
 def test_a_grade_called_label_is_no_reference():
     (result,) = score([{"references": ["4"], "label": 1, "response": "1"}])
     assert result["passed"] is False
