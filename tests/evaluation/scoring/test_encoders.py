@@ -12,10 +12,16 @@ import pytest
 from evaluation.scoring import Case, Scorer, ScoringConfig, ScoringError
 from evaluation.scoring.encoders import load
 from evaluation.scoring.encoders.cache import EmbeddingCache
+from evaluation.scoring.entailment import DEFAULT_MODEL, reader
 from tests.shared import ROOT
 
 from .answers import judged
 
+# The second is long enough for distances to share buckets.
+PAIRS = [
+    ("A dog sleeps.", "An animal rests."),
+    ("Loans last three weeks. " * 28, "They are short."),
+]
 TEXTS = ["Paris", "PARIS", "The capital of France is Paris.", "北京", "long " * 400]
 SCORE = "from evaluation.scoring import score; score([{'answer': 'rain', 'response': 'drizzle'}])"
 
@@ -67,6 +73,7 @@ def server(monkeypatch):
 
 def python(code, **env):
     plain = {name: value for name, value in os.environ.items() if "CAPBENCH" not in name}
+    plain["CAPBENCH_MEANING"] = "off"
     command = [sys.executable, "-c", code]
     return subprocess.run(command, cwd=ROOT, env=plain | env, capture_output=True, text=True)
 
@@ -78,10 +85,13 @@ def test_onnx_equals_sentence_transformers_even_beside_hugging_faces_datasets():
         "encoder = load('sentence-transformers')\n"
         "importlib.metadata.version('datasets')\n"
         "tokens = encoder.token_vectors(['a cat'])[0]\n"
-        f"print(json.dumps([encoder({TEXTS}).tolist(), tokens.tolist()]))"
+        "from evaluation.scoring.entailment import reader\n"
+        f"readings = reader.load('sentence-transformers:{DEFAULT_MODEL}')({PAIRS})\n"
+        f"print(json.dumps([encoder({TEXTS}).tolist(), tokens.tolist(), readings.tolist()]))"
     )
     assert done.returncode == 0, done.stderr
-    vectors, tokens = json.loads(done.stdout)
+    vectors, tokens, readings = json.loads(done.stdout)
+    assert np.abs(reader.load(DEFAULT_MODEL)(PAIRS) - readings).max() < 0.06  # we round to 8 bits
     assert np.abs(load("onnx")(TEXTS) - vectors).max() < 1e-5
     assert np.abs(load("onnx").token_vectors(["a cat"])[0] - tokens).max() < 1e-5
 
