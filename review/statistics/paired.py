@@ -1,6 +1,7 @@
 """Two runs on the same tasks. A fix is right in the second only; a regression, in the first."""
 
 from math import sqrt
+from typing import Any
 
 from .proportions import Interval, normal_quantile
 
@@ -60,3 +61,15 @@ def holm(p_values: list[float]) -> list[float]:
         highest = max(highest, min(1.0, (len(p_values) - rank) * p_values[index]))
         adjusted[index] = highest
     return adjusted
+
+
+def mean_interval(differences: Any) -> Interval | None:
+    """Student's 95% interval for their mean. One value has none."""
+    import numpy as np
+    from scipy.special import stdtrit  # slow to load
+
+    values = np.asarray(differences, dtype=float)
+    if len(values) < 2:
+        return None
+    half = stdtrit(len(values) - 1, 0.975) * values.std(ddof=1) / sqrt(len(values))
+    return Interval(float(values.mean() - half), float(values.mean() + half))

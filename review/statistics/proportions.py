@@ -2,7 +2,7 @@
 
 from math import hypot, sqrt
 from statistics import NormalDist
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 
 class Interval(NamedTuple):
@@ -35,3 +35,16 @@ def combined(centre: float, *errors: Interval) -> Interval:
 def _check(hits: float, total: float) -> None:
     if not 0 <= hits <= total:
         raise ValueError(f"{hits} of {total} is not a rate.")
+
+
+def fisher_below(hits: int, total: int, all_hits: int, everyone: int) -> float:
+    """Fisher's exact test, one-sided: the chance of so few hits in a random `total` of everyone."""
+    import numpy as np
+    from scipy.special import gammaln  # slow to load
+
+    def ways(of: int, chosen: Any) -> Any:
+        return gammaln(of + 1) - gammaln(chosen + 1) - gammaln(of - chosen + 1)
+
+    fewer = np.arange(max(0, total - (everyone - all_hits)), hits + 1)
+    logs = ways(all_hits, fewer) + ways(everyone - all_hits, total - fewer) - ways(everyone, total)
+    return min(1.0, float(np.exp(logs).sum()))

@@ -13,12 +13,16 @@ from evaluation.scoring import PROFILES
 from evaluation.scoring.config import BACK_ENDS
 from review.api import uploads
 from review.api.given import Amount, Given, Id, Text
-from review.api.operations import Call, operation
+from review.api.operations import Call, operation, route
 from review.api.paging import Paged, narrowed, page, page_of
 from review.api.resources.audits import AuditedSerializer
 from review.api.resources.jobs import STARTS_A_JOB, start_import
 from review.api.shapes import AsIs, figure, person, texts
+from review.ledger.slices.columns import offered_columns
+from review.ledger.slices.selectors import slices_of
 from review.ledger.verdicts.moments import A_REQUEST, one_moment_of
+from review.ledger.verdicts.selectors import tallies_of
+from review.reporting.runs.breakdown import breakdown
 from review.reporting.runs.summary import summarise
 
 
@@ -30,9 +34,34 @@ class RunSerializer(serializers.Serializer):
     version = serializers.IntegerField(source="scoring.version.number")
     profile = serializers.CharField(source="scoring.profile")
     results = serializers.IntegerField(source="result_count")
+    system = serializers.CharField(help_text="What it is a run of. The trend joins these.")
+    date = serializers.DateField(source="day")
+    tags = texts()
+    archived = serializers.BooleanField()
+    group = serializers.CharField(help_text="The same for the samples of one run.")
     pinned = serializers.BooleanField(help_text="It stays on its version when another comes.")
     by = person()
     created_at = serializers.DateTimeField()
+
+
+class RunSliceSerializer(AsIs):
+    value = serializers.JSONField(help_text="Numbers are binned.")
+    label = serializers.CharField(help_text="What a filter's `value` takes.")
+    results = serializers.IntegerField()
+    pass_rate = figure()
+    adjudicated_rate = figure()
+    low = figure()
+    high = figure()
+    audited = serializers.DictField(allow_null=True, help_text="Where the sample allows.")
+    worse = serializers.BooleanField(help_text="Than the rest, allowing for the number of slices.")
+
+
+class ColumnsSerializer(serializers.Serializer):
+    columns = texts()
+
+
+class Slicing(Given):
+    by = Text(200, required=False, help_text="A column, whose slices are then added.")
 
 
 class SummarySerializer(AsIs):
@@ -62,6 +91,7 @@ class SummarySerializer(AsIs):
     posture = serializers.CharField()
     verdict_sources = serializers.DictField(child=serializers.IntegerField())
     flags = serializers.DictField(child=serializers.IntegerField())
+    slices = RunSliceSerializer(many=True, required=False)
 
 
 class RunFilters(Paged):
@@ -137,12 +167,30 @@ def get_run(call: Call, pk: int) -> Run:
     return run_or_404(pk)
 
 
-@operation(Role.VIEWER, gives=SummarySerializer)
+@operation(Role.VIEWER, takes=Slicing, gives=SummarySerializer)
 def get_summary(call: Call, pk: int) -> dict[str, Any]:
-    """A run's figures."""
-    run = run_or_404(pk)
+    """A run's figures.
+
+    The first use of a column on a large run starts a job, and is refused until that is done.
+    """
+    run, column = run_or_404(pk), call.given.get("by")
+    if column:
+        slices_of(run, column)
     with one_moment_of([run], patience=A_REQUEST):
-        return summarise(run)
+        summary = summarise(run, tallies := tallies_of(run))
+        if column:
+            hide = not call.user.is_curator
+            lines = breakdown(run, slices_of(run, column), tallies, hide_blind=hide)
+            summary |= {"by": column, "slices": lines}
+        return summary
+
+
+@operation(Role.VIEWER, gives=ColumnsSerializer)
+def list_columns(call: Call, pk: int) -> dict[str, Any]:
+    """The columns that a run can be sliced by."""
+    scoring = run_or_404(pk).scoring
+    assert scoring
+    return {"columns": offered_columns(scoring)}
 
 
 @operation(Role.CURATOR, takes=Rescoring, **STARTS_A_JOB)
@@ -161,3 +209,6 @@ def rescore_run(call: Call, pk: int) -> int:
         config=changed_config(run.scoring.configuration, **_settings(call)).to_json(),
         version=version and version_of(run.dataset, version).number,
     ).pk
+
+
+ROUTES = [route("runs/<int:pk>/columns/", "run-columns", get=list_columns)]

@@ -5,19 +5,24 @@ from collections.abc import Mapping
 from typing import Any
 
 from capbench_site.core.errors import UserError
+from capbench_site.core.names import unknown
 from capbench_site.core.wording import counted
 from evaluation import gates
 from evaluation.runs.models import Run
 from review.ledger.verdicts.moments import one_moment_of
 from review.ledger.verdicts.selectors import counts_of
+from review.reporting.runs.metrics import OVERLAP, metrics_of_run, with_word_overlap
 from review.reporting.runs.summary import summarise
 from review.reporting.runs.wording import describe
 from review.reviewing.audits.leading import finished_part
 
 
 def add_floor_arguments(parser: ArgumentParser) -> None:
-    default = "audited where the run's audit is finished, else adjudicated_rate"
-    gates.add_floor_arguments(parser, list(gates.FIGURES), default)
+    default = (
+        "audited where the run's audit is finished, else adjudicated_rate; or audited_low, "
+        "pass_rate, mean_score, or a metric's or an aspect's name"
+    )
+    gates.add_floor_arguments(parser, None, default)
 
 
 def gated_summary(run: Run, floor: gates.Floor | None) -> dict[str, Any]:
@@ -37,6 +42,8 @@ def describe_gated(summary: Mapping[str, Any]) -> str:
 def _judge(run: Run, summary: Mapping[str, Any], floor: gates.Floor) -> dict[str, Any]:
     audited = finished_part(summary["audited"])
     figure = floor.figure or ("audited" if audited else "adjudicated_rate")
+    if figure not in gates.FIGURES:
+        return _judge_a_mean(run, summary, floor, figure)
     if figure in ("audited", "audited_low"):
         if not audited:
             raise UserError(f"{run.name} has no finished audit. Choose another --figure.")
@@ -58,3 +65,15 @@ def _judge(run: Run, summary: Mapping[str, Any], floor: gates.Floor) -> dict[str
     elif apart:
         gate["reason"] += f" That leaves out {counted(apart, 'result')} with no reference."
     return gate
+
+
+def _judge_a_mean(
+    run: Run, summary: Mapping[str, Any], floor: gates.Floor, figure: str
+) -> dict[str, Any]:
+    table = metrics_of_run(run)
+    table = with_word_overlap(table, run) if figure in OVERLAP else table
+    if figure not in table:
+        raise unknown("figure", figure, [*gates.FIGURES, *table.columns])
+    return floor.judge(
+        figure, float(table[figure].mean()), int(table[figure].isna().sum()), len(table)
+    )

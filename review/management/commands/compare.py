@@ -7,13 +7,16 @@ from capbench_site.running import commands
 from datasets.writing import whole_file, write_rows
 from evaluation.gates import NO_TEST, add_tolerances
 from evaluation.runs.selectors import find_run
+from review.ledger.slices.preparing import prepare
 from review.ledger.verdicts.moments import one_moment_of
 from review.reporting.comparing import wording
+from review.reporting.comparing.choosing import column_of, sliced_run
 from review.reporting.comparing.exporting import COLUMNS, changed_rows
 from review.reporting.comparing.gate import Gate
 from review.reporting.comparing.leaderboard import leaderboard
 from review.reporting.comparing.lineup import Lineup, line_up
 from review.reporting.comparing.memo import memo
+from review.reporting.comparing.metrics import FOR_A_COMMAND
 from review.reporting.comparing.pairing import changes, comparison
 
 OF_THE_GATE = {
@@ -26,6 +29,7 @@ OF_THE_GATE = {
 
 class Command(commands.Command):
     help = "Compare one or more candidates with a baseline, on the tasks that they share."
+    every_slice = False
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("baseline", metavar="BASELINE")
@@ -34,6 +38,8 @@ class Command(commands.Command):
         parser.add_argument(
             "--changes", type=Path, metavar="FILE", help="also write the tasks that differ, as rows"
         )
+        parser.add_argument("--by", metavar="COLUMN", help="slice by this column")
+        parser.add_argument("--value", help="with --by: compare only the tasks of this slice")
         group = parser.add_argument_group("in CI")
         add = group.add_argument
         add(
@@ -44,8 +50,9 @@ class Command(commands.Command):
         )
         add(
             "--figure",
-            choices=list(wording.FIGURES),
-            help="default: audited where the runs share a finished audit, else adjudicated_rate",
+            metavar="NAME",
+            help="audited (the default where the runs share a finished audit), adjudicated_rate "
+            "(the default otherwise), pass_rate, or a metric's or an aspect's name",
         )
         add(
             "--beyond-noise",
@@ -58,8 +65,14 @@ class Command(commands.Command):
     def run(self, **options: Any) -> dict[str, Any]:
         gate = _gate(options)
         runs = [find_run(name) for name in (options["baseline"], *options["candidates"])]
+        if column := options["by"]:
+            prepare(sliced_run(runs, column), column, self.progress)
+        elif options["value"]:
+            raise UserError("--value names a slice of a column. Add --by COLUMN.")
+        self.every_slice = bool(column)
         with one_moment_of(runs, self.progress):
-            return self._compare(line_up(runs), gate, options)
+            lineup = line_up(runs).sliced(column_of(runs, column), options["value"])
+            return self._compare(lineup, gate, options)
 
     def _compare(
         self, lineup: Lineup, gate: Gate | None, options: dict[str, Any]
@@ -76,7 +89,8 @@ class Command(commands.Command):
 
     def describe(self, outcome: dict[str, Any]) -> str:
         blocks = [
-            wording.describe(each) + ([each["gate"]["reason"]] if each["gate"] else [])
+            wording.describe(each, every_slice=self.every_slice)
+            + ([each["gate"]["reason"]] if each["gate"] else [])
             for each in (outcome, *outcome["others"])
         ]
         if outcome["others"]:
@@ -96,7 +110,9 @@ def _gate(options: dict[str, Any]) -> Gate | None:
 
 
 def _compared(lineup: Lineup, candidate: int, gate: Gate | None) -> dict[str, Any]:
-    found, (regressions, fixes) = comparison(lineup, candidate), changes(lineup, candidate)
+    of_a_mean = gate and gate.figure and gate.figure not in wording.FIGURES
+    found = comparison(lineup, candidate, most=None if of_a_mean else FOR_A_COMMAND)
+    regressions, fixes = changes(lineup, candidate)
     return {
         **found,
         "regressed_task_ids": lineup.task_ids(regressions),

@@ -10,6 +10,9 @@ from review.custody.bundles.floors import (
     gated_summary,
     status_of,
 )
+from review.ledger.slices.selectors import sliced_moment
+from review.ledger.verdicts.selectors import tallies_of
+from review.reporting.runs.breakdown import breakdown
 
 
 class Command(commands.Command):
@@ -17,10 +20,15 @@ class Command(commands.Command):
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("run", metavar="RUN")
+        parser.add_argument("--by", metavar="COLUMN", help="also give the rates of each slice")
         add_floor_arguments(parser)
 
     def run(self, **options: Any) -> dict[str, Any]:
-        summary = gated_summary(find_run(options["run"]), floor_of(options))
+        run, floor, column = find_run(options["run"]), floor_of(options), options["by"]
+        with sliced_moment(run, column, self.progress) as slices:
+            summary = gated_summary(run, floor)
+            if slices:
+                summary |= {"by": column, "slices": breakdown(run, slices, tallies_of(run))}
         self.status = status_of(summary)
         return summary
 

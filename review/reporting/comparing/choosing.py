@@ -1,8 +1,12 @@
 """The runs that an address names: ?run=1&run=2, where the first is the baseline."""
 
+from collections.abc import Sequence
+
 from django.http import Http404, QueryDict
 
 from evaluation.runs.models import Run
+from review.ledger.slices.columns import offered_columns
+from review.ledger.slices.selectors import Slices, slices_of
 
 
 def chosen_runs(query: QueryDict) -> list[Run]:
@@ -19,3 +23,13 @@ def chosen_runs(query: QueryDict) -> list[Run]:
 
 def address_of(runs: list[Run]) -> str:
     return "&".join(f"run={run.pk}" for run in runs)
+
+
+def sliced_run(runs: Sequence[Run], name: str) -> Run:
+    """The baseline, or where only the first candidate has such a column, that."""
+    having = (run for run in runs[:2] if run.scoring and name in offered_columns(run.scoring))
+    return next(having, runs[0])
+
+
+def column_of(runs: Sequence[Run], name: str | None) -> Slices | None:
+    return slices_of(sliced_run(runs, name), name) if name and runs else None

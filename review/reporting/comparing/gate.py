@@ -5,9 +5,10 @@ from dataclasses import dataclass
 from typing import Any
 
 from capbench_site.core.errors import UserError
+from capbench_site.core.names import unknown
 from capbench_site.core.wording import counted
 from evaluation.gates import FAILED, MOST_UNSCORED, PASSED, SLACK, TOO_MANY_UNSCORED, in_points
-from review.reporting.comparing.wording import FIGURES, interval, points
+from review.reporting.comparing.wording import FIGURES, interval, metric_line, points
 from review.reviewing.audits.leading import finished_part
 
 
@@ -19,6 +20,8 @@ class Gate:
     most_unscored: float = MOST_UNSCORED
 
     def judge(self, found: Mapping[str, Any]) -> dict[str, Any]:
+        if self.figure and self.figure not in FIGURES:
+            return self._judge_a_mean(self.figure, found)
         figure, tested = self._tested(found)
         subject = f"{FIGURES[figure]} of {found['candidate']}"
         unscored = tested.get("unscored", found["unscored"]) / found["shared"]
@@ -40,6 +43,23 @@ class Gate:
             )
         return {"figure": figure, "margin": self.margin, "status": status, "reason": reason}
 
+    def _judge_a_mean(self, figure: str, found: Mapping[str, Any]) -> dict[str, Any]:
+        """More is taken to be better, and the margin is in the figure's own units."""
+        if (line := found["metrics"].get(figure)) is None:
+            raise unknown("figure", figure, [*FIGURES, *found["metrics"]])
+        unscored = found["unscored"] / found["shared"]
+        _, tasks, _, _, gap, ends = metric_line(line)
+        if unscored > self.most_unscored + SLACK:
+            status, reason = TOO_MANY_UNSCORED, f"Not tested: {self._why_not(unscored)}."
+        else:
+            status = FAILED if self._is_worse(line) else PASSED
+            reason = (
+                f"{'Regression' if status else 'No regression'}: the mean {figure} of "
+                f"{found['candidate']} differs by {gap} ({ends}) on {tasks} shared tasks. "
+                f"The margin is {self.margin:g}."
+            )
+        return {"figure": figure, "margin": self.margin, "status": status, "reason": reason}
+
     def _why_not(self, unscored: float) -> str:
         if unscored <= self.most_unscored + SLACK and unscored < 1:
             return "the shared tasks have no reference to be scored against, and need review"
@@ -50,7 +70,8 @@ class Gate:
 
     def _is_worse(self, tested: Mapping[str, Any]) -> bool:
         top = tested.get("population", tested)["high"]
-        return bool((top if self.beyond_noise else tested["difference"]) < -self.margin - SLACK)
+        value = top if self.beyond_noise else tested["difference"]
+        return value is not None and value < -self.margin - SLACK
 
     def _excuse(self, figure: str, tested: Mapping[str, Any]) -> str:
         """Reviewing must never be what fails a candidate that is as good."""

@@ -30,7 +30,7 @@ class Ranking(NamedTuple):
 def leaderboard(lineup: Lineup) -> dict[str, Any]:
     runs, left_out = _large_enough(lineup)
     unaudited = _by_verdicts(lineup, runs)
-    audited = _by_audit(lineup, runs, unaudited)
+    audited = None if lineup.part else _by_audit(lineup, runs, unaudited)
     tasks, figures, wins = audited or unaudited
     return {
         "figure": "audited" if audited else "adjudicated_rate",

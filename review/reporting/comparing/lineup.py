@@ -1,7 +1,7 @@
 """Several runs, task beside task."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -10,6 +10,7 @@ import numpy as np
 from capbench_site.core.errors import UserError
 from datasets.tasks.models import Task
 from evaluation.runs.models import Run
+from review.ledger.slices.selectors import Slice, Slices
 from review.reporting.comparing.copies import originals_in
 from review.reporting.comparing.outcomes import (
     CORRECT,
@@ -39,6 +40,8 @@ class Lineup:
     cells: np.ndarray
     slices: list[tuple[str, ...]]  # the baseline's
     hide_blind: bool
+    column: Slices | None = None  # to slice by, in place of those
+    part: Slice | None = None  # that it is narrowed to
 
     def shared(self, *runs: int) -> np.ndarray:
         return np.asarray((self.cells["verdict"][list(runs)] > EXCLUDED).all(axis=0))
@@ -86,6 +89,23 @@ class Lineup:
     def visible(self) -> np.ndarray:
         """The tasks that may be listed or sliced: a small slice would give a blind case away."""
         return ~np.asarray(self.cells["blind"].any(axis=0) & self.hide_blind)
+
+    def codes(self, slices: Slices) -> np.ndarray:
+        """Each task's slice, by the run that the column is of; -1 where that run lacks the task."""
+        results = self.cells["result"][[run.pk for run in self.runs].index(slices.column.run_id)]
+        codes = np.full(len(results), -1)
+        codes[results > 0] = slices.codes_of(results[results > 0])
+        return codes
+
+    def sliced(self, column: Slices | None, value: str | None = None) -> "Lineup":
+        if not (column and value):
+            return replace(self, column=column)
+        part, cells = column.one(value), self.cells.copy()
+        cells[:, (self.codes(column) != part.code) | ~self.visible] = np.zeros(1, ROW)
+        narrowed = replace(self, cells=cells, part=part)
+        if not all(narrowed.shared(0, run).any() for run in range(1, len(self.runs))):
+            raise UserError(f"The runs share no task whose {column.name} is {value}.")
+        return narrowed
 
     def task_ids(self, columns: np.ndarray) -> list[str]:
         return listing.task_ids(self.tasks[columns].tolist())

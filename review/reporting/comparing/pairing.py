@@ -6,6 +6,7 @@ import numpy as np
 
 from review.reporting.comparing.cautions import cautions
 from review.reporting.comparing.lineup import Grades, Lineup
+from review.reporting.comparing.metrics import side_by_side
 from review.reporting.comparing.slices import by_slice
 from review.reporting.comparing.testing import paired
 from review.reporting.comparing.wording import conclusion
@@ -13,10 +14,16 @@ from review.reviewing.audits.differences import audited_difference
 from review.reviewing.audits.leading import Figures, finished_part, width
 
 
-def comparison(lineup: Lineup, candidate: int, *, sliced: bool = True) -> dict[str, Any]:
+def comparison(
+    lineup: Lineup, candidate: int, *, detailed: bool = True, most: int | None = None
+) -> dict[str, Any]:
+    """`detailed`: with slices and metrics. `most`: the tasks to read the metrics of."""
     baseline, run, shared = lineup.runs[0], lineup.runs[candidate], lineup.shared(0, candidate)
     verdicts = _on(lineup, lineup.alike(0, candidate))
-    audited = audited_difference(baseline, run, lineup.distinct(0, candidate))
+    # An audit speaks of all the tasks, not of one slice.
+    audited = (
+        None if lineup.part else audited_difference(baseline, run, lineup.distinct(0, candidate))
+    )
     found = {
         "baseline": baseline.name,
         "candidate": run.name,
@@ -35,7 +42,8 @@ def comparison(lineup: Lineup, candidate: int, *, sliced: bool = True) -> dict[s
             "baseline": _usage(lineup.cells[0, shared]),
             "candidate": _usage(lineup.cells[candidate, shared]),
         },
-        "slices": by_slice(lineup, candidate) if sliced else [],
+        "slices": by_slice(lineup, candidate) if detailed else [],
+        "metrics": side_by_side(lineup, candidate, most) if detailed else {},
     }
     warnings = list(cautions(lineup, candidate, found))
     return {**found, "warnings": warnings, "conclusion": conclusion(found)}

@@ -4,7 +4,7 @@ from typing import Any
 
 import numpy as np
 
-from review.statistics.paired import mcnemar, paired_interval
+from review.statistics.paired import mcnemar, mean_interval, paired_interval
 
 
 def by_question(values: np.ndarray, questions: np.ndarray) -> np.ndarray:
@@ -36,3 +36,15 @@ def paired(correct: np.ndarray, questions: np.ndarray) -> dict[str, Any]:
         "fixes": int((~correct[0] & correct[1]).sum()),
         "regressions": int((correct[0] & ~correct[1]).sum()),
     }
+
+
+def paired_means(values: np.ndarray, questions: np.ndarray) -> dict[str, Any] | None:
+    """The same for any number, on the tasks where both runs have one."""
+    both = ~np.isnan(values).any(axis=0)
+    if not both.any():
+        return None
+    before, after = by_question(values[:, both], questions[both])
+    low, high = mean_interval(after - before) or (None, None)
+    means = {"baseline": float(before.mean()), "candidate": float(after.mean())}
+    gap = {"difference": float((after - before).mean()), "low": low, "high": high}
+    return {"tasks": int(both.sum()), **means, **gap}

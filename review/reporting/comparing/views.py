@@ -5,6 +5,7 @@ from typing import Any
 from urllib.parse import urlencode
 
 from django.core.paginator import Paginator
+from django.db.models.functions import Coalesce, TruncDate
 from django.http import Http404, HttpResponse, HttpResponseBase
 from django.shortcuts import render
 from django.views.decorators.http import require_safe
@@ -18,12 +19,15 @@ from datasets.browsing.lookup import dataset_or_404
 from datasets.writing import CONTENT_TYPES, stream_rows
 from evaluation.runs.models import Run
 from review.charts.ranges import Axis
+from review.ledger.slices.columns import offered_columns
 from review.reporting.comparing import display, exporting, history, matrix, wording
-from review.reporting.comparing.choosing import address_of, chosen_runs
+from review.reporting.comparing.choosing import address_of, chosen_runs, column_of
 from review.reporting.comparing.leaderboard import leaderboard
 from review.reporting.comparing.lineup import Lineup, line_up
 from review.reporting.comparing.memo import memo
+from review.reporting.comparing.metrics import FOR_A_PAGE
 from review.reporting.comparing.pairing import comparison
+from review.reporting.runs.lines import lines_of
 from review.reviewing.audits.selectors import shared_audits
 from review.reviewing.audits.settling import when_settled
 
@@ -54,23 +58,29 @@ def of_chosen_runs(view: Callable[[Request, Lineup], HttpResponseBase], paired: 
             lineup = line_up(runs, hide_blind=not request.user.is_curator, paired=paired)
         except UserError as error:
             return _choose_page(request, runs, str(error) if runs else "")
-        return view(request, lineup)
+        column = column_of(runs, request.GET.get("column"))
+        return view(request, lineup.sliced(column, request.GET.get("value")))
 
     @wraps(view)
     def lined_up(request: Request) -> HttpResponseBase:
         runs = chosen_runs(request.GET)
-        return when_settled(request, runs, lambda: page(request, runs))
+        prepare = partial(column_of, runs, request.GET.get("column"))
+        return when_settled(request, runs, lambda: page(request, runs), first=prepare)
 
     return requires(Role.VIEWER)(require_safe(lined_up))
 
 
 def _page(request: Request, lineup: Lineup, name: str, **context: Any) -> HttpResponse:
     runs, candidate = list(lineup.runs), lineup.runs[_candidate(request, lineup)]
+    whole = f"{address_of(runs)}&candidate={candidate.pk}"
     context |= {
         "runs": runs,
         "baseline": runs[0],
         "candidate": candidate,
-        "address": f"{address_of(runs)}&candidate={candidate.pk}",
+        "whole": whole,
+        "address": f"{whole}&{urlencode(lineup.part.query)}" if lineup.part else whole,
+        "part": lineup.part,
+        "column": lineup.column and lineup.column.name,
         "hidden": int((~lineup.visible).sum()),
     }
     return render(request, f"review/comparing/{name}.html", context)
@@ -84,12 +94,16 @@ def _candidate(request: Request, lineup: Lineup) -> int:
 @of_chosen_runs
 def compare_page(request: Request, lineup: Lineup) -> HttpResponse:
     chosen = _candidate(request, lineup)
-    everyone = [comparison(lineup, n, sliced=n == chosen) for n in range(1, len(lineup.runs))]
+    everyone = [
+        comparison(lineup, n, detailed=n == chosen, most=FOR_A_PAGE)
+        for n in range(1, len(lineup.runs))
+    ]
     found = everyone[chosen - 1]
     headlines = [
         {**each, **each["headline"], "run": run, "p_value": None}
         for each, run in zip(everyone, lineup.runs[1:], strict=True)
     ]
+    scorings = [run.scoring for run in lineup.runs[:2]]
     facets = groupby(found["slices"], lambda line: line["by"])
     return _page(
         request,
@@ -102,6 +116,9 @@ def compare_page(request: Request, lineup: Lineup) -> HttpResponse:
         candidates=display.plotted(headlines),
         facets=[(facet, display.plotted(list(lines))) for facet, lines in facets],
         usage=wording.usage_lines(found),
+        metrics=wording.metric_lines(found),
+        sampled=found["shared"] > FOR_A_PAGE and FOR_A_PAGE,
+        columns=list(dict.fromkeys(name for s in scorings if s for name in offered_columns(s))),
     )
 
 
@@ -165,9 +182,12 @@ def download_memo(request: Request, lineup: Lineup) -> HttpResponseBase:
 @require_safe
 def dataset_runs(request: Request, pk: int) -> HttpResponse:
     dataset = dataset_or_404(pk)
-    runs = Run.ready.filter(dataset=dataset).select_related("scoring__version").order_by("-pk")
-    page = page_of(request, runs, size=30)
-    lines = history.lines_of(page.rows)
+    runs = Run.ready.filter(dataset=dataset, archived=False).select_related(
+        "dataset", "scoring__version"
+    )
+    newest_first = runs.order_by(Coalesce("date", TruncDate("created_at")).desc(), "-pk")
+    page = page_of(request, newest_first, size=30)
+    lines = lines_of(page.rows[::-1])
     context = {
         "dataset": dataset,
         "page": page,

@@ -59,7 +59,7 @@ def audited_in_words(audited: Mapping[str, Any]) -> str:
     )
 
 
-def describe(found: Mapping[str, Any]) -> list[str]:
+def describe(found: Mapping[str, Any], *, every_slice: bool = False) -> list[str]:
     """For the terminal."""
     lines = [found["conclusion"]]
     if audited := telling(found["audited"]):
@@ -76,10 +76,34 @@ def describe(found: Mapping[str, Any]) -> list[str]:
     lines += [
         f"  Slice        {s['name'] or '(none)'}: {points(s['difference'])} points ({interval(s)})"
         for s in found["slices"]
-        if s["adjusted_p"] < 0.05
+        if every_slice or s["adjusted_p"] < 0.05
+    ]
+    lines += [
+        f"  {label}: {before} to {after} ({gap}, 95% interval {ends})"
+        for label, _, before, after, gap, ends in metric_lines(found)
     ]
     lines += [f"  {label}: {before} to {after}" for label, before, after in usage_lines(found)]
     return lines + [f"  Warning: {warning}" for warning in found["warnings"]]
+
+
+def amount(value: float, sign: str = "") -> str:
+    """In a metric's own units."""
+    return f"{value:{sign},.{3 if abs(value) < 100 else 0}f}".replace("-", "−")
+
+
+def metric_line(line: Mapping[str, Any]) -> tuple[str, ...]:
+    ends = () if line["low"] is None else (line["low"], line["high"])
+    means = (amount(line["baseline"]), amount(line["candidate"]), amount(line["difference"], "+"))
+    return (
+        line["label"],
+        f"{line['tasks']:,}",
+        *means,
+        " to ".join(amount(e, "+") for e in ends) or "–",
+    )
+
+
+def metric_lines(found: Mapping[str, Any]) -> list[tuple[str, ...]]:
+    return [metric_line(line) for line in found["metrics"].values()]
 
 
 def usage_lines(found: Mapping[str, Any]) -> list[tuple[str, str, str]]:

@@ -11,6 +11,8 @@ from capbench_site.accounts.models import User
 from capbench_site.core.bulk import batches
 from evaluation.runs.models import Run
 from evaluation.scores.models import Score
+from review.ledger.slices.columns import offered_columns
+from review.ledger.slices.selectors import Slices
 from review.ledger.verdicts.counts import Counts
 from review.ledger.verdicts.models import Tally, Verdict
 from review.ledger.verdicts.moments import A_REQUEST, one_moment_of
@@ -18,6 +20,7 @@ from review.ledger.verdicts.selectors import tallies_of
 from review.reporting.dashboard import panels
 from review.reporting.dashboard.headline import Headline, Rating, headline_of, ratings_of
 from review.reporting.dashboard.panels import Panel, Rows
+from review.reporting.runs.breakdown import breakdown
 from review.reporting.runs.cautions import is_uncalibrated
 from review.reporting.runs.models import Spread
 from review.reporting.runs.spreads import Sums, spread_of
@@ -32,6 +35,7 @@ class Overview:
     run: Run
     reader: User | None = None  # None sees everything
     linked: bool = True
+    sliced: Slices | None = None
 
     def __post_init__(self) -> None:
         with one_moment_of([self.run], patience=A_REQUEST):
@@ -72,8 +76,27 @@ class Overview:
     @cached_property
     def visible(self) -> list[Tally]:
         """A small slice or a rare flag would give a blind case's score away."""
-        sees_all = self.reader is None or self.reader.is_curator
-        return [tally for tally in self.tallies if sees_all or not tally.blind]
+        return [tally for tally in self.tallies if self.sees_all or not tally.blind]
+
+    @property
+    def sees_all(self) -> bool:
+        return self.reader is None or self.reader.is_curator
+
+    @property
+    def columns(self) -> list[str]:
+        assert self.run.scoring
+        known = self.spread.columns
+        names = offered_columns(self.run.scoring) if known is None else known
+        return list(dict.fromkeys([*names, *([self.sliced.name] if self.sliced else [])]))
+
+    @cached_property
+    def breakdown(self) -> list[dict[str, Any]]:
+        assert self.sliced
+        return breakdown(self.run, self.sliced, self.tallies, hide_blind=not self.sees_all)
+
+    def slice_panel(self) -> Panel | None:
+        page = Rows(self._url("run"))
+        return self.sliced and panels.by_column(self.sliced.name, self.breakdown, page, shown=SHOWN)
 
     @cached_property
     def hidden(self) -> int:

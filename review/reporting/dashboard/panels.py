@@ -14,7 +14,8 @@ from review.ledger.verdicts.models import Tally
 from review.ledger.verdicts.selectors import Filters
 from review.reporting.dashboard.headline import interval
 from review.reporting.runs.figures import leading_audit
-from review.reporting.runs.slices import counts_by, slice_figures
+from review.reporting.runs.metrics import metric_name
+from review.reporting.runs.slices import counts_by, slice_lines
 from review.reporting.runs.spreads import BANDS, MEASURES
 
 MOST_BARS = 200
@@ -24,13 +25,6 @@ DECIDERS = {
     "reused": "People, reused",
     "judge": "A judge",
     "metric": "Automatic",
-}
-NAMES = {
-    "token_f1": "Token F1",
-    "rouge_l": "ROUGE-L",
-    "bleu": "BLEU",
-    "bertscore": "BERTScore",
-    "statement_f1": "Statement F1",
 }
 
 
@@ -92,26 +86,55 @@ def rates(summary: Mapping[str, Any], rows: Rows, audit_url: str) -> str:
 
 
 def accuracy(tallies: Sequence[Tally], by: str, rows: Rows, title: str, *, shown: int) -> Panel:
-    """The weakest first. Past `shown` bars, the rest are folded away."""
-    groups = [(key[0], n) for key, n in counts_by(tallies, FACETS[by]).items() if n.rated]
-    largest = sorted(groups, key=lambda group: -group[1].rated)[:MOST_BARS]
-    weakest = sorted(largest, key=lambda group: group[1].adjudicated_rate or 0)
-    bars = [_accuracy_bar(name or Filters.BLANK, counts, by, rows) for name, counts in weakest]
+    groups = {key[0] or Filters.BLANK: n for key, n in counts_by(tallies, FACETS[by]).items()}
+    lines = [
+        {
+            **line,
+            "label": title_of(name) if by == "source" else words(name),
+            "url": rows.url(**{by: name}),
+        }
+        for name, line in zip(groups, slice_lines(list(groups.values())), strict=True)
+    ]
+    return _weakest_first(title, lines, shown)
+
+
+def by_column(column: str, lines: Sequence[Mapping[str, Any]], page: Rows, *, shown: int) -> Panel:
+    linked = [{**line, "url": page.url(column=column, value=line["label"])} for line in lines]
+    return _weakest_first(f"Accuracy by {column}", linked, shown)
+
+
+def _weakest_first(title: str, lines: Sequence[Mapping[str, Any]], shown: int) -> Panel:
+    """Past `shown` bars, the rest are folded away."""
+    some = [line for line in lines if line["results"] > line["excluded"] + line["unscored"]]
+    largest = sorted(some, key=lambda line: -line["results"])[:MOST_BARS]
+    bars = sorted(
+        map(_accuracy_bar, largest), key=lambda b: (b.tone != "bad", b.value is None, b.value)
+    )
     cut = shown if len(bars) > shown + 2 else len(bars)
     note = "Accuracy after review, weakest first, with 95% intervals."
-    if any(counts.undecided for _, counts in groups):
-        note += " Where results are undecided, only those with a reference count."
-    if len(groups) > MOST_BARS:
-        note += f" These are the {MOST_BARS} largest of {len(groups):,}."
+    if any(line["worse"] for line in largest):
+        note += " “Worse” is beyond chance, allowing for how many slices were tried."
+    if any(line["undecided"] for line in largest):
+        note += " Results with no reference count once all are decided, or through an audit."
+    if len(some) > MOST_BARS:
+        note += f" These are the {MOST_BARS} largest of {len(some):,}."
     folded = charts.bars(bars[cut:], title=f"{title}, continued") if bars[cut:] else ""
     return Panel(title, charts.bars(bars[:cut], title=title), note, folded, len(bars) - cut)
 
 
-def _accuracy_bar(name: str, counts: Counts, by: str, rows: Rows) -> charts.Bar:
-    found, rate = slice_figures(counts), counts.adjudicated_rate
-    note = f"{interval(found)}, of {counts.rated:,}"
-    url, label = rows.url(**{by: name}), title_of(name) if by == "source" else words(name)
-    return charts.Bar(label, rate, percent(rate), note, found["low"], found["high"], url)
+def _accuracy_bar(line: Mapping[str, Any]) -> charts.Bar:
+    """The audited estimate stands in where nothing else gives a rate."""
+    audited, found = line.get("audited"), {**line, "estimate": line["adjudicated_rate"]}
+    if line["rated"]:
+        note = f"{interval(line)}, of {line['rated']:,}"
+        note += f"; audited {percent(audited['estimate'])} ({interval(audited)})" if audited else ""
+    elif audited:
+        found, note = audited, f"{interval(audited)}, audited, of {line['results']:,}"
+    else:
+        note = f"no rate yet, of {line['results']:,}"
+    label = line["label"] + (" (worse)" if line["worse"] else "")
+    rate, ends, tone = found["estimate"], (found["low"], found["high"]), "bad" * line["worse"]
+    return charts.Bar(label, rate, percent(rate), note, *ends, url=line["url"], tone=tone)
 
 
 def title_of(source: str) -> str:
@@ -179,5 +202,5 @@ def _distribution(name: str, counts: Sequence[int], rows: Rows) -> Panel:
         charts.Bin(f"{low} to {high}", max(count, 0), rows.url(low=low, high=high))
         for (low, high), count in zip(ends, counts, strict=True)
     ]
-    title = NAMES.get(name) or words(name).capitalize()
+    title = "Score" if name == "score" else metric_name(name)
     return Panel(title, charts.histogram(bins, title=title))

@@ -10,4 +10,5 @@ class Spread(models.Model):
     bands = models.JSONField()  # for the score and each metric, ten counts from 0 to 1
     uncalibrated = models.PositiveIntegerField()  # results whose reference is a passage
     would_differ = models.PositiveIntegerField()  # short_answer_qa verdicts, under calibrated_qa
+    columns = models.JSONField(null=True)  # those worth slicing by; null where 0.1.0 made it
     mix = models.JSONField()  # the dataset's, where the run is a balanced sample of it

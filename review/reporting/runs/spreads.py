@@ -10,6 +10,7 @@ from django.db.models.functions import Cast
 from capbench_site.core.bulk import BATCH, batches
 from evaluation.scores.models import Score, Scoring
 from evaluation.scores.selectors import scores_under
+from review.ledger.slices.columns import offered_columns
 from review.ledger.verdicts.moments import in_a_moment
 from review.reporting.runs.mixes import mix_for
 from review.reporting.runs.models import Spread
@@ -72,7 +73,8 @@ def spread_of(scoring: Scoring) -> Spread:
 def _made(scoring: Scoring) -> Spread:
     """A scoring that lies over another costs only as much as it changed."""
     base = Scoring.objects.get(pk=scoring.bases[-1]) if scoring.bases else None
-    sums = Sums(spread_of(base) if base else None)
+    before = spread_of(base) if base else None
+    sums = Sums(before)
     sums.add(scoring.scores.all())
     if base:
         for keys in batches(list(scoring.scores.values_list("result_id", flat=True))):
@@ -83,5 +85,6 @@ def _made(scoring: Scoring) -> Spread:
         bands=sums.bands,
         uncalibrated=sums.uncalibrated,
         would_differ=sums.would_differ,
+        columns=before.columns if before else offered_columns(scoring),
         mix=mix_for(scoring),
     )

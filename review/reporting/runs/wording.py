@@ -1,6 +1,6 @@
 """A run's summary in words."""
 
-from collections.abc import Mapping
+from collections.abc import Iterator, Mapping
 from typing import Any
 
 from capbench_site.core.wording import percent
@@ -29,7 +29,22 @@ def describe(summary: Mapping[str, Any]) -> str:
         *(("Warning", warning) for warning in s["warnings"]),
     ]
     heading = f"{s['run']}, on {s['dataset']} version {s['version']}"
-    return "\n".join([heading, *(f"  {name:<12} {text}" for name, text in lines if text)])
+    figures = (f"  {name:<12} {text}" for name, text in lines if text)
+    return "\n".join([heading, *figures, *_slices(s)])
+
+
+def _slices(s: Mapping[str, Any]) -> Iterator[str]:
+    if "slices" not in s:
+        return
+    yield f"By {s['by']}, after review:"
+    width = min(30, max(len(line["label"]) for line in s["slices"]))
+    for line in s["slices"]:
+        rate = (
+            _ranged({**line, "estimate": line["adjudicated_rate"]}) if line["rated"] else "no rate"
+        )
+        audited = f"; audited {_ranged(line['audited'])}" if line["audited"] else ""
+        worse = "; worse than the rest" if line["worse"] else ""
+        yield f"  {line['label']:<{width}} {line['results']:>7,}  {rate}{audited}{worse}"
 
 
 def _pass_rate(s: Mapping[str, Any]) -> str:

@@ -155,6 +155,15 @@ def critical_rate(survey: Survey, labels: np.ndarray, tail: float = 0.05) -> Est
     return survey.mean(occurrence(labels == CRITICAL, labels), tail=tail, surprises=1)
 
 
+def share_within(survey: Survey, quantity: Quantity, inside: np.ndarray) -> Estimate | None:
+    """The mean over some of the frame's tasks. The rest count as zeros, so nothing is fitted."""
+    size = survey.count(inside & (survey.strata != OUTSIDE))
+    if not size:
+        return None
+    part = Quantity(quantity.least * inside, quantity.most * inside, quantity.guess * inside)
+    return Estimate(*(min(1.0, end * survey.frame / size) for end in survey.mean(part)))
+
+
 def difference(first: Quantity, second: Quantity) -> Quantity:
     return Quantity(
         second.least - first.most, second.most - first.least, second.guess - first.guess, floor=-1
