@@ -4,7 +4,11 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
+from django.db.models import QuerySet
+
 from capbench_site.accounts.models import User
+from capbench_site.core.errors import UserError
+from capbench_site.core.prepared import prepared
 from datasets.tasks.state import TaskState
 from datasets.versions.promotions import states_to_score
 from evaluation.runs.models import Result
@@ -52,8 +56,9 @@ class ShownCase:
 
 def show_case(result_pk: int, *, to: User, resolve: bool | None = None) -> ShownCase:
     """With `resolve` left open, a curator resolves what people have decided, else reviews."""
-    verdicts = Verdict.objects.select_related("run__dataset", "task", "result", "score")
-    verdict = verdicts.get(pk=result_pk)
+    if not (found := _with_its_parts(result_pk)):
+        raise UserError("The run of that case has just been erased.")
+    verdict = found[0]
     task, result, dataset = task_of(verdict), verdict.result, verdict.run.dataset
     evidence = Evidence(dataset, [verdict.task_id])
     people = evidence.counting(verdict)
@@ -78,7 +83,14 @@ def show_case(result_pk: int, *, to: User, resolve: bool | None = None) -> Shown
         decisions=people if resolve else own,
         decided=any(decision.by_id == to.pk for decision in people),
         remarks=json.dumps(_remarks(written[-1])) if written else "",
-        aids=None if blind else _aids(verdict, _standing(evidence.on(verdict.pk))),
+        aids=None if blind else _aids(verdict, _standing(evidence.on(verdict.pk)), to),
+    )
+
+
+@prepared
+def _with_its_parts(result_pk: int) -> QuerySet[Verdict]:
+    return Verdict.objects.filter(pk=result_pk).select_related(
+        "run__dataset", "task", "result", "score"
     )
 
 
@@ -111,7 +123,8 @@ def _remarks(decision: Decision) -> dict[str, Any]:
     return {name: getattr(decision, name) for name in ("note", "reasons", "better_answer")}
 
 
-def _aids(verdict: Verdict, decisions: list[Decision]) -> Aids:
+def _aids(verdict: Verdict, decisions: list[Decision], user: User) -> Aids:
     rulings = [decision for decision in decisions if decision.kind == Decision.Kind.JUDGE]
     advice = rulings[-1] if rulings else None
-    return Aids(verdict.run.name, verdict, verdict.score, flag_reasons(verdict.score), advice)
+    run = "" if user.is_guest else verdict.run.name
+    return Aids(run, verdict, verdict.score, flag_reasons(verdict.score), advice)

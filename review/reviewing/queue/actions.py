@@ -8,11 +8,12 @@ from dataclasses import replace
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.utils import timezone
 
 from capbench_site.accounts.models import User
 from capbench_site.core.errors import UserError
+from capbench_site.core.prepared import prepared
 from review.ledger.deciding import recording
 from review.ledger.decisions.models import Decision, Ruling
 from review.ledger.verdicts.keeping import lock_dataset
@@ -29,11 +30,15 @@ PUT_OFF_BLIND = timedelta(minutes=2)  # an audit counts only the finished start 
 
 
 def case_or_refuse(result_pk: int) -> Verdict:
-    cases = Verdict.objects.filter(run__scoring__isnull=False).select_related("result__run")
-    case = cases.filter(pk=result_pk_of(result_pk)).first()
-    if case is None:
-        raise UserError(f"There is no result {result_pk}. Its run may have been erased.")
-    return case
+    if found := _case(result_pk_of(result_pk)):
+        return found[0]
+    raise UserError(f"There is no result {result_pk}. Its run may have been erased.")
+
+
+@prepared
+def _case(result_pk: int) -> QuerySet[Verdict]:
+    cases = Verdict.objects.filter(pk=result_pk, run__scoring__isnull=False)
+    return cases.select_related("result__run").defer("result__contexts", "result__steps")
 
 
 def submit(
@@ -46,9 +51,9 @@ def submit(
     aided = (saw_score and case.blind) or has_seen(case, by=by)
     entry = replace(entry, result_pk=case.pk, aided=aided)
     with transaction.atomic():
-        lock_dataset(case.result.run.dataset_id)
+        decision = recording.decide(result=case.result, entry=entry, by=by, resolve=resolve)
         leases.let_go(case, by=by)
-        return recording.decide(result=case.result, entry=entry, by=by, resolve=resolve)
+    return decision
 
 
 def refuse_if_overtaken(*, entry: recording.Entry, by: User, waited: timedelta) -> None:

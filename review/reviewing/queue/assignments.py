@@ -1,21 +1,27 @@
 """Giving cases to named people. Nothing is stored case by case: a task's lot says whose it is."""
 
 from collections import defaultdict
-from collections.abc import Collection, Iterable
+from collections.abc import Collection, Iterable, Iterator
 from dataclasses import dataclass
+from itertools import groupby
+from typing import Any
 
 from django.db import transaction
-from django.db.models import Case, F, Q, Value, When
+from django.db.models import Case, Exists, F, OuterRef, Q, QuerySet, Value, When
 from django.db.models.lookups import LessThan
 
 from capbench_site.accounts.models import Role, User
 from capbench_site.core.canonical import digest
 from capbench_site.core.errors import UserError
+from capbench_site.core.prepared import prepared
 from capbench_site.trail import chain
+from datasets.access.granting import reviewers_of
+from datasets.access.models import Restriction
 from evaluation.runs.models import Run
 from review.ledger.verdicts.models import Queue, Verdict
 from review.ledger.verdicts.selectors import Filters
 from review.reviewing.queue.models import Assignment
+from review.reviewing.queue.scope import Scope
 
 NOTHING = Q(pk__in=[])
 # Tasks in a scrambled order, or a file sorted by subject would give each person one subject.
@@ -35,8 +41,9 @@ def assign(
     """Split the run's cases, or a slice of them, evenly. It replaces a split of the same slice."""
     if not people:
         raise UserError("Choose at least one person.")
+    reviewers = set(reviewers_of(run.dataset_id).values_list("pk", flat=True))
     for person in people:
-        if not person.is_reviewer:
+        if person.pk not in reviewers:
             raise UserError(f"{person.username} cannot review.")
     cases = {"flag": flag, "source": source, "category": category}
     run.assignments.filter(**cases).delete()
@@ -66,9 +73,12 @@ def unassign(*, assignment: Assignment, by: User | None) -> None:
 
 @dataclass(frozen=True)
 class _Split:
-    cases: Q
-    people: list[int]
-    cuts: list[int]
+    run_id: int
+    flag: str
+    source: str
+    category: str
+    cuts: tuple[int, ...]
+    people: tuple[int, ...]
 
     def turn_of(self, person_pk: int) -> Q:
         """A case that needs two reviews also goes to the next person in the ring."""
@@ -83,41 +93,59 @@ class _Split:
         return Q(LessThan(distance, F("reviews_needed")))
 
 
+@dataclass(frozen=True)
 class Assignments:
     """Conditions on verdicts. Someone who can no longer review drops out of every split."""
 
-    def __init__(self, runs: Iterable[Run] | Iterable[int]) -> None:
-        seats = Assignment.people.through.objects.filter(
-            assignment__run__in=runs, user__is_active=True
-        ).exclude(user__role=Role.VIEWER)
-        people: dict[Assignment, list[int]] = defaultdict(list)
-        for seat in seats.select_related("assignment").order_by("-assignment", "user"):
-            people[seat.assignment].append(seat.user_id)
-        self._splits: list[_Split] = []
-        newer: dict[int, Q] = defaultdict(lambda: NOTHING)
-        for assignment, pks in people.items():
-            cases = _cases_of(assignment)
-            # Once all of its people have had their say, anyone may give the reviews that remain.
-            wanting = Q(reviews__lt=len(pks))
-            own = cases & ~newer[assignment.run_id] & wanting
-            self._splits.append(_Split(own, pks, assignment.cuts))
-            newer[assignment.run_id] |= cases
+    splits: tuple[_Split, ...] = ()  # the newest first
+
+    @classmethod
+    def of(cls, scope: Scope) -> "Assignments":
+        splits = []
+        for _, group in groupby(_seats(scope=scope), lambda seat: seat.assignment_id):
+            seats = list(group)
+            one, people = seats[0].assignment, [seat.user_id for seat in seats]
+            if seats[0].restricted:
+                allowed = reviewers_of(one.run.dataset_id).filter(pk__in=people)
+                people = sorted(allowed.values_list("pk", flat=True))
+            else:
+                people = [seat.user_id for seat in seats if seat.role != Role.VIEWER]
+            cases = (one.run_id, one.flag, one.source, one.category)
+            splits += [_Split(*cases, tuple(one.cuts), tuple(people))] if people else []
+        return cls(tuple(splits))
 
     @property
     def people(self) -> set[int]:
-        return {pk for split in self._splits for pk in split.people}
+        return {pk for split in self.splits for pk in split.people}
 
     def given_to(self, person_pk: int) -> Q:
-        return _any(split.cases & split.turn_of(person_pk) for split in self._splits)
+        return _any(cases & split.turn_of(person_pk) for split, cases in self._with_cases())
 
     def unassigned(self) -> Q:
-        return ~_any(split.cases for split in self._splits)
+        return ~_any(cases for _, cases in self._with_cases())
 
     def open_to(self, person_pk: int) -> Q:
         return self.given_to(person_pk) | self.unassigned()
 
+    def _with_cases(self) -> Iterator[tuple[_Split, Q]]:
+        newer: dict[int, Q] = defaultdict(lambda: NOTHING)
+        for split in self.splits:
+            cases = _cases_of(split)
+            # Once all of its people have had their say, anyone may give the reviews that remain.
+            yield split, cases & ~newer[split.run_id] & Q(reviews__lt=len(split.people))
+            newer[split.run_id] |= cases
 
-def _cases_of(assignment: Assignment) -> Q:
+
+@prepared
+def _seats(*, scope: Scope) -> QuerySet[Any]:
+    restricted = Restriction._base_manager.filter(pk=OuterRef("assignment__run__dataset"))
+    seats = Assignment.people.through.objects.filter(
+        assignment__run__in=scope.runs(), user__is_active=True
+    ).annotate(role=F("user__role"), restricted=Exists(restricted))
+    return seats.select_related("assignment").order_by("-assignment", "user")
+
+
+def _cases_of(assignment: Assignment | _Split) -> Q:
     cases = Q(run=assignment.run_id)
     for column, name in (("source_dataset", assignment.source), ("category", assignment.category)):
         if name:

@@ -25,6 +25,7 @@ class Step(Sent):
     """Comes with every action, so that one request both acts and loads ahead."""
 
     by = forms.IntegerField(required=False)
+    result = forms.IntegerField(required=False, min_value=1, max_value=LARGEST_KEY)
     screen = forms.SlugField(required=False, max_length=40)
     holding = forms.RegexField(r"^[0-9]{1,18}(,[0-9]{1,18})*$", required=False)
     want = forms.IntegerField(required=False, min_value=0, max_value=5)

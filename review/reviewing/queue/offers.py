@@ -1,9 +1,10 @@
 """Which cases one person may be given, best first."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
+from dataclasses import dataclass
+from datetime import datetime
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
-from django.utils import timezone
 
 from capbench_site.accounts.models import User
 from datasets.tasks.models import Revision
@@ -16,68 +17,71 @@ from review.reviewing.queue.models import Skip
 from review.reviewing.queue.scope import Scope
 
 
+@dataclass(frozen=True)
+class Stage:
+    """One stretch of a person's queue."""
+
+    blind: bool
+    skipped: bool = False
+    unsure: bool = False  # with what a curator was unsure of
+
+
+@dataclass(frozen=True)
 class Offers:
-    def __init__(self, by: User, scope: Scope, holding: Collection[int] = ()) -> None:
-        self._by, self._scope = by, scope
-        self._kind = Decision.Kind.RESOLUTION if scope.resolving else Decision.Kind.REVIEW
-        self._allowed = Q()
-        if not scope.resolving:
-            assignments = Assignments(scope.runs())
-            self._allowed = (assignments.given_to if scope.mine else assignments.open_to)(by.pk)
-        in_hand = Verdict.objects.filter(pk__in=holding).values_list("task_id", "answer_key")
-        self._in_hand = list(in_hand)
-        self._left_out: list[int] = []
+    """A plain value, so that the queries made from it can be prepared."""
 
-    def in_turn(self) -> Iterator[QuerySet[Verdict]]:
-        """Skipping hard rows would bias an audit, so skipped blind cases precede flagged ones."""
-        skips = Skip.objects.filter(**SAME_ANSWER, by=self._by, until__gt=timezone.now())
-        others = self._free(self._scope.other_cases()).filter(~Exists(skips))
-        turns = [others]
-        if self._scope.may_hold_blind():
-            blind = self._free(self._scope.blind_cases())
-            turns = [blind.filter(~Exists(skips)), blind.filter(Exists(skips)), others]
-        if self._scope.resolving:
-            # Nobody stands above a curator, so what they were unsure of comes back, at the end.
-            unsure = self._own().filter(**SAME_ANSWER, decision=Ruling.UNSURE)
-            turns = [*(cases.filter(~Exists(unsure)) for cases in turns), *turns]
-        return iter(turns)
+    by_pk: int
+    scope: Scope
+    assignments: Assignments
 
-    def still_free(self, result_pks: list[int]) -> list[Verdict]:
-        """Leaves out what others have taken or decided since the offer."""
-        cases = not_held_by_others(Verdict.objects.filter(pk__in=result_pks), self._by)
-        waiting = (case for case in cases if case.queue == self._scope.queue)
-        return sorted(waiting, key=lambda case: (case.rank, case.pk))
+    @classmethod
+    def to(cls, by: User, scope: Scope) -> "Offers":
+        return cls(by.pk, scope, Assignments() if scope.resolving else Assignments.of(scope))
 
-    def leave_out(self, case: Verdict) -> None:
-        self._left_out.append(case.pk)
+    def stages(self) -> list[Stage]:
+        """Skipping hard rows would bias an audit, so skipped blind cases precede flagged ones.
 
-    def has_decided(self, case: Verdict) -> bool:
-        """Whether a decision made against other references still stands. SQL cannot tell."""
-        if not self._decisions().filter(task=case.task_id).exists():
-            return False
-        counting = Evidence(case.run.dataset, [case.task_id]).counting(case)
-        return self._decisions().filter(pk__in=[decision.pk for decision in counting]).exists()
+        Nobody stands above a curator, so what they were unsure of comes back, at the end.
+        """
+        kinds = [(True, False), (True, True)] if self.scope.may_hold_blind() else []
+        rounds = (False, True) if self.scope.resolving else (False,)
+        return [Stage(*kind, unsure) for unsure in rounds for kind in (*kinds, (False, False))]
 
-    def _own(self) -> QuerySet[Decision]:
-        mine = Decision.objects.filter(by=self._by, kind=self._kind, successor=None)
-        return mine.exclude(decision=Ruling.UNDONE)
-
-    def _decisions(self) -> QuerySet[Decision]:
-        """A curator's other resolutions leave a case in their queue only if it needs them again."""
-        own = self._own()
-        return own.filter(decision=Ruling.BAD_TASK) if self._scope.resolving else own
+    def free(
+        self, stage: Stage, tallies: Collection[int] | None, without: Collection[int], now: datetime
+    ) -> QuerySet[Verdict]:
+        """`tallies`: from `Scope.few_tallies`. `without`: results, each with its twins."""
+        cases = self.scope.blind_cases() if stage.blind else self.scope.other_cases(tallies)
+        skipped = Exists(Skip.objects.filter(**SAME_ANSWER, by=self.by_pk, until__gt=now))
+        in_hand = Exists(Verdict.objects.filter(**SAME_ANSWER, pk__in=without))
+        cases = self.theirs(cases).filter(~in_hand, skipped if stage.skipped else ~skipped)
+        if self.scope.resolving and not stage.unsure:
+            cases = cases.filter(~Exists(self._own().filter(**SAME_ANSWER, decision=Ruling.UNSURE)))
+        return not_held_by_others(cases, self.by_pk, now).order_by("rank", "result_id")
 
     def theirs(self, cases: QuerySet[Verdict]) -> QuerySet[Verdict]:
         """Those that are not assigned to others, and that the person has not decided."""
         revised = Revision.objects.filter(task=OuterRef("task"), since__gt=OuterRef("version"))
-        decided = self._decisions().filter(
+        decided = self.decisions().filter(
             Q(result=OuterRef("pk")) | ~Q(answer_key=""),  # a failed call has no twin
             Q(version=OuterRef("version")) | ~Exists(revised),
             **SAME_ANSWER,
         )
-        return cases.filter(self._allowed, ~Exists(decided))
+        mine = self.scope.mine and not self.scope.resolving
+        allowed = self.assignments.given_to if mine else self.assignments.open_to
+        return cases.filter(allowed(self.by_pk), ~Exists(decided))
 
-    def _free(self, cases: QuerySet[Verdict]) -> QuerySet[Verdict]:
-        in_hand = (~Q(task=task_pk, answer_key=key) for task_pk, key in self._in_hand)
-        cases = self.theirs(cases).filter(~Q(pk__in=self._left_out), *in_hand)
-        return not_held_by_others(cases, self._by).order_by("rank", "result_id")
+    def has_decided(self, case: Verdict) -> bool:
+        """Whether a decision made against other references still stands. SQL cannot tell."""
+        counting = Evidence(case.run.dataset, [case.task_id]).counting(case)
+        return self.decisions().filter(pk__in=[decision.pk for decision in counting]).exists()
+
+    def decisions(self) -> QuerySet[Decision]:
+        """A curator's other resolutions leave a case in their queue only if it needs them again."""
+        own = self._own()
+        return own.filter(decision=Ruling.BAD_TASK) if self.scope.resolving else own
+
+    def _own(self) -> QuerySet[Decision]:
+        kind = Decision.Kind.RESOLUTION if self.scope.resolving else Decision.Kind.REVIEW
+        mine = Decision.objects.filter(by=self.by_pk, kind=kind, successor=None)
+        return mine.exclude(decision=Ruling.UNDONE)

@@ -1,19 +1,22 @@
 """How much of the queue is left, and whether it is still worth working through."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
+from typing import Any
 
-from django.db.models import BigIntegerField, Case, Count, Exists, Q, QuerySet, Sum, When
+from django.db.models import Exists, Q, QuerySet, Sum
 from django.utils import timezone
 
 from capbench_site.accounts.models import User
+from capbench_site.core.prepared import prepared
 from review.ledger.verdicts.models import BY_PEOPLE, Queue, Tally, Verdict
 from review.reviewing.queue.leases import SAME_ANSWER
 from review.reviewing.queue.models import Skip
 from review.reviewing.queue.offers import Offers
 from review.reviewing.queue.scope import Scope
 
-MOST_COUNTED = 1000  # of blind cases, or of one person's
-MOST_MERGED = 20_000  # in a longer queue, an answer that several runs share counts once for each
+MOST_COUNTED = 1000  # of blind cases, or of those assigned to one person
+MOST_MERGED = 10_000  # in a longer queue, an answer that several runs share counts once for each
 
 
 @dataclass(frozen=True)
@@ -45,47 +48,88 @@ class QueueProgress:
 
 def progress_of(scope: Scope, by: User | None = None) -> QueueProgress:
     """With `by`, "mine" and the curators' queue hold only what that person would be given."""
-    waiting = Q(queue=scope.queue, blind=False)
-    sums = scope.narrow(Tally.objects.all()).aggregate(
-        waiting=Sum("count", filter=waiting, default=0),
-        runs=Count("run", filter=waiting, distinct=True),
-        datasets=Count("run__dataset", filter=waiting, distinct=True),
-        decided=Sum("count", filter=Q(queue=Queue.NONE, source__in=BY_PEOPLE), default=0),
-        escalated=Sum("count", filter=Q(queue=Queue.ESCALATED), default=0),
-        priority=Sum("priority_sum", filter=waiting, default=0),
-    )
-    left, expected, bound = int(sums["waiting"]), int(sums["priority"]) / Tally.UNIT, ""
-    blind = scope.blind_cases() if scope.may_hold_blind() else Verdict.objects.none()
-    if by and scope.mine and not scope.resolving:
-        offers = Offers(by, scope)
-        blind, mine = offers.theirs(blind), offers.theirs(scope.other_cases()).filter(blind=False)
-        head = mine.order_by("rank")[:MOST_COUNTED].aggregate(sum=Sum("priority", default=0.0))
-        left, expected = _different(mine, MOST_COUNTED), head["sum"]
-        bound = "at least" if left == MOST_COUNTED else ""
-    elif left > MOST_MERGED:
-        bound = "up to" if sums["runs"] > sums["datasets"] else ""
-    elif by and scope.resolving:
-        offers = Offers(by, scope)
-        blind = offers.theirs(blind)
-        left = _different(offers.theirs(scope.other_cases()).filter(blind=False), MOST_MERGED)
-    elif sums["runs"] > sums["datasets"]:
-        left = _different(scope.other_cases().filter(blind=False), MOST_MERGED)
+    offers = Offers.to(by, scope) if by and (scope.mine or scope.resolving) else None
+    runs = _sums_by_run(scope=scope)
     found = QueueProgress(
-        _different(blind, MOST_COUNTED), left, int(sums["decided"]), 0, expected, bound
+        blind=_blind_left(scope, offers),
+        waiting=sum(int(run.waiting) for run in runs),
+        decided=sum(int(run.decided) for run in runs),
+        escalated=sum(int(run.escalated) for run in runs),
+        expected_wrong=sum(int(run.priority) for run in runs) / Tally.UNIT,
     )
-    if not sums["escalated"]:
-        return found
-    resolver = by if by and by.is_curator else None
-    resolving = found if scope.resolving else progress_of(replace(scope, resolving=True), resolver)
-    return replace(found, escalated=resolving.left)
-
-
-def _different(cases: QuerySet[Verdict], most: int) -> int:
-    # A failed call has no answer, so it is no twin of another.
-    apart = Case(When(answer_key="", then="result_id"), default=0, output_field=BigIntegerField())
-    return cases.values("task", "answer_key", apart=apart).distinct()[:most].count()
+    datasets = [run.run__dataset for run in runs if run.waiting]
+    twins = len(set(datasets)) < len(datasets)
+    if offers and not scope.resolving:
+        found = _assigned(found, offers)
+    elif found.waiting > MOST_MERGED:
+        found = replace(found, bound="up to" if twins else "")
+    elif twins or (offers and datasets):
+        found = replace(found, waiting=_cases_left(scope, offers))
+    if scope.resolving:
+        return replace(found, escalated=found.left)
+    if found.escalated:
+        resolving = progress_of(
+            replace(scope, resolving=True), by if by and by.is_curator else None
+        )
+        return replace(found, escalated=resolving.left)
+    return found
 
 
 def skipped_by(by: User, scope: Scope) -> int:
     waiting = scope.narrow(Verdict.objects.filter(**SAME_ANSWER, queue=scope.queue))
     return Skip.objects.filter(Exists(waiting), by=by, until__gt=timezone.now()).count()
+
+
+def _assigned(whole: QueueProgress, offers: Offers) -> QueueProgress:
+    rows = _head(offers.scope.few_tallies(), scope=offers.scope, offers=offers, blind=False)
+    left, bound = _different(rows), "at least" if len(rows) == MOST_COUNTED else ""
+    expected = sum(row.priority for row in rows)
+    return replace(whole, waiting=left, decided=0, expected_wrong=expected, bound=bound)
+
+
+def _blind_left(scope: Scope, offers: Offers | None) -> int:
+    rows = _head(None, scope=scope, offers=offers, blind=True) if scope.may_hold_blind() else []
+    return MOST_COUNTED if len(rows) == MOST_COUNTED else _different(rows)
+
+
+def _different(rows: list[Any]) -> int:
+    return len({(row.task, row.answer_key or row.pk) for row in rows})  # a failed call has no twin
+
+
+def _cases_left(scope: Scope, offers: Offers | None) -> int:
+    tallies = scope.few_tallies()
+    counts = (_cases.count(tallies, scope=scope, offers=offers, failed=f) for f in (False, True))
+    return sum(counts)
+
+
+@prepared
+def _sums_by_run(*, scope: Scope) -> QuerySet[Any, Any]:
+    waiting = Q(queue=scope.queue, blind=False)
+    runs = scope.narrow(Tally.objects.all()).values("run", "run__dataset")
+    return runs.annotate(
+        waiting=Sum("count", filter=waiting, default=0),
+        decided=Sum("count", filter=Q(queue=Queue.NONE, source__in=BY_PEOPLE), default=0),
+        escalated=Sum("count", filter=Q(queue=Queue.ESCALATED), default=0),
+        priority=Sum("priority_sum", filter=waiting, default=0),
+    ).values_list("run", "run__dataset", "waiting", "decided", "escalated", "priority", named=True)
+
+
+@prepared
+def _head(
+    tallies: Collection[int] | None, *, scope: Scope, offers: Offers | None, blind: bool
+) -> QuerySet[Verdict, Any]:
+    cases = scope.blind_cases() if blind else scope.other_cases(tallies).filter(blind=False)
+    cases = (offers.theirs(cases) if offers else cases).order_by("rank")
+    return cases.values_list("pk", "task", "answer_key", "priority", named=True)[:MOST_COUNTED]
+
+
+@prepared
+def _cases(
+    tallies: Collection[int] | None, *, scope: Scope, offers: Offers | None, failed: bool
+) -> QuerySet[Verdict, Any]:
+    rows = Verdict.objects.filter(blind=False)
+    rows = rows.filter(queue=scope.queue) if tallies is None else rows.filter(tally_key__in=tallies)
+    cases = offers.theirs(scope.narrow(rows)) if offers else scope.narrow(rows)
+    if failed:
+        return cases.filter(answer_key="").values("task")
+    return cases.exclude(answer_key="").values("task", "answer_key").distinct()

@@ -1,5 +1,6 @@
 """The part of the queue that someone works on."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
@@ -7,6 +8,7 @@ from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from capbench_site.accounts.models import User
 from capbench_site.core.errors import UserError
+from capbench_site.core.prepared import prepared
 from evaluation.runs.models import Run
 from review.ledger.verdicts.models import BlindCase, Facets, Queue, Tally, Verdict
 from review.ledger.verdicts.selectors import Filters
@@ -48,6 +50,10 @@ class Scope:
         return Queue.ESCALATED if self.resolving else Queue.OPEN
 
     @property
+    def is_narrowed(self) -> bool:
+        return self != Scope(resolving=self.resolving)
+
+    @property
     def tells_the_score(self) -> bool:
         """To be served under such a filter would give a blind case away, so none is."""
         return any(getattr(self.filters, name) for name in OF_THE_SCORE)
@@ -66,7 +72,7 @@ class Scope:
 
     def may_hold_blind(self) -> bool:
         """Far cheaper than to build the queries that would find none."""
-        return Verdict.objects.filter(queue=self.queue, rank__lt=0).exists()
+        return bool(_a_blind_case(queue=self.queue))
 
     def blind_cases(self) -> QuerySet[Verdict]:
         """One run's blind cases bring the other runs' on those tasks, so none tells its model."""
@@ -78,14 +84,16 @@ class Scope:
             cases = cases.filter(Exists(held))
         return cases
 
-    def other_cases(self) -> QuerySet[Verdict]:
+    def few_tallies(self) -> list[int] | None:
+        """Under a rare filter, the keys of the tallies that hold its cases."""
+        sizes = dict(_tally_sizes(scope=self)) if self.filters else None
+        return None if sizes is None or sum(sizes.values()) > RARE else list(sizes)
+
+    def other_cases(self, few_tallies: Collection[int] | None) -> QuerySet[Verdict]:
         """The few cases of a rare filter are fetched and sorted, not sought along the queue."""
         cases = Verdict.objects.filter(rank__gte=0)
-        if self.filters:
-            tallies = self.narrow(Tally.objects.filter(queue=self.queue))
-            sizes = dict(tallies.values_list("key", "count"))
-            if sum(sizes.values()) <= RARE:
-                return cases.filter(tally_key__in=sizes)
+        if few_tallies is not None:
+            return cases.filter(tally_key__in=few_tallies)
         return self.narrow(cases.filter(queue=self.queue))
 
     def _in_any_run(self, rows: QuerySet[F]) -> QuerySet[F]:
@@ -95,6 +103,16 @@ class Scope:
             wanted &= Q(dataset=self.dataset)
         rows = rows.exclude(run__in=Run.objects.exclude(wanted).values("pk"))
         return self.filters.narrow(rows) if self.filters else rows
+
+
+@prepared
+def _a_blind_case(*, queue: str) -> QuerySet[Verdict, Any]:
+    return Verdict.objects.filter(queue=queue, rank__lt=0).values_list("pk")[:1]
+
+
+@prepared
+def _tally_sizes(*, scope: Scope) -> QuerySet[Tally, tuple[int, int]]:
+    return scope.narrow(Tally.objects.filter(queue=scope.queue)).values_list("key", "count")
 
 
 def _key(query: Any, name: str) -> int | None:

@@ -1,35 +1,42 @@
 """Handing out the next case."""
 
 from collections.abc import Collection
+from datetime import datetime
 from itertools import takewhile
+from typing import Any
 
 from django.db import transaction
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet, Subquery
+from django.utils import timezone
 
 from capbench_site.accounts.models import User
+from capbench_site.core.prepared import prepared
 from evaluation.runs.models import Run
 from review.ledger.verdicts.keeping import lock_dataset
 from review.ledger.verdicts.models import Verdict
 from review.reviewing.queue import leases
-from review.reviewing.queue.offers import Offers
+from review.reviewing.queue.offers import Offers, Stage
 from review.reviewing.queue.scope import Scope
 
 SHORTLIST = 16  # enough that some are left when several people ask at once
 
+Keys = Collection[int]
 
-def next_case(
-    *, by: User, scope: Scope, holding: Collection[int] = (), screen: str = ""
-) -> Verdict | None:
+
+def next_case(*, by: User, scope: Scope, holding: Keys = (), screen: str = "") -> Verdict | None:
     """Lease the best case that is free. Asked again, it gives the same one until that is decided.
 
     `holding`: results that the caller already has, to load ahead. Mind the verdict's `blind`.
     """
     scope.check(by)
-    offers = Offers(by, scope, holding)
-    while found := _shortlist(offers):
-        case = _claim(*found, offers=offers, by=by, screen=screen)
-        if case:
-            return case
+    offers, tallies, without = Offers.to(by, scope), scope.few_tallies(), list(holding)
+    for stage in offers.stages():
+        # Read with no lock, since a narrow filter may have far to look.
+        while best := _best(tallies, without, timezone.now(), offers=offers, stage=stage):
+            dataset_pk = best[0][1]
+            shortlist = [pk for pk, _ in takewhile(lambda row: row[1] == dataset_pk, best)]  # noqa: B023
+            if case := _claim(dataset_pk, shortlist, without, offers, stage, screen):
+                return case
     return None
 
 
@@ -38,12 +45,13 @@ def take(*, result_pk: int, by: User, screen: str = "") -> bool:
     dataset_pk = Run.objects.values_list("dataset", flat=True).get(results=result_pk)
     with transaction.atomic():
         lock_dataset(dataset_pk)
-        free = list(leases.not_held_by_others(Verdict.objects.filter(pk=result_pk), by))
-        leases.hold(free, by=by, screen=screen)
+        case = Verdict.objects.filter(pk=result_pk)
+        free = list(leases.not_held_by_others(case, by.pk, timezone.now()))
+        leases.hold(free, by_pk=by.pk, screen=screen)
     return bool(free)
 
 
-def take_again(holding: Collection[int], *, by: User, scope: Scope, screen: str = "") -> None:
+def take_again(holding: Keys, *, by: User, scope: Scope, screen: str = "") -> None:
     """After a break: lease anew the cases in hand that nobody has taken or settled meanwhile."""
     held = [case.pk for case in leases.still_held(holding, by=by, queue=scope.queue)]
     for case in Verdict.objects.filter(pk__in=set(holding).difference(held)):
@@ -51,36 +59,43 @@ def take_again(holding: Collection[int], *, by: User, scope: Scope, screen: str 
             take(result_pk=case.pk, by=by, screen=screen)
 
 
-def _shortlist(offers: Offers) -> tuple[QuerySet[Verdict], int, list[int]] | None:
-    """Read with no lock, since a narrow filter may have far to look."""
-    for cases in offers.in_turn():
-        if best := list(cases.values_list("pk", "run")[:SHORTLIST]):
-            runs = Run.objects.filter(pk__in={run_pk for _, run_pk in best})
-            datasets = dict(runs.values_list("pk", "dataset"))
-            if first := datasets.get(best[0][1]):
-                leading = takewhile(lambda row: datasets.get(row[1]) == first, best)  # noqa: B023
-                return cases, first, [pk for pk, _ in leading]
-    return None
-
-
 @transaction.atomic
 def _claim(
-    cases: QuerySet[Verdict],
-    dataset_pk: int,
-    shortlist: list[int],
-    *,
-    offers: Offers,
-    by: User,
-    screen: str,
+    dataset_pk: int, shortlist: Keys, without: list[int], offers: Offers, stage: Stage, screen: str
 ) -> Verdict | None:
     """Decisions take the same lock, so what is free and undecided here stays so until leased."""
     lock_dataset(dataset_pk)
-    for case in offers.still_free(shortlist):
-        if offers.has_decided(case):
-            offers.leave_out(case)
-            continue
+    now = timezone.now()
+    for case in _first_free(shortlist, now, offers=offers):
+        if case.task_is_known and offers.has_decided(case):
+            without.append(case.pk)
+            return None
         # One person gets all blind answers to a task, and so reads the question once.
-        together = list(cases.filter(task=case.task_id).order_by()) if case.rank < 0 else []
-        leases.hold([case, *together], by=by, screen=screen)
-        return case
+        together = _of_task(case.task_id, now, offers=offers, stage=stage) if stage.blind else []
+        leases.hold([case, *together], by_pk=offers.by_pk, screen=screen)
+        return case  # type: ignore[no-any-return]
     return None
+
+
+@prepared
+def _best(
+    tallies: Keys | None, without: Keys, now: datetime, *, offers: Offers, stage: Stage
+) -> QuerySet[Verdict, tuple[int, int]]:
+    # Not a join, or the database would go run by run and then sort the whole queue.
+    dataset = Subquery(Run.objects.filter(pk=OuterRef("run")).values("dataset"))
+    return offers.free(stage, tallies, without, now).values_list("pk", dataset)[:SHORTLIST]
+
+
+@prepared
+def _first_free(result_pks: Keys, now: datetime, *, offers: Offers) -> QuerySet[Any]:
+    """Leaves out what others have taken or decided since the offer."""
+    cases = leases.not_held_by_others(Verdict.objects.filter(pk__in=result_pks), offers.by_pk, now)
+    known = Exists(offers.decisions().filter(task=OuterRef("task")))
+    # Said so that it tempts no index: the keys find these few rows sooner.
+    waiting = cases.filter(queue__startswith=offers.scope.queue)
+    return waiting.annotate(task_is_known=known).order_by("rank", "result_id")[:1]
+
+
+@prepared
+def _of_task(task_pk: int, now: datetime, *, offers: Offers, stage: Stage) -> QuerySet[Verdict]:
+    return offers.free(stage, None, (), now).filter(task=task_pk).order_by()

@@ -15,10 +15,11 @@ from review.curation.proposals import proposing
 from review.reviewing.cases.handles import result_pk_of
 from review.reviewing.cases.showing import show_case
 from review.reviewing.queue import actions, forms, leases
+from review.reviewing.queue.guests import within_reach
 from review.reviewing.queue.progress import progress_of, skipped_by
 from review.reviewing.queue.serving import next_case, take, take_again
 from review.reviewing.queue.turns import one_at_a_time
-from review.reviewing.queue.views import may_open, scope_of
+from review.reviewing.queue.views import check_reach, may_open, scope_of
 
 Action = Callable[[Request, str], int | None]  # given the screen; gives a result to show at once
 
@@ -35,6 +36,8 @@ def step(action: Action) -> Callable[[Request], HttpResponse]:
             return HttpResponse("Someone else is signed in.", status=401, content_type="text/plain")
         screen, want = sent["screen"], sent["want"] or 0
         numbers = {result_pk_of(number): str(number) for number in sent["holding"]}
+        if sent["result"]:
+            check_reach(user, sent["result"])
         first = action(request, screen)
         held = {case.pk: case for case in leases.still_held(numbers, by=user, queue=scope.queue)}
         holding = [*numbers, first] if first else [*numbers]
@@ -65,7 +68,12 @@ def step(action: Action) -> Callable[[Request], HttpResponse]:
 def load(request: Request, screen: str) -> None:
     leases.renew(by=request.user, screen=screen)
     holding = [result_pk_of(number) for number in forms.Step(request.POST).read()["holding"]]
-    take_again(holding, by=request.user, scope=scope_of(request), screen=screen)
+    take_again(
+        within_reach(holding, of=request.user),
+        by=request.user,
+        scope=scope_of(request),
+        screen=screen,
+    )
 
 
 @step

@@ -15,6 +15,7 @@ from review.ledger.decisions.models import Reason
 from review.ledger.verdicts.models import Verdict
 from review.ledger.verdicts.selectors import verdicts_for
 from review.reviewing.cases.handles import handle_of, is_handle, result_pk_of
+from review.reviewing.queue.guests import within_reach
 from review.reviewing.queue.history import history_of
 from review.reviewing.queue.menus import menus_for
 from review.reviewing.queue.scope import Scope
@@ -23,14 +24,22 @@ SCREEN = {"reasons": Reason.choices, "longest_note": LONGEST_NOTE}
 
 
 def scope_of(request: Request) -> Scope:
+    if request.user.is_guest:
+        return Scope(mine=True)
     scope = Scope.of(request.GET)
     if scope.resolving and not request.user.is_curator:
         raise PermissionDenied("This needs the curator role.")
     return scope
 
 
+def check_reach(user: User, number: int) -> None:
+    if not within_reach([result_pk_of(number)], of=user):
+        raise Http404
+
+
 def may_open(user: User, number: int) -> bool:
     """A reviewer meets a blind case only in the queue, which gives them its handle."""
+    check_reach(user, number)
     if is_handle(number):
         return Verdict.objects.filter(pk=result_pk_of(number), run__scoring__isnull=False).exists()
     own = user.decisions.filter(result=number, run__scoring__isnull=False)
@@ -53,7 +62,10 @@ def screen(request: Request) -> HttpResponse:
 def screen_of_one(request: Request, pk: int) -> HttpResponse:
     if not may_open(request.user, pk):
         raise Http404
-    return render(request, "review/queue/screen.html", SCREEN | {"only": pk})
+    # A person's role is that in the dataset which the address names.
+    dataset = Verdict.objects.values_list("run__dataset", flat=True).get(pk=result_pk_of(pk))
+    context = {"only": pk, "query": "" if request.user.is_guest else f"?dataset={dataset}"}
+    return render(request, "review/queue/screen.html", SCREEN | context)
 
 
 @requires(Role.REVIEWER)

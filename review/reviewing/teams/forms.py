@@ -1,9 +1,8 @@
 from typing import Any
 
 from django import forms
-from django.db.models.functions import Lower
 
-from capbench_site.accounts.models import Role, User
+from datasets.access.granting import reviewers_of
 from evaluation.runs.models import Run
 from review.ledger.policies.models import ReviewPolicy
 from review.ledger.policies.reviews import policy_of
@@ -31,7 +30,7 @@ class PolicyForm(forms.Form):
 
 class AssignForm(forms.Form):
     people = forms.ModelMultipleChoiceField(
-        User.objects.filter(is_active=True).exclude(role=Role.VIEWER).order_by(Lower("username")),
+        None,
         label="Split evenly among",
         widget=forms.CheckboxSelectMultiple,
         error_messages={"required": "Choose at least one person."},
@@ -39,6 +38,7 @@ class AssignForm(forms.Form):
 
     def __init__(self, run: Run, data: Any = None) -> None:
         super().__init__(data)
+        self.fields["people"].queryset = reviewers_of(run.dataset_id)  # type: ignore[attr-defined]
         for menu in menus_for(Scope(run=run.pk)):
             # What was offered may have been decided since, and must still be accepted.
             if menu.name != "run" and (data is not None or len(menu.choices) > 1):

@@ -13,6 +13,7 @@ from review.ledger.verdicts.models import Queue, Tally, Verdict
 from review.ledger.verdicts.selectors import count
 from review.reviewing.queue.assignments import Assignments
 from review.reviewing.queue.leases import SAME_ANSWER
+from review.reviewing.queue.scope import Scope
 
 PACE_OVER = 200  # a person's last timed decisions
 MOST_COUNTED = 20_000  # a longer queue is estimated from its head
@@ -41,6 +42,10 @@ class TeamWork:
     unassigned: int
     estimated: bool
 
+    @property
+    def assigned(self) -> set[int]:
+        return {line.person.pk for line in self.people if line.left is not None}
+
 
 def work_on(run: Run) -> TeamWork:
     standing = run.decisions.filter(by__isnull=False, successor=None).exclude(
@@ -61,7 +66,9 @@ def work_on(run: Run) -> TeamWork:
 
 
 def _left(run: Run, waiting: int) -> tuple[dict[int, int], int]:
-    assignments = Assignments([run.pk])
+    assignments = Assignments(
+        tuple(one for one in Assignments.of(Scope(run=run.pk)).splits if one.run_id == run.pk)
+    )
     if not assignments.people:
         return {}, waiting
     queue = Verdict.objects.filter(run=run, queue=Queue.OPEN).order_by("rank", "result_id")

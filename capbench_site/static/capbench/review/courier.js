@@ -42,10 +42,10 @@ export class Courier {
     const stored = this.outbox.next();
     const item = stored ?? { action: "load", values: {} };
     if (!stored) this.#load = false;
-    const { status, text } = await this.#post(item);
+    const { status, text, plain } = await this.#post(item);
     // A proxy's sign-in page comes with status 200 too.
     const arrived = status === 200 && text.includes("data-lost=");
-    if (arrived || status === 400) {
+    if (arrived || status === 400 || (status === 404 && plain)) {
       if (stored) this.outbox.remove(stored);
       this.#failures = this.#serverErrors = 0;
       this.notices.trouble(null);
@@ -85,8 +85,9 @@ export class Courier {
     const headers = { "HX-Request": "true", "X-CSRFToken": document.cookie.match(/(?:^|; )csrftoken=([^;]+)/)?.[1] };
     try {
       const signal = AbortSignal.timeout(TIMEOUT);
-      const reply = await fetch(`${this.base}${item.action}/${this.query}`, { method: "POST", headers, body, signal });
-      return { status: reply.status, text: await reply.text() };
+      const reply = await fetch(`${this.base}${item.action}/${item.query ?? this.query}`, { method: "POST", headers, body, signal });
+      const plain = reply.headers.get("Content-Type")?.startsWith("text/plain"); // ours, not a proxy's
+      return { status: reply.status, text: await reply.text(), plain };
     } catch {
       return { status: 0 };
     }

@@ -20,7 +20,7 @@ const SAID = {
 };
 
 const byId = (id) => document.getElementById(id);
-const { only } = byId("bench").dataset;
+const { only, query } = byId("bench").dataset;
 const form = byId("ruling");
 const screenId = newToken();
 const deck = new Deck(caseChanged);
@@ -30,7 +30,7 @@ let tally = 0; // cases decided since the page was loaded
 let drained = false;
 let touched = Date.now();
 
-Object.assign(courier, { query: only ? "" : location.search, common, arrived, refused });
+Object.assign(courier, { query, common, arrived, refused });
 
 // What the courier asks and tells
 
@@ -38,7 +38,11 @@ function unsent() {
   return outbox.items().filter(({ action }) => action === "decide" || action === "skip");
 }
 
+// What waited from a page with other filters goes under those, which may decide one's role.
+const isForeign = (item) => (item.query ?? query) !== query;
+
 function common(item) {
+  if (isForeign(item)) return {};
   const behind = unsent().filter(({ key }) => key !== item.key);
   return {
     screen: screenId,
@@ -48,6 +52,7 @@ function common(item) {
 }
 
 function arrived(html, item) {
+  if (isForeign(item)) return courier.load();
   htmx.swap("#arrivals", html, { swapStyle: "innerHTML", settleDelay: 0 });
   const answer = byId("arrivals").firstElementChild;
   const decided = unsent().map(({ values }) => values.result);
@@ -118,7 +123,7 @@ function caseChanged(last, next) {
 // Acting
 
 function post(action, values = {}, more = {}) {
-  outbox.add(action, values, { screen: screenId, ...more });
+  outbox.add(action, values, { screen: screenId, query, ...more });
   queueMicrotask(() => {
     draw();
     courier.send();
@@ -210,7 +215,7 @@ const actions = {
   guidelines: () => deck.toggle("guidelines") || say("This dataset has no guidelines"),
   context: () => deck.toggle("conversation", "context") || say("This task has no earlier turns or context"),
   reasoning: () => deck.toggle("steps", "reasoning") || say("This answer has no reasoning or tool calls"),
-  filters: () => only || open("filters"),
+  filters: () => document.querySelector("[data-do=filters]") && open("filters"),
   history: () => open("history"),
   help: () => open("help"),
   bring_back: () => post("bring-back"),

@@ -1,12 +1,14 @@
 import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
+from django.utils import timezone
 
 from benchmarks.http_reviewer import Case, HttpReviewer
 from benchmarks.reviewers import handed_out_twice, measure
 from review.reviewing.queue.assignments import assign
 from review.reviewing.queue.offers import Offers
 from review.reviewing.queue.scope import Scope
+from review.reviewing.queue.serving import _best
 from tests.review.reviewing.queue.making import (
     make_blind,
     result,
@@ -43,9 +45,10 @@ def test_an_index_gives_the_queue_its_order(reviewer, one_run):
     make_blind(result(run, "t1"))
     if connection.vendor == "postgresql":  # on three rows it would rightly sort
         connection.cursor().execute("SET LOCAL enable_sort = off")
-    offers = Offers(reviewer, Scope(run=run.pk if one_run else None), [take(reviewer).pk])
-    for cases in offers.in_turn():
-        plan = cases.values("pk")[:16].explain()
+    offers = Offers.to(reviewer, Scope(run=run.pk if one_run else None))
+    for stage in offers.stages():
+        cases = _best.build(None, [take(reviewer).pk], timezone.now(), offers=offers, stage=stage)
+        plan = cases.explain()
         assert "queue_in_order" in plan or "queue_of_a_run" in plan
         assert "TEMP B-TREE" not in plan
         assert "Sort" not in plan
