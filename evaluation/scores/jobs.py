@@ -9,7 +9,8 @@ from capbench_site.jobs.models import Job
 from capbench_site.jobs.registry import job
 from evaluation.runs.models import Run
 from evaluation.scores.models import Scoring
-from evaluation.scores.rescoring import adopt_scored, catch_up, score_run
+from evaluation.scores.rescoring import adopt_scored, catch_up, score_dataset, score_run
+from evaluation.scores.scorers import has_free_text
 from evaluation.scores.shares import score_shares
 from evaluation.scoring import ScoringConfig
 
@@ -56,3 +57,18 @@ def catch_up_runs(*, dataset_pk: int, by: User | None, progress: Progress) -> No
             failures.append(f"{run.name}: {error}")
     if failures:
         raise UserError("\n".join(failures))
+
+
+@job("add_similarity")
+def add_similarity(*, run_pk: int, by: User | None, progress: Progress) -> None:
+    deferred = Run.ready.filter(pk=run_pk, scoring__config__defer_similarity=True)
+    score_dataset(deferred, by, progress)
+
+
+@job("apply_tolerance", follow_up=True)
+def apply_tolerance(*, dataset_pk: int, by: User | None, progress: Progress) -> None:
+    runs = list(Run.ready.filter(dataset=dataset_pk, pinned=False).order_by("pk"))
+    if runs:
+        score_dataset(
+            filter(has_free_text, runs), by, progress, tolerance=runs[0].dataset.tolerance
+        )

@@ -4,6 +4,7 @@ from django.db import models
 from datasets.versions.models import Version
 from evaluation.runs.models import Result, Run
 from evaluation.scoring import ScoringConfig
+from evaluation.scoring.settings import SCORER
 
 
 class Scoring(models.Model):
@@ -19,6 +20,7 @@ class Scoring(models.Model):
     config = models.JSONField()
     # After a new version only the affected results are scored; the rest stand in these scorings.
     bases = models.JSONField(default=list)
+    pinned = models.BooleanField(default=False, db_default=False)  # adopting it pins the run
     state = models.CharField(max_length=10, choices=State, default=State.SCORING)
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)
@@ -26,6 +28,11 @@ class Scoring(models.Model):
     @property
     def configuration(self) -> ScoringConfig:
         return ScoringConfig.from_json(self.config)
+
+    @property
+    def is_outdated(self) -> bool:
+        """Whether an older scorer made it. The run is scored whole the next time any of it is."""
+        return bool(self.config.get("scorer", 1) < SCORER)
 
     @property
     def profile(self) -> str:
@@ -51,7 +58,7 @@ class Score(models.Model):
     p_correct = models.FloatField(null=True)
     priority = models.FloatField()
     metrics = models.JSONField()
-    option = models.CharField(max_length=4, null=True)  # noqa: DJ001 (null, as in result rows)
+    option = models.CharField(max_length=26, null=True)  # noqa: DJ001 (null, as in result rows)
     flags = models.JSONField()
     explanation = models.JSONField()
 

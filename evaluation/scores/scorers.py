@@ -6,10 +6,12 @@ from contextlib import contextmanager
 from dataclasses import replace
 from typing import Any
 
+from django.db.models import Q
+
 from capbench_site.config.home import cache_dir
 from capbench_site.core.errors import UserError
 from datasets.tasks.state import TaskState
-from evaluation.runs.models import Result
+from evaluation.runs.models import Result, Run
 from evaluation.scores import statement_llm
 from evaluation.scoring import PROFILES, Case, Scorer, ScoringConfig, ScoringError
 
@@ -32,6 +34,8 @@ def changed_config(config: ScoringConfig, **settings: Any) -> ScoringConfig:
     given = {name: value for name, value in settings.items() if value is not None}
     if given.get("similarity", config.similarity) != config.similarity:
         given.setdefault("model", "")
+    if "meaning" in given or given.get("similarity", config.similarity) != config.similarity:
+        given = {"meaning": "", "meaning_missing": "", **given}  # its default goes by the back end
     if given.get("profile") == statement_llm.PROFILE and not config.llm_model:
         given.setdefault("llm_model", os.environ.get("CAPBENCH_LLM_MODEL", "").strip())
     with plain_errors():
@@ -40,6 +44,18 @@ def changed_config(config: ScoringConfig, **settings: Any) -> ScoringConfig:
 
 def scorer_for(config: ScoringConfig) -> Scorer:
     return Scorer(config, cache_dir=cache_dir(), llm=statement_llm.llm_for(config))
+
+
+def has_free_text(run: Run) -> bool:
+    """Multiple choice needs no model, unless it has passages."""
+    return run.results.exclude(~Q(task__choices=[]), passages_key="").exists()
+
+
+def uses_a_model(config: ScoringConfig, run: Run) -> bool:
+    """A model fills every core by itself."""
+    by_words = config.similarity == "lexical" and config.meaning == "off"
+    by_option = config.profile in ("source_preserved", "multiple_choice")
+    return bool(config.llm_model) or not (by_words or (by_option and not has_free_text(run)))
 
 
 def case_of(task: TaskState, result: Result) -> Case:
@@ -53,6 +69,9 @@ def case_of(task: TaskState, result: Result) -> Case:
         choices=task.choices,
         facts=task.facts,
         profile=task.profile,
+        messages=task.messages,
+        contexts=tuple(result.contexts),
+        columns={**task.metadata, **result.metadata},
     )
 
 
@@ -66,4 +85,8 @@ def check_encoder(config: ScoringConfig, kinds: Collection[tuple[str, bool]]) ->
     if config.profile != "multiple_choice" and not all(choices for _, choices in kinds):
         trial = Case(input_text="What falls?", response="It is drizzle.", expected_output="rain")
         with plain_errors():
-            list(scorer_for(replace(config, profile="short_answer_qa")).score([trial]))
+            list(
+                scorer_for(replace(config, profile="short_answer_qa", meaning="off")).score([trial])
+            )
+            if config.meaning not in ("", "on"):  # only the default model may be done without
+                scorer_for(config).resolved()

@@ -204,7 +204,3 @@ def _replaces(match: Match, ours: int, theirs: int) -> bool:
 def _rhymes(old: str, new: str) -> bool:
     """Common nouns have synonyms, so in a sentence only a similar word tells: monoxide, dioxide."""
     return old[-3:] == new[-3:] and Indel.normalized_similarity(old, new) > 0.55
-
-
-def other_surname(match: Match, others: list[Match]) -> Conflict | None:
-    return None

@@ -1,20 +1,17 @@
 """Making refitted weights a dataset's own. Each run gets a new scoring; the old ones stay."""
 
-from dataclasses import replace
-
 from django.db import transaction
 
 from capbench_site.accounts.models import User
 from capbench_site.core.canonical import digest
 from capbench_site.core.errors import UserError
-from capbench_site.core.locks import held
 from capbench_site.core.progress import Progress
 from capbench_site.jobs import running
 from capbench_site.jobs.models import Job
 from capbench_site.trail import chain
 from datasets.tasks.models import Dataset
 from evaluation.runs.models import Run
-from evaluation.scores.rescoring import score_run
+from evaluation.scores.rescoring import score_dataset
 from evaluation.weights.models import AdoptedWeights
 from evaluation.weights.selectors import adopted_weights
 from review.curation.refitting.models import Refit
@@ -30,6 +27,7 @@ def adopt(*, dataset: Dataset, refit: Refit | None, by: User | None) -> Job:
     if refit and refit.dataset_id != dataset.pk:
         raise UserError(f"That refit is not of {dataset.name}.")
     lock_dataset(dataset.pk)
+    dataset.refits.update(offered=False)
     AdoptedWeights.objects.filter(dataset=dataset).delete()
     if refit:
         AdoptedWeights.objects.create(dataset=dataset, weights=refit.weights)
@@ -43,15 +41,5 @@ def adopt(*, dataset: Dataset, refit: Refit | None, by: User | None) -> Job:
 def apply_weights(dataset_pk: int, by: User | None, progress: Progress) -> None:
     """A pinned run is kept as it was, and one of multiple choice alone has no use for them."""
     worded = Tally.objects.filter(count__gt=0).exclude(profile="multiple_choice").values("run")
-    failures = []
-    for run in Run.ready.filter(dataset=dataset_pk, pinned=False, pk__in=worded).order_by("pk"):
-        with held(f"run:{run.pk}"):
-            run.refresh_from_db()
-            assert run.scoring
-            config = replace(run.scoring.configuration, weights=adopted_weights(dataset_pk))
-            try:
-                score_run(run=run, config=config, by=by, progress=progress)
-            except UserError as error:  # one run's missing encoder must not hold up the rest
-                failures.append(f"{run.name}: {error}")
-    if failures:
-        raise UserError("\n".join(failures))
+    runs = Run.ready.filter(dataset=dataset_pk, pinned=False, pk__in=worded).order_by("pk")
+    score_dataset(runs, by, progress, weights=adopted_weights(dataset_pk))

@@ -18,7 +18,7 @@ from django.db.models.functions import Mod
 from datasets.tasks.models import Dataset
 from datasets.tasks.selectors import states_of
 from evaluation.scores.scorers import case_of
-from evaluation.scoring import calibration
+from evaluation.scoring import Scorer, calibration
 from review.curation.refitting.labels import BANDS, Label, free_text
 from review.ledger.verdicts.models import BY_PEOPLE
 
@@ -45,16 +45,19 @@ class Anchors:
         )
 
 
-def anchors_of(dataset: Dataset, labels: Sequence[Label]) -> Anchors:
+def anchors_of(dataset: Dataset, labels: Sequence[Label], scorer: Scorer) -> Anchors:
+    sampled = {label.stratum[1] for label in labels if label.random}  # an audit speaks for these
     decided = Counter((label.stratum[1], label.flagged) for label in labels)
     unseen = Q(pk__in=[])
     for band, flagged in product(range(BANDS), (False, True)):
-        if decided[band, flagged] < min(SEEN_COUNT, SEEN_SHARE * len(labels)):
+        if band not in sampled and decided[band, flagged] < min(
+            SEEN_COUNT, SEEN_SHARE * len(labels)
+        ):
             flags = ~Q(flags="") if flagged else Q(flags="")
             unseen |= flags & Q(p_correct__range=(band / BANDS, (band + 1) / BANDS))
     waiting = free_text(dataset).exclude(source__in=BY_PEOPLE).filter(unseen)
     keys = list(waiting.order_by(Mod("pk", _SCATTER), "pk").values_list("pk", flat=True)[:MOST])
     verdicts = list(free_text(dataset).filter(pk__in=keys).select_related("result", "task"))
     states = states_of((verdict.task for verdict in verdicts), dataset.version)
-    table = calibration.features(case_of(states[v.task_id], v.result) for v in verdicts)
+    table = scorer.features(case_of(states[v.task_id], v.result) for v in verdicts)
     return Anchors(table[table[:, calibration.COLUMNS.index("settled")] < 0])

@@ -1,3 +1,5 @@
+from contextlib import suppress
+
 from django.urls import reverse
 
 from capbench_site.accounts.models import User
@@ -13,6 +15,14 @@ def refit_weights(*, dataset_pk: int, by: User | None, progress: Progress) -> di
 
     refit(dataset=Dataset.objects.get(pk=dataset_pk), by=by, progress=progress)
     return {"url": f"{reverse('dataset-flywheel', args=[dataset_pk])}#scorer"}
+
+
+@job("offer_refit", follow_up=True)
+def offer_refit(*, dataset_pk: int, by: User | None, progress: Progress) -> None:
+    from review.curation.refitting.fitting import TooFewDecisions, refit
+
+    with suppress(TooFewDecisions, Dataset.DoesNotExist):
+        refit(dataset=Dataset.objects.get(pk=dataset_pk), by=by, progress=progress)
 
 
 @job("apply_weights", follow_up=True)

@@ -33,9 +33,7 @@ class Label:
 
 def free_text(dataset: Dataset) -> QuerySet[Verdict]:
     scored = Verdict.objects.filter(run__dataset=dataset, run__scoring__isnull=False)
-    return scored.filter(value__in=FINAL, p_correct__isnull=False).exclude(
-        profile="multiple_choice"
-    )
+    return scored.filter(value__in=FINAL, passed__isnull=False).exclude(profile="multiple_choice")
 
 
 def labels_of(dataset: Dataset) -> list[Label]:

@@ -10,5 +10,6 @@ class Refit(models.Model):
     dataset = models.ForeignKey(Dataset, models.CASCADE, related_name="refits")
     weights = models.JSONField()
     report = models.JSONField()  # old beside new, on held-out questions
+    offered = models.BooleanField(default=False)  # it did better, and waits for a curator
     by = models.ForeignKey(settings.AUTH_USER_MODEL, models.PROTECT, null=True, related_name="+")
     created_at = models.DateTimeField(auto_now_add=True)

@@ -1,3 +1,4 @@
+from django import forms
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.views.decorators.http import require_POST
@@ -6,15 +7,20 @@ from capbench_site.accounts.access import Request, requires
 from capbench_site.accounts.models import Role
 from capbench_site.core.errors import UserError
 from capbench_site.jobs import running
+from capbench_site.web.forms import posted
 from datasets.browsing.lookup import dataset_or_404
 from review.curation.refitting.adopting import adopt
+
+
+class AdoptForm(forms.Form):
+    refit = forms.CharField()  # its number, or "shipped"
 
 
 @requires(Role.CURATOR)
 @require_POST
 def start_refit(request: Request, pk: int) -> HttpResponse:
     dataset = dataset_or_404(pk)
-    title = f"Refitting p_correct for {dataset.name}"
+    title = f"Fitting the scorer to the decisions on {dataset.name}"
     job = running.start("refit", title=title, by=request.user, dataset_pk=dataset.pk)
     return redirect("job", job.pk)
 
@@ -22,7 +28,7 @@ def start_refit(request: Request, pk: int) -> HttpResponse:
 @requires(Role.CURATOR)
 @require_POST
 def adopt_weights(request: Request, pk: int) -> HttpResponse:
-    dataset, wanted = dataset_or_404(pk), request.POST.get("refit")
+    dataset, wanted = dataset_or_404(pk), posted(AdoptForm, request)["refit"]
     latest = dataset.refits.order_by("pk").last()
     if wanted != "shipped" and (latest is None or wanted != str(latest.pk)):
         raise UserError("That is not the latest refit. Look at the page again.")

@@ -3,11 +3,13 @@ from django.core.management import CommandError
 
 from capbench_site.core.progress import SILENT, Cancelled, Progress
 from capbench_site.jobs import running
-from evaluation.scores import rescoring
+from capbench_site.jobs.models import Job
+from evaluation.scores import preparing, rescoring
 from evaluation.scores.models import Score, Scoring
 from evaluation.scores.scorers import new_config
 from evaluation.scores.selectors import scores_under
-from tests.making import change, choice_row, command, decide, make_run, row, verdict
+from evaluation.scoring import ScoringError
+from tests.making import change, choice_row, command, decide, make_run, row, run_jobs, verdict
 
 pytestmark = pytest.mark.django_db
 
@@ -93,3 +95,81 @@ def test_a_run_can_be_scored_like_another():
     command("rescore", "r", "--like", "model", "--threshold", "0.9")
     run.refresh_from_db()
     assert (run.scoring.profile, run.scoring.configuration.threshold) == ("short_answer_qa", 0.9)
+
+
+def test_a_run_keeps_its_pin_when_the_command_is_stopped_half_way():
+    run = make_run([choice_row("a", "C"), choice_row("b", "B")], name="r")
+    change(run.dataset, "a", "correct_key", text="C")
+    config = run.scoring.configuration
+    with pytest.raises(Cancelled):
+        rescoring.score_run(run=run, config=config, version=1, by=None, progress=StopsAt("Queue"))
+    run_jobs()
+    change(run.dataset, "b", "correct_key", text="A")
+    run.refresh_from_db()
+    assert (run.pinned, run.scoring.version.number) == (True, 1)
+
+
+def of_the_first_scorer(run):
+    config = {name: value for name, value in run.scoring.config.items() if name != "scorer"}
+    run.scorings.update(config=config)
+    run.refresh_from_db()
+    return run
+
+
+def test_a_run_of_an_older_scorer_is_scored_whole_once_any_of_it_is():
+    other = make_run([row("a", WORDY), row("b", WORDY), row("c", WORDY)])
+    run = of_the_first_scorer(make_run([row("a", WORDY), row("b", WORDY)]))
+    change(other.dataset, "c", "accept_answer", text="A Lady")
+    run.refresh_from_db()
+    assert (run.scoring.is_outdated, run.scoring.scores.count()) == (True, 0)
+    change(other.dataset, "a", "accept_answer", text="A Lady")
+    run.refresh_from_db()
+    assert (run.scoring.is_outdated, run.scoring.scores.count()) == (False, 2)
+
+
+def test_a_late_answer_brings_an_older_run_to_todays_scorer():
+    run = of_the_first_scorer(make_run([row("a", WORDY), row("b", WORDY)]))
+    scoring = rescoring.score_again(run=run, result_pks=[run.results.first().pk], by=None)
+    assert (scoring.is_outdated, scoring.scores.count(), scoring.bases) == (False, 2, [])
+
+
+def test_a_missing_default_model_is_recorded_and_a_named_one_is_refused(monkeypatch, capsys):
+    def unavailable(model):
+        raise ScoringError(f"{model} is not here.")
+
+    monkeypatch.setattr("evaluation.scoring.entailment.reader.fetch", unavailable)
+    run = make_run([row("a", WORDY)], name="r")
+    command("rescore", "r", "--meaning", "on")
+    run.refresh_from_db()
+    assert (run.scoring.config["meaning"], verdict(run, "a").passed) == ("off", True)
+    assert run.scoring.config["meaning_missing"] in capsys.readouterr().err
+    with pytest.raises(CommandError, match="own/model is not here"):
+        command("rescore", "r", "--meaning", "own/model")
+
+
+def test_a_datasets_tolerance_reaches_its_runs_old_and_new():
+    rows = [row("a", "It weighs 203 kg.", "200 kg", "How heavy is it?")]
+    run = make_run(rows)
+    assert not verdict(run, "a").passed
+    command("describe", "quiz", "--tolerance", "0.02")
+    assert [verdict(each, "a").passed for each in (run, make_run(rows))] == [True, True]
+
+
+def test_a_numeric_column_becomes_a_metric_after_the_import():
+    run = make_run([row("a", WORDY, ragas="0.25"), row("b", WORDY, ragas="")], name="r")
+    with pytest.raises(CommandError, match="These have numbers: ragas"):
+        command("rescore", "r", "--metric-column", "raga")
+    command("rescore", "r", "--metric-column", "ragas")
+    assert [verdict(run, task).score.metrics["ragas"] for task in "ab"] == [0.25, None]
+
+
+def test_on_a_server_a_large_run_is_shown_before_its_similarity_is_ready(monkeypatch):
+    monkeypatch.setattr(preparing, "LEAST_DEFERRED", 2)
+    monkeypatch.setattr(running, "in_worker", lambda: True)
+    run = make_run([row("a", WORDY), row("b", "Twain")], similarity="onnx")
+    first = verdict(run, "a").score
+    assert first.metrics["semantic_similarity"] is None
+    running.run(Job.objects.get(kind="add_similarity").pk)
+    second = verdict(run, "a").score
+    assert second.metrics["semantic_similarity"] > 0
+    assert (second.passed, second.p_correct) == (first.passed, first.p_correct)

@@ -4,10 +4,10 @@ import pytest
 
 from capbench_site.jobs import running
 from capbench_site.jobs.models import Job
-from evaluation.scores import jobs, shares
+from evaluation.scores import jobs, rescoring, shares
 from evaluation.scores.models import Scoring, Share
-from evaluation.scores.scorers import scorer_for
-from tests.making import choice_row, make_run
+from tests.evaluation.scoring.answers import judged
+from tests.making import choice_row, make_run, row
 
 
 @pytest.fixture
@@ -22,10 +22,24 @@ def scoring(db):
 
 
 def test_a_share_that_two_workers_score_is_stored_once(scoring):
-    share, scorer = scoring.shares.first(), scorer_for(scoring.configuration)
+    share = scoring.shares.first()
     for _ in range(2):
-        shares._score(scoring, share, scorer)
+        shares.store(scoring, share.pk, [(share.results[0], judged("B", "B"))])
     assert scoring.scores.count() == 1
+
+
+def test_several_cores_give_the_scores_that_one_does(db, monkeypatch):
+    rows = [row(f"t{n}", ("Austen", "Twain", "Jane Austen")[n % 3]) for n in range(30)]
+    one = make_run(rows, similarity="lexical")
+    monkeypatch.setattr(shares, "ROWS_A_PROCESS", 10)
+    monkeypatch.setattr(rescoring, "SHARE_SIZE", 7)
+    monkeypatch.setattr(shares.os, "sched_getaffinity", lambda _: {0, 1}, raising=False)
+    monkeypatch.setattr(shares, "scorer_for", None)  # which only one core uses
+    alone, forked = (
+        list(run.scoring.scores.order_by("result__position").values_list("p_correct", "flags"))
+        for run in (one, make_run(rows, similarity="lexical"))
+    )
+    assert alone == forked
 
 
 def test_a_helper_steps_aside_for_other_work_and_comes_back(scoring, monkeypatch):

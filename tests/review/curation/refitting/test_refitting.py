@@ -7,10 +7,12 @@ from django.core.management import CommandError
 from evaluation.scoring.calibration import features, predict
 from review.curation.refitting import holdout
 from review.curation.refitting.anchors import Anchors, anchors_of
+from review.curation.refitting.fitting import scorer_of
 from review.curation.refitting.labels import Label, labels_of, masses_of, undecided_of
 from review.curation.refitting.models import Refit
-from review.ledger.decisions.deciding import Entry, record_decisions
-from tests.making import change, command, decide, row, run_jobs, verdict
+from review.ledger.deciding.recording import Entry, record_decisions
+from review.reviewing.checking.status import scorer_status
+from tests.making import change, command, decide, row, run_jobs, verdict, write_jsonl
 from tests.review.curation.proposals.making import run_of
 from tests.review.reviewing.audits.making import audit_of
 
@@ -100,7 +102,10 @@ def test_results_that_nobody_looked_at_hold_the_fit_in_place(reviewer):
     entries = [Entry(result.pk, "incorrect") for result in run.results.filter(response=WHOLE)]
     record_decisions(run=run, entries=entries, kind="review", by=reviewer, actor=None)
     labels = labels_of(run.dataset)
-    anchors, table = anchors_of(run.dataset, labels), features(x.case for x in labels)
+    anchors, table = (
+        anchors_of(run.dataset, labels, scorer_of(run.dataset)),
+        features(x.case for x in labels),
+    )
     assert len(anchors.table) == 40
     shipped = predict(None, anchors.table)
     held, free = (
@@ -127,3 +132,25 @@ def test_a_curator_refits_and_adopts_on_the_page(strict, signed_in, curator, rev
     run_jobs()
     assert "Go back to the shipped weights" in client.get(f"{base}/flywheel/").text
     assert verdict(strict, "t70").passed is False
+
+
+def test_a_finished_audit_checks_the_scorer_and_offers_a_refit(tmp_path, signed_in, curator):
+    run = run_of(*(row(f"t{n}", (SURNAME, WHOLE)[n % 2]) for n in range(80)))
+    drawn = command("audit", run.name, "--size", 50, "--seed", 1)["task_ids"]
+    assert not scorer_status(run.dataset).checked
+    said = [{"task_id": t, "decision": ("incorrect", "correct")[int(t[1:]) % 2]} for t in drawn]
+    file = write_jsonl(tmp_path / "audit.jsonl", said)
+    command("import_decisions", file, "--run", run.name, "--reviewer", "ann")
+    status, before = scorer_status(run.dataset), command("summary", run.name)
+    assert (status.checked, status.refitted, before["pass_rate"]) == (True, False, 1)
+
+    signed_in(curator).post(f"/datasets/{run.dataset_id}/refit/adopt/", {"refit": status.offer.pk})
+    run_jobs()
+    status, after = scorer_status(run.dataset), command("summary", run.name)
+    assert (status.offer, status.refitted, after["pass_rate"]) == (None, True, 0.5)
+    for name in ("estimate", "low", "high"):  # never from weights fitted on its own labels
+        assert after["audited"][name] == before["audited"][name]
+
+
+def test_decisions_that_were_picked_by_hand_check_nothing(strict):
+    assert not scorer_status(strict.dataset).checked
