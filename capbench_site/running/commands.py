@@ -73,8 +73,10 @@ class Command(BaseCommand):
     def _run_in_home(self, options: dict[str, Any]) -> dict[str, Any] | None:
         from capbench_site.jobs.running import finish_left_over, with_follow_ups
         from capbench_site.running.database import prepare_database
+        from capbench_site.running.housekeeping import command_begun
 
         prepare_database()
+        command_begun.send(None)
         finish_left_over(self.progress)
         with with_follow_ups(self.progress):
             return self.run(**options)

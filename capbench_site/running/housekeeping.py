@@ -12,6 +12,7 @@ log = logging.getLogger("capbench_site.housekeeping")  # the name that operators
 EVERY_SECONDS = 60
 
 chores_due = Signal()
+command_begun = Signal()  # for chores that cost next to nothing, where no server may be running
 
 
 def keep_house() -> None:

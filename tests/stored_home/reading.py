@@ -17,7 +17,7 @@ def contents():
     from capbench_site.running.backups.tables import LEFT_OUT
     from datasets.versions.models import Version
     from evaluation.runs.models import Run
-    from review.reporting.reports.models import SignOff
+    from review.reporting.sign_offs.models import SignOff
     from tests.making import command, read_jsonl
 
     def exported(*arguments):

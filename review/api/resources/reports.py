@@ -1,15 +1,12 @@
 import uuid
 from typing import Any
 
-from django.http import StreamingHttpResponse
+from django.http import HttpResponseBase
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 
 from capbench_site.accounts.models import Role
-from capbench_site.files import store
-from capbench_site.files.models import StoredFile
 from capbench_site.jobs import running
-from capbench_site.web.downloads import download
 from evaluation.runs.lookup import run_or_404
 from review.api.given import Given, Text
 from review.api.operations import Call, operation
@@ -17,8 +14,10 @@ from review.api.paging import Paged, page, page_of
 from review.api.resources.jobs import STARTS_A_JOB
 from review.api.shapes import person
 from review.reporting.reports import signing
-from review.reporting.reports.models import PreparedReport, SignOff
+from review.reporting.reports.models import PreparedReport
 from review.reporting.reports.packing import record_export
+from review.reporting.reports.views import download_zip
+from review.reporting.sign_offs.models import SignOff
 
 ZIP = "application/zip"
 
@@ -41,12 +40,6 @@ class Signing(Given):
     example = {"note": "For release 2.1"}
 
 
-def _zip(file: StoredFile) -> StreamingHttpResponse:
-    response = download(store.read(file), name=file.name, content_type=ZIP)
-    response["Content-Length"] = file.size
-    return response
-
-
 @operation(Role.ADMINISTRATOR, **STARTS_A_JOB)
 def prepare_report(call: Call, pk: int) -> int:
     """Write a run's report as it stands.
@@ -58,10 +51,10 @@ def prepare_report(call: Call, pk: int) -> int:
 
 
 @operation(Role.ADMINISTRATOR, gives_file=(ZIP,))
-def download_report(call: Call, pk: int) -> StreamingHttpResponse:
+def download_report(call: Call, pk: int) -> HttpResponseBase:
     """Download a report, as a zip of all its files."""
     kept = PreparedReport.objects.filter(run__scoring__isnull=False).exclude(file__sha256="")
-    return _zip(get_object_or_404(kept, pk=pk).file)
+    return download_zip(get_object_or_404(kept, pk=pk).file)
 
 
 @operation(Role.VIEWER, takes=Paged, gives=page_of(SignOffSerializer))
@@ -84,8 +77,8 @@ def sign_off(call: Call, pk: int) -> int:
 
 
 @operation(Role.ADMINISTRATOR, gives_file=(ZIP,))
-def download_signed_report(call: Call, pk: int) -> StreamingHttpResponse:
+def download_signed_report(call: Call, pk: int) -> HttpResponseBase:
     """Download a signed report: the same bytes each time."""
     signed = get_object_or_404(SignOff, pk=pk, run__scoring__isnull=False)
     record_export(call.user, signed.run, signed.checksums)
-    return _zip(signed.file)
+    return download_zip(signed.file)

@@ -28,6 +28,9 @@ def describe_report(found: Mapping[str, Any]) -> str:
             f"The report verifies: {found['files']} files match their checksums, and its figures "
             f"follow from its {found['results']:,} rows.",
             f"Its checksums, to compare with the sender's: {found['checksums']}",
+            *_unchecked(found),
         ]
+        if key := found["public_key"]:
+            lines.append(f"It is signed with the key {key}")
     others = ", ".join(found["unlisted"])
     return "\n".join(lines + [f"No part of the report, and not checked: {others}"] * bool(others))

@@ -7,10 +7,11 @@ from capbench_site.running import commands
 from evaluation.runs.models import Run
 from evaluation.runs.selectors import find_run
 from review.reporting.reports import signing
-from review.reporting.reports.contents import FILES, SUMS
+from review.reporting.reports.contents import SUMS, read_sums
 from review.reporting.reports.folders import write_report
-from review.reporting.reports.models import SignOff
 from review.reporting.runs.summary import summarise
+from review.reporting.sign_offs.models import SignOff
+from review.reporting.sign_offs.selectors import is_current, last_sign_off
 
 
 class Command(commands.Command):
@@ -26,13 +27,13 @@ class Command(commands.Command):
     def run(self, **options: Any) -> dict[str, Any]:
         run, out = find_run(options["run"]), options["out"]
         signed = None if options["current"] else _sign_off(run, options["sign_off"])
-        if signed and not signing.is_current(signed, summarise(run)):
+        if signed and not is_current(signed, summarise(run)):
             self.progress.warn("The figures have moved since this sign-off. --current has today's.")
         checksums = write_report(run=run, out=out, signed=signed, by=None, progress=self.progress)
         return {
             "run": run.name,
             "out": str(out),
-            "files": sorted([*FILES, SUMS]),
+            "files": sorted([*read_sums((out / SUMS).read_text(encoding="utf-8")), SUMS]),
             "checksums": checksums,
             "sign_off": signed and signing.as_json(signed),
         }
@@ -48,7 +49,7 @@ class Command(commands.Command):
 
 def _sign_off(run: Run, wanted: int | None) -> SignOff | None:
     if wanted is None:
-        return signing.last_sign_off(run)
+        return last_sign_off(run)
     known = run.sign_offs.order_by("pk").in_bulk()
     if wanted not in known:
         listed = ", ".join(map(str, known)) or "none"

@@ -2,6 +2,7 @@ from argparse import ArgumentParser
 from typing import Any
 
 from capbench_site.running import commands
+from capbench_site.signing.keys import public_key
 from evaluation.runs.selectors import find_run
 from review.reporting.reports import signing
 
@@ -18,4 +19,4 @@ class Command(commands.Command):
         signed = signing.sign_off(run=run, by=None, note=options["note"], progress=self.progress)
         if not (signed.summary["audited"] or {}).get("finished"):
             self.progress.warn("The run has no finished audit, and the signed report says so.")
-        return {"run": run.name, **signing.as_json(signed)}
+        return {"run": run.name, **signing.as_json(signed), "public_key": public_key()}

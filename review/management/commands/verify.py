@@ -5,7 +5,9 @@ from typing import Any
 
 from capbench_site.core.errors import UserError
 from capbench_site.running import commands
+from capbench_site.signing.signatures import public_key_from
 from review.custody.trail.wording import describe_report, describe_trail
+from review.reporting.reports.checking import verify_report
 
 
 class Command(commands.Command):
@@ -18,17 +20,21 @@ class Command(commands.Command):
             "--trail", action="store_true", help="with DIR: and that this home wrote the report"
         )
         parser.add_argument(
+            "--key", metavar="PUBLIC", help="with DIR: the server's key, which must have signed it"
+        )
+        parser.add_argument(
             "--head", metavar="NUMBER:HASH", help="a head kept earlier, which must still be there"
         )
 
     def run(self, **options: Any) -> dict[str, Any]:
         folder, heads = options["folder"], _heads(options["head"])
         if folder is None:
+            if options["key"] is not None:
+                raise UserError("--key checks a report. Name its folder too.")
             found = self._trail(heads)
         else:
-            from review.reporting.reports.checking import verify_report
-
-            found = verify_report(folder, self.progress)
+            key = "" if options["key"] is None else public_key_from(options["key"])
+            found = verify_report(folder, self.progress, key)
             if found["ok"] and (options["trail"] or heads):
                 if entry := found["trail"]:
                     heads.append((entry["number"], entry["hash"], "the report"))

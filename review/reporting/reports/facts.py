@@ -9,6 +9,8 @@ from datasets.catalogue.benchmarks import BENCHMARKS
 from evaluation.runs.models import Run
 from review.reporting.dashboard.overview import Overview
 from review.reporting.reports.contents import FORMAT
+from review.reporting.reports.documents.sections import Matter
+from review.reporting.runs.cautions import is_uncalibrated
 from review.reporting.runs.slices import counts_by
 
 
@@ -35,9 +37,17 @@ def facts_of(overview: Overview, sign_off: Mapping[str, Any] | None = None) -> d
         },
         "scoring": {"config": scoring.config, "fingerprint": digest(scoring.config)},
         "audits": overview.audits,
+        "bands": overview.spread.bands,
+        "calibrated": not is_uncalibrated(run, overview.spread),
         "trail": entry and {"number": entry.number, "hash": entry.hash, "at": timestamp(entry.at)},
         "sign_off": sign_off,
     }
+
+
+def matter_of(overview: Overview, facts: Mapping[str, Any]) -> Matter:
+    """A histogram would give a blind case's score away."""
+    bands = {} if overview.hidden else facts["bands"]
+    return Matter(overview.summary, facts, overview.counts, overview.visible, bands)
 
 
 def _last_change(run: Run) -> TrailEntry | None:
@@ -89,33 +99,3 @@ def split_of(metadata: Mapping[str, Any]) -> str:
         return str(named)[:60]
     benchmark = BENCHMARKS.get(str(metadata.get("source_dataset")))
     return benchmark.split if benchmark and "source_cache_path" in metadata else ""
-
-
-def described(facts: Mapping[str, Any]) -> list[tuple[str, str]]:
-    """For people: the report page, the executive summary and the memo all list these."""
-    run, dataset, trail = facts["run"], facts["dataset"], facts["trail"]
-    config = facts["scoring"]["config"]
-    scoring = [config["profile"], f"similarity by {config['similarity']} {config['model']}".strip()]
-    scoring += [f"pass mark {config['threshold']:g}"] if config["threshold"] is not None else []
-    scoring += ["p_correct refitted on this team's decisions"] if config["weights"] else []
-    lines = {
-        "Model": run["model"],
-        "Dataset": f"{dataset['name']}, version {dataset['version']}",
-        "Scope": dataset["scope"],
-        "Scoring": ", ".join(scoring),
-        "Dataset fingerprint": dataset["fingerprint"],
-        "Run fingerprint": run["fingerprint"],
-        "Trail entry": trail and f"{trail['number']}:{trail['hash']}",
-    }
-    return [(name, text) for name, text in lines.items() if text]
-
-
-def standing(facts: Mapping[str, Any]) -> str:
-    if signed := facts["sign_off"]:
-        who = f"by {signed['by']}" if signed["by"] else "from the command line"
-        return f"Signed off {who} on {minute(signed['at'])}."
-    return "Not signed off." + (f" As of {minute(facts['trail']['at'])}." if facts["trail"] else "")
-
-
-def minute(stamp: str) -> str:
-    return f"{stamp[:10]} at {stamp[11:16]} UTC"

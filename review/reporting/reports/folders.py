@@ -1,7 +1,5 @@
 """Putting a report into a user's folder, whole or not at all."""
 
-import secrets
-import shutil
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
@@ -10,10 +8,11 @@ from capbench_site.accounts.models import User
 from capbench_site.core.errors import UserError
 from capbench_site.core.progress import SILENT, Progress
 from evaluation.runs.models import Run
-from review.reporting.reports.contents import FILES, SUMS, read_sums
-from review.reporting.reports.models import SignOff
+from review.reporting.reports.contents import FILES, FIRST_FILES, SUMS, read_sums
 from review.reporting.reports.packing import record_export, unpack
+from review.reporting.reports.scratch import scratch_folder
 from review.reporting.reports.writing import checksum, write_files
+from review.reporting.sign_offs.models import SignOff
 
 
 def write_report(
@@ -33,31 +32,33 @@ def write_report(
 @contextmanager
 def _staged(out: Path) -> Iterator[Path]:
     """An earlier report is replaced. No other file is touched."""
-    there = out.exists()
     try:
-        if there:
+        if there := out.exists():
             _check_room(out)
-        folder = (out if there else out.parent) / f".report.{secrets.token_hex(4)}.partial"
-        folder.mkdir(parents=True)
-        try:
+        with scratch_folder(out if there else out.parent) as folder:
             yield folder
             if there:
-                # The checksums first: `verify` then sees it, should the rest not follow.
-                for path in sorted(folder.iterdir(), key=lambda path: path.name != SUMS):
-                    path.replace(out / path.name)
+                _move_in(folder, out)
             else:
                 folder.rename(out)
-        finally:
-            shutil.rmtree(folder, ignore_errors=True)
     except OSError as error:
         raise UserError(f"Cannot write a report to {out}: {error.strerror or error}.") from None
+
+
+def _move_in(folder: Path, out: Path) -> None:
+    # The checksums first: `verify` then sees it, should the rest not follow.
+    names = sorted((path.name for path in folder.iterdir()), key=lambda name: name != SUMS)
+    for name in names:
+        (folder / name).replace(out / name)
+    for name in FILES.keys() - names:  # a report of an earlier format has fewer
+        (out / name).unlink(missing_ok=True)
 
 
 def _check_room(out: Path) -> None:
     if not out.is_dir():
         raise UserError(f"{out} is a file. A report needs a folder.")
     with suppress(OSError, UserError, UnicodeError):
-        if read_sums((out / SUMS).read_text(encoding="utf-8")).keys() >= FILES.keys():
+        if read_sums((out / SUMS).read_text(encoding="utf-8")).keys() >= FIRST_FILES:
             return
     if taken := [name for name in (SUMS, *FILES) if (out / name).exists()]:
         raise UserError(f"{out / taken[0]} is no part of an earlier report. Choose another folder.")

@@ -2,7 +2,6 @@ from django.db import models
 
 from capbench_site.files.models import StoredFile
 from evaluation.runs.models import Run
-from review.reporting.sign_offs.models import SignOff  # noqa: F401
 
 
 class PreparedReport(models.Model):

@@ -4,6 +4,7 @@ import shutil
 import tempfile
 import zipfile
 from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
 from functools import partial
 from pathlib import Path
 from typing import Any
@@ -12,13 +13,13 @@ from django.db import transaction
 
 from capbench_site.accounts.models import User
 from capbench_site.core.errors import UserError
-from capbench_site.core.locks import held
 from capbench_site.core.progress import SILENT, Progress
 from capbench_site.files import store
 from capbench_site.files.models import FilePiece, StoredFile
 from capbench_site.trail import chain
 from evaluation.runs.models import Run
 from review.reporting.reports.models import PreparedReport
+from review.reporting.reports.scratch import scratch_folder
 from review.reporting.reports.writing import Written, checksum, write_files
 
 DAMAGED = "The stored report is damaged. `verify` says more; restore it from a backup."
@@ -26,12 +27,24 @@ DAMAGED = "The stored report is damaged. `verify` says more; restore it from a b
 
 def prepare_report(*, run: Run, by: User | None, progress: Progress = SILENT) -> PreparedReport:
     """The run as it stands now, unsigned."""
-    with held(f"run:{run.pk}"):
-        file, written = pack(run, by, progress)
-        with transaction.atomic():
-            prepared = PreparedReport.objects.create(run=run, file=file)
-            record_export(by, run, written.checksums)
+    file, written = pack(run, by, progress)
+    with keeping(run, file):
+        prepared = PreparedReport.objects.create(run=run, file=file)
+        record_export(by, run, written.checksums)
     return prepared
+
+
+@contextmanager
+def keeping(run: Run, file: StoredFile) -> Iterator[None]:
+    """A transaction in which the run is still there. If it was erased, so is its report."""
+    try:
+        with transaction.atomic():
+            if not Run.ready.select_for_update(no_key=True).filter(pk=run.pk).first():
+                raise UserError("That run was erased while its report was being written.")
+            yield
+    except UserError:
+        store.discard(file)
+        raise
 
 
 def record_export(by: User | None, run: Run, checksums: str) -> None:
@@ -44,11 +57,11 @@ def pack(
     run: Run, by: User | None, progress: Progress, sign_off: Mapping[str, Any] | None = None
 ) -> tuple[StoredFile, Written]:
     """The file is temporary until the caller says otherwise."""
-    with tempfile.TemporaryDirectory(prefix="capbench-") as folder:
-        written = write_files(run, Path(folder), progress, sign_off)
+    with scratch_folder(Path(tempfile.gettempdir()), 0o700) as folder:
+        written = write_files(run, folder, progress, sign_off)
         progress.stage("Packing the report")
         name = f"{run.name}-{'signed' if sign_off else 'report'}.zip"
-        return store.store(name=name, content=_zipped(Path(folder)), by=by), written
+        return store.store(name=name, content=_zipped(folder), by=by), written
 
 
 def _zipped(folder: Path) -> Iterator[bytes]:

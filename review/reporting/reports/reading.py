@@ -16,9 +16,10 @@ from datasets.reading.guards import unguard
 
 Folder = Path | zipfile.Path
 
+MOST_WHOLE = 128 << 20  # of a file that is not read a row at a time
+_WORDING = ("sentence", "label", "reliability_reasons")
 TOLERANCE = 1e-9
 MISSHAPEN = (KeyError, TypeError, ValueError, AttributeError, IndexError, ArithmeticError)
-_WORDING = ("sentence", "label", "reliability_reasons")
 
 
 @contextmanager
@@ -32,12 +33,16 @@ def _opened(folder: Folder, name: str) -> Iterator[Any]:
 
 def read_text(folder: Folder, name: str) -> str:
     with _opened(folder, name) as file:
-        return str(file.read())
+        if len(text := file.read(MOST_WHOLE + 1)) > MOST_WHOLE:
+            raise ValueError(f"it is larger than the limit of {MOST_WHOLE >> 20} MB")
+        return str(text)
 
 
 def read_json(folder: Folder, name: str) -> Any:
-    with _opened(folder, name) as file:
-        return json.load(file)
+    try:
+        return json.loads(read_text(folder, name))
+    except (ValueError, RecursionError) as error:
+        raise UserError(f"{name} cannot be read: {error}.") from None
 
 
 def read_lines(folder: Folder, name: str) -> Iterator[Any]:
@@ -70,17 +75,17 @@ def same(said: Any, found: Any) -> bool:
     return bool(said == found)
 
 
-def differences(said: Any, found: Any, path: str = "") -> Iterator[tuple[str, Any, Any]]:
-    """Where two JSON values differ.
-
-    A signed report outlives its release, so wording, and figures added since, are passed over.
-    """
+def differences(
+    said: Any, found: Any, path: str = "", *, older: bool = False
+) -> Iterator[tuple[str, Any, Any]]:
+    """Where two JSON values differ. `older`: pass over wording, and figures added since."""
     if isinstance(said, Mapping) and isinstance(found, Mapping):
-        for name in {**said, **found} if path.endswith("flags") else said:
-            if name not in _WORDING:
-                yield from differences(said.get(name), found.get(name), f"{path}.{name}")
-    elif isinstance(said, list) and isinstance(found, list) and len(said) == len(found):
+        for name in said if older and not path.endswith("flags") else {**said, **found}:
+            if not (older and name in _WORDING):
+                one, other = said.get(name), found.get(name)
+                yield from differences(one, other, f"{path}.{name}", older=older)
+    elif isinstance(said, list) and isinstance(found, list | tuple) and len(said) == len(found):
         for at, (one, other) in enumerate(zip(said, found, strict=True)):
-            yield from differences(one, other, f"{path}[{at}]")
+            yield from differences(one, other, f"{path}[{at}]", older=older)
     elif not same(said, found):
         yield path.lstrip("."), said, found

@@ -1,5 +1,7 @@
 """Counting a report's rows again, and holding its other files against them. No Django."""
 
+from bisect import bisect_right
+from collections import defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -13,6 +15,7 @@ from review.reporting.reports import tables
 from review.reporting.reports.reading import MISSHAPEN, Folder, cell_holds, read_lines
 from review.reporting.reports.tables import Row
 
+_EDGES = [tenth / 10 for tenth in range(1, 10)]
 _CHECKPOINTED = ("task_id", "input_text", "expected_output", "references", "choices", "response")
 # What each row of results.json leads one to expect in another file.
 _DERIVED: dict[str, Callable[[Row], Sequence[Row]]] = {
@@ -52,6 +55,7 @@ class Recount:
     def __init__(self, folder: Folder, problems: Problems) -> None:
         self._folder, self._problems = folder, problems
         self._others = {name: read_lines(folder, name) for name in _DERIVED}
+        self.bands: dict[str, list[int]] = defaultdict(lambda: [0] * (len(_EDGES) + 1))
         self._differing: set[str] = set()
         self._tallies: dict[tuple[Any, ...], RowTally] = {}
 
@@ -101,6 +105,10 @@ class Recount:
         tally = self._tallies.get(key) or self._tallies.setdefault(key, RowTally(*key))
         tally.count += 1
         tally.score_sum += round((row["score"] or 0) * UNIT)
+        tally.priority_sum += round(row["priority"] * UNIT)
+        for name, value in {**row["metrics"], "score": row["score"]}.items():
+            if isinstance(value, int | float):
+                self.bands[name][bisect_right(_EDGES, value)] += 1
 
 
 def _is_founded(row: Row) -> bool:

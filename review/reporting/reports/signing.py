@@ -3,7 +3,6 @@
 import uuid
 from typing import Any
 
-from django.db import transaction
 from django.utils import timezone
 
 from capbench_site.accounts.models import User
@@ -16,13 +15,11 @@ from capbench_site.files import store
 from capbench_site.files.models import StoredFile
 from capbench_site.trail import chain
 from evaluation.runs.models import Run
-from review.reporting.reports.models import SignOff
-from review.reporting.reports.packing import pack
-from review.reporting.sign_offs.selectors import (  # noqa: F401
+from review.reporting.reports.packing import keeping, pack
+from review.reporting.sign_offs.models import SignOff
+from review.reporting.sign_offs.selectors import (
     digest_of,
     figures_digest,
-    is_current,
-    last_sign_off,
 )
 
 LONGEST_NOTE = 2000
@@ -49,7 +46,7 @@ def sign_off(
     if by and not by.is_administrator:
         raise UserError("Only an administrator can sign a run off.")
     signed = SignOff(run=run, by=by, note=clean_note(note), token=token or uuid.uuid4())
-    with held(f"run:{run.pk}"):
+    with held(f"signing:{run.pk}"):
         if earlier := SignOff.objects.filter(token=signed.token).first():
             if earlier.run_id != run.pk:
                 raise UserError("That token belongs to another sign-off.")
@@ -63,10 +60,10 @@ def sign_off(
         head = written.facts["trail"]
         signed.summary, signed.checksums = written.summary, written.checksums
         signed.head_number, signed.head_hash = head["number"], head["hash"]
-        return _save(signed)
+        with keeping(run, signed.file):
+            return _save(signed)
 
 
-@transaction.atomic
 def _save(signed: SignOff) -> SignOff:
     StoredFile.objects.filter(pk=signed.file_id).update(temporary=False)
     signed.save()

@@ -10,6 +10,7 @@ from typing import Any
 
 from capbench_site.core.bulk import pages_of
 from capbench_site.core.progress import Progress
+from capbench_site.signing import keys
 from datasets.reading.spools import Spool
 from datasets.tasks.selectors import states_of
 from datasets.tasks.state import QualityFlag
@@ -22,11 +23,11 @@ from review.ledger.verdicts.moments import one_moment_of
 from review.reporting.dashboard.overview import Overview
 from review.reporting.proof.verifying import refuse_unless_sound
 from review.reporting.reports import tables
-from review.reporting.reports.contents import FILES, SUMS, sha256
-from review.reporting.reports.executive import executive_summary
-from review.reporting.reports.facts import facts_of, manifest_lines, split_of
-from review.reporting.reports.memo import memo
-from review.reviewing.audits.listing import description_of
+from review.reporting.reports.contents import FILES, SIGNATURE, SUMS, sha256, signed_text, sums_text
+from review.reporting.reports.documents.executive import executive_summary
+from review.reporting.reports.documents.memo import memo
+from review.reporting.reports.facts import facts_of, manifest_lines, matter_of, split_of
+from review.reviewing.audits.listing import descriptions_of
 
 BATCH = 1000
 MOST_SPLITS = 10
@@ -51,18 +52,35 @@ def write_files(
         watched.stage("Writing the results", overview.counts.results)
         _save_rows(folder / "results.json", rows.read(watched))
         _save_rows(folder / "checkpoint.jsonl", _shown(checkpoint_rows(run), run, watched))
-        _save(folder / "audit.json", [json.dumps(description_of(run)).encode(), b"\n"])
-        _save(folder / "summary.html", [executive_summary(overview, facts).encode()])
+        _save_audits(folder, facts["audits"], descriptions_of(run))
     progress.stage("Writing the tables")
-    _save(folder / "memo.md", [memo(overview, facts).encode()])
-    _save(folder / "summary.json", [json.dumps(overview.summary, indent=2).encode(), b"\n"])
-    _save(folder / "report.json", [json.dumps(facts, indent=2, sort_keys=True).encode(), b"\n"])
+    matter = matter_of(overview, facts)
+    _save(folder / "summary.html", [executive_summary(matter).encode()])
+    _save(folder / "memo.md", [memo(matter).encode()])
+    _save_json(folder / "summary.json", overview.summary, indent=2)
+    _save_json(folder / "report.json", facts, indent=2, sort_keys=True)
     rows.save_tables(folder)
     _save_rows(folder / "dataset_summary.csv", tables.slice_lines(overview.tallies))
     _save_rows(folder / "dataset_manifest.csv", manifest_lines(overview, facts, rows.splits))
-    sums = (f"{checksum(folder / name)}  {name}\n".encode() for name in sorted(FILES))
-    _save(folder / SUMS, sums)
+    _seal(folder)
     return Written(overview.summary, facts, checksum(folder / SUMS))
+
+
+def _save_audits(folder: Path, audits: list[Any], descriptions: list[Any]) -> None:
+    leader = next((at for at, audit in enumerate(audits) if audit["headline"]), None)
+    _save_json(folder / "audit.json", None if leader is None else descriptions.pop(leader))
+    _save_json(folder / "other_audits.json", descriptions)
+
+
+def _seal(folder: Path) -> None:
+    sums = {name: checksum(folder / name) for name in FILES if name != SIGNATURE}
+    signature = {"public_key": keys.public_key(), "signature": keys.sign(signed_text(sums))}
+    _save_json(folder / SIGNATURE, {"algorithm": "Ed25519", **signature}, indent=2)
+    _save(folder / SUMS, [sums_text({**sums, SIGNATURE: checksum(folder / SIGNATURE)})])
+
+
+def _save_json(path: Path, value: Any, **options: Any) -> None:
+    _save(path, [json.dumps(value, **options).encode(), b"\n"])
 
 
 def checksum(path: Path) -> str:

@@ -16,7 +16,7 @@ from review.ledger.policies.models import ReviewPolicy
 from review.ledger.verdicts.keeping import refresh_run
 from review.ledger.verdicts.models import Tally, Verdict
 from review.reporting.proof import decisions
-from review.reporting.reports.models import SignOff
+from review.reporting.sign_offs.models import SignOff
 from review.reviewing.audits.models import Audit
 from tests.making import command, decide
 from tests.review.reporting.reports.making import varied_run, verify
