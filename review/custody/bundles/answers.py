@@ -12,26 +12,35 @@ from capbench_site.accounts.models import User
 from capbench_site.accounts.people import find_or_add_reviewer
 from capbench_site.core.bulk import batches, insert_rows
 from capbench_site.core.progress import Progress
-from capbench_site.trail import chain
 from datasets.versions.models import Version
-from evaluation.runs.models import COLUMNS, USAGE, Result, Run
-from evaluation.runs.sameness import answer_key
+from evaluation.runs.models import Result, Run
+from evaluation.runs.sameness import answer_key, passages_key
 from evaluation.scores.models import Score, Scoring
 from evaluation.scores.rescoring import adopt_scored
 from evaluation.scoring import ScoringConfig
 from review.custody.bundles.container import BadBundle
-from review.custody.bundles.exporting import BATCH, SCORE_FIELDS
-from review.custody.bundles.records import Answer, BaselineAnswer, Line, Said, each_line
-from review.ledger.deciding.recording import digest_of
+from review.custody.bundles.exporting import BATCH, OF_THE_BASELINE, SCORE_FIELDS
+from review.custody.bundles.records import Answer, BaselineAnswer, Header, Line, Said, each_line
+from review.ledger.deciding.recording import vouch_for
 from review.ledger.decisions.models import Decision
 from review.ledger.policies.models import Policy
+from review.ledger.verdicts.keys import with_passages
 from review.ledger.verdicts.models import Verdict
 
+_COLUMNS = (
+    *("run", "task", "response", "status", "answer_key", "contexts", "passages_key"),
+    *OF_THE_BASELINE,
+)
 Placed = tuple[int, str, Answer]  # with its task's primary key, and its answer key
 
 
 def load_answers(
-    path: Path, baseline: Run, version: Version, config: ScoringConfig, progress: Progress
+    path: Path,
+    header: Header,
+    baseline: Run,
+    version: Version,
+    config: ScoringConfig,
+    progress: Progress,
 ) -> None:
     scoring = Scoring.objects.create(
         run=baseline,
@@ -51,7 +60,8 @@ def load_answers(
     found = Verdict.objects.filter(run=baseline).values_list("position", "value", "source")
     for position, *verdict in found.iterator():
         number, *stated = loader.stated[position]
-        if verdict != stated:
+        # Format 1 is from before a decision in another run could open a dispute in this one.
+        if verdict != stated and not (header.capbench_bundle == 1 and number in loader.shared):
             cause = "it states the verdict {} ({}), but its decisions give {} ({})"
             raise BadBundle(path, cause.format(*stated, *verdict), number)
 
@@ -59,6 +69,7 @@ def load_answers(
 class _Loader:
     def __init__(self, path: Path, scoring: Scoring) -> None:
         self.stated: dict[int, tuple[int, str, str]] = {}  # position -> line, verdict, source
+        self.shared: set[int] = set()  # the lines with decisions from other runs
         self._path, self._scoring, self._baseline = path, scoring, scoring.run
         self._holders: dict[str, Run] = {}
         self._people: dict[str, User] = {}
@@ -88,6 +99,8 @@ class _Loader:
                 raise BadBundle(self._path, f"two answers have position {own.position}", number)
             self.stated[own.position] = (number, own.verdict.value, own.verdict_source.value)
             yield self._baseline, own
+        if line.decided:
+            self.shared.add(number)
         holders = [self._holder(answer.run) for answer in line.decided]
         if len(set(holders)) < len(holders):
             raise BadBundle(self._path, "one run answers this task twice", number)
@@ -106,7 +119,7 @@ class _Loader:
         return self._holders[name]
 
     def _store_results(self, run: Run, answers: list[Placed]) -> dict[int, int]:
-        insert_rows(Result, COLUMNS, (_result_values(run, *placed) for placed in answers))
+        insert_rows(Result, _COLUMNS, (_result_values(run, *placed) for placed in answers))
         stored = run.results.filter(task__in=[task_pk for task_pk, _, _ in answers])
         result_pks = dict(stored.values_list("task_id", "pk"))
         scores = [
@@ -126,7 +139,9 @@ class _Loader:
                 run=run,
                 result_id=result_pks[task_pk],
                 task_id=task_pk,
-                answer_key=key,
+                answer_key=with_passages(key, passages_key(answer.contexts))
+                if said.with_passages
+                else key,
                 version=self._scoring.version.number,
                 batch=batches_of[said.kind.value, said.by],
                 **self._fields(said),
@@ -135,13 +150,11 @@ class _Loader:
             for said in answer.decisions
         ]
         Decision.objects.bulk_create(decisions, batch_size=500)
-        for (kind, _), batch in batches_of.items():
-            made = [decision for decision in decisions if decision.batch == batch]
-            about = {"count": len(made), "digest": digest_of(made), "author": made[0].author}
-            chain.record(run.by, "decisions.made", run, batch=str(batch), kind=kind, **about)
+        for batch in batches_of.values():
+            vouch_for([decision for decision in decisions if decision.batch == batch], run.by)
 
     def _fields(self, said: Said) -> dict[str, Any]:
-        fields = {**said.model_dump(mode="json"), "at": said.at}
+        fields = {**said.model_dump(mode="json", exclude={"with_passages"}), "at": said.at}
         if said.kind == Decision.Kind.JUDGE:
             return {**fields, "by": None, "judge": said.by}
         if said.by not in self._people:
@@ -150,8 +163,6 @@ class _Loader:
 
 
 def _result_values(run: Run, task_pk: int, key: str, answer: Answer) -> tuple[Any, ...]:
-    said = (task_pk, answer.response, answer.status.value, key)
-    if isinstance(answer, BaselineAnswer):
-        usage = (getattr(answer, name) for name in USAGE)
-        return (run.pk, answer.position, *said, *usage, answer.metadata)
-    return (run.pk, task_pk, *said, *(None for _ in USAGE), {})
+    said = (answer.response, answer.status.value, key, answer.contexts)
+    own = vars(answer) if isinstance(answer, BaselineAnswer) else vars(Result(position=task_pk))
+    return (run.pk, task_pk, *said, passages_key(answer.contexts), *map(own.get, OF_THE_BASELINE))

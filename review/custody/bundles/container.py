@@ -11,7 +11,7 @@ from typing import Any
 from capbench_site.core.errors import UserError
 from datasets.writing.values import to_json
 
-FORMAT = 1
+FORMAT = 2  # 1 has no conversations or passages, and loads as it is
 MB = 1024 * 1024
 MOST_TASKS = 1_000_000
 MOST_BYTES = 500 * MB
@@ -98,8 +98,8 @@ def _check_start(path: Path) -> None:
         start = b""
     if not start.startswith(_START):
         raise BadBundle(path, "this is no bundle, or a damaged one; `export_bundle` makes them")
-    if not start.startswith(b"%s%d," % (_START, FORMAT)):
-        raise BadBundle(path, f"this CapBench reads bundles of format {FORMAT} only; upgrade it")
+    if not any(start.startswith(b"%s%d," % (_START, known + 1)) for known in range(FORMAT)):
+        raise BadBundle(path, f"this CapBench reads bundles up to format {FORMAT}; upgrade it")
 
 
 def _last_line(checksum: str) -> bytes:

@@ -20,32 +20,36 @@ from evaluation.runs.models import USAGE, Result, Run
 from evaluation.scores.models import Score, Scoring
 from evaluation.scores.selectors import scores_under
 from evaluation.scores.shares import PLAIN
-from evaluation.scoring import DOUBTFUL
 from review.custody.bundles.container import MOST_TASKS, packed
 from review.ledger.decisions.models import Decision
 from review.ledger.verdicts.evidence import Evidence
 from review.ledger.verdicts.models import Verdict
-from review.ledger.verdicts.rule import standing_of
+from review.ledger.verdicts.moments import A_REQUEST, one_moment_of
+from review.ledger.verdicts.scorings import score_fields, unsettled
 
 BATCH = 1000
 SCORE_FIELDS = (*PLAIN, "metrics", "flags", "explanation")
+OF_THE_DATASET = ("description", "guidelines", "shown_columns", "tolerance")
+OF_THE_BASELINE = ("position", *USAGE, "metadata", "steps", "replied_in_messages")
+_SAID = ("kind", "decision", "critical", "reasons", "confidence", "blind", "aided", "better_answer")
 
 
 def bundle_of(run: Run, progress: Progress = SILENT) -> Iterator[bytes]:
     """Refuses at once, then streams. While nothing changes, it gives the same bytes."""
-    check_exportable(run)
+    with one_moment_of([run], progress, patience=A_REQUEST):
+        check_exportable(run)
     scoring = run.scoring
     assert scoring
     header = {
         "release": release(),
         "dataset": run.dataset.name,
-        "description": run.dataset.description,
-        "guidelines": run.dataset.guidelines,
+        **{name: getattr(run.dataset, name) for name in OF_THE_DATASET},
         "version": scoring.version.number,
         "fingerprint": scoring.version.fingerprint,
         "tasks": scoring.version.task_count,
         "baseline": run.name,
         "model": run.model,
+        "logs": run.logs,
         "config": scoring.config,
     }
     return packed(header, _lines(scoring, progress))
@@ -74,16 +78,29 @@ def _lines(scoring: Scoring, progress: Progress) -> Iterator[dict[str, Any]]:
     version = scoring.version
     progress.stage("Bundling", version.task_count)
     for tasks in pages_of(tasks_in(scoring.run.dataset, version.number), "position", BATCH):
+        _check_unmoved(scoring)
         answers, states = _Answers(scoring, tasks), states_of(tasks, version.number)
         for task in tasks:
             source, state = task.source, states[task.pk]
             yield {
-                "task": {field.name: getattr(source, field.name) for field in fields(source)},
+                "task": {
+                    field.name: getattr(source, field.name)
+                    for field in fields(source)
+                    if field.compare
+                },
                 "revision": None if state == source else state.editable(),
                 "baseline": answers.baseline(task.pk),
                 "decided": list(answers.decided(task.pk)),
             }
         progress.advance(len(tasks))
+    _check_unmoved(scoring)
+
+
+def _check_unmoved(scoring: Scoring) -> None:
+    """A bundle that is cut short has no checksum, and so never loads."""
+    same = {"scoring": scoring, "dataset__version": scoring.run.dataset.version}
+    if not Run.objects.filter(pk=scoring.run_id, **same).exists():
+        raise UserError("The run or its dataset changed while the bundle was made. Try again.")
 
 
 class _Answers:
@@ -95,6 +112,9 @@ class _Answers:
         self._evidence = Evidence(run.dataset, keys)
         self._own = {result.task_id: result for result in run.results.filter(task__in=keys)}
         self._scores = scores_under(scoring, [result.pk for result in self._own.values()])
+        current = Score.objects.filter(pk__in=[score.pk for score in self._scores.values()])
+        scored = unsettled(run.pk, self._version, list(score_fields(current)))
+        self._verdicts = {verdict.task_id: verdict for verdict in scored}
         made = Decision.objects.filter(task__in=keys, by__isnull=False)
         self._names = dict(made.values_list("by_id", "by__username").distinct())
         others = Result.objects.filter(pk__in=made.exclude(run=run).values("result"))
@@ -103,66 +123,60 @@ class _Answers:
             self._others[result.task_id].append(result)
 
     def baseline(self, task_pk: int) -> dict[str, Any] | None:
-        result, evidence = self._own.get(task_pk), self._evidence
-        if result is None or (score := self._scores.get(result.pk)) is None:
+        if (verdict := self._verdicts.get(task_pk)) is None:
             return None
-        verdict = self._as_verdict(result, score)
-        judge = evidence.accepted_judge(verdict)
-        standing = standing_of(
-            excluded=task_pk in evidence.excluded,
-            own=evidence.own_opinion(verdict),
-            others=evidence.other_opinions(verdict),
-            judge=judge,
-            passed=score.passed,
-            flagged=bool(score.flags),
-            sampled=False,
-            twin_sampled=False,
-        )
+        result, evidence = self._own[task_pk], self._evidence
+        standing, judge = evidence.standing(verdict), evidence.accepted_judge(verdict)
         return {
             **self._answer(result, [*self._binding(verdict), *filter(None, [judge])]),
-            **{name: getattr(result, name) for name in ("position", *USAGE, "metadata")},
-            "score": {name: getattr(score, name) for name in SCORE_FIELDS},
+            **{name: getattr(result, name) for name in OF_THE_BASELINE},
+            "score": {name: getattr(self._scores[result.pk], name) for name in SCORE_FIELDS},
             "verdict": str(standing.value),
             "verdict_source": str(standing.source),
         }
 
     def decided(self, task_pk: int) -> Iterator[dict[str, Any]]:
-        own = self._own.get(task_pk)
+        own = self._verdicts.get(task_pk)
+        shared = self._evidence.history(own) if own else []
         for result in self._others.get(task_pk, ()):
-            # Whether a decision has lapsed depends on the score of the answer that would reuse it.
-            if own and own.answer_key == result.answer_key:
-                scored: Score | Verdict | None = self._scores.get(own.pk)
+            # Whether a decision counts depends on the score and the policy of what reuses it.
+            if own and any(decision.result_id == result.pk for decision in shared):
+                counting = self._agreed(own)
             else:
-                scored = getattr(result, "verdict", None)
-            if decisions := self._binding(self._as_verdict(result, scored)):
+                counting = self._evidence.counting(self._as_verdict(result))
+            if decisions := [d for d in counting if d.result_id == result.pk]:
                 yield {"run": result.run.name, **self._answer(result, decisions)}
 
-    def _as_verdict(self, result: Result, scored: Score | Verdict | None) -> Verdict:
+    def _as_verdict(self, result: Result) -> Verdict:
+        scored = getattr(result, "verdict", None)
         return Verdict(
             result_id=result.pk,
             run_id=result.run_id,
             task_id=result.task_id,
             answer_key=result.answer_key,
+            passages_key=result.passages_key,
             version=self._version,
             passed=scored.passed if scored else None,
-            doubtful=bool(scored and scored.priority >= DOUBTFUL),
+            doubtful=bool(scored and scored.doubtful),
         )
 
     def _binding(self, verdict: Verdict) -> list[Decision]:
+        return [d for d in self._agreed(verdict) if d.result_id == verdict.pk]
+
+    def _agreed(self, verdict: Verdict) -> list[Decision]:
         """A dispute goes in too, as it bars reuse. The first of two needed reviews does not."""
-        opinion = self._evidence.own_opinion(verdict)
-        if not (opinion.settled or opinion.disputed):
-            return []
-        return [decision for decision in self._evidence.live(verdict) if decision.by_id]
+        opinion = self._evidence.opinion(verdict)
+        return self._evidence.counting(verdict) if opinion.settled or opinion.disputed else []
 
     def _answer(self, result: Result, decisions: list[Decision]) -> dict[str, Any]:
-        plain = ("kind", "decision", "critical", "reasons", "confidence", "blind")
         said = [
             {
                 "by": self._names[decision.by_id] if decision.by_id else decision.judge,
                 "at": timestamp(decision.at),
-                **{name: getattr(decision, name) for name in plain},
+                **{name: getattr(decision, name) for name in _SAID},
+                "with_passages": decision.answer_key != result.answer_key,
             }
             for decision in decisions
         ]
-        return {"response": result.response, "status": result.status, "decisions": said}
+        answered = {name: getattr(result, name) for name in ("response", "status", "contexts")}
+        return {**answered, "decisions": said}

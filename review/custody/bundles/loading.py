@@ -23,6 +23,7 @@ from evaluation.scoring.calibration.model import Model
 from evaluation.weights.models import AdoptedWeights
 from review.custody.bundles.answers import load_answers
 from review.custody.bundles.container import BadBundle, checksum_of
+from review.custody.bundles.exporting import OF_THE_DATASET
 from review.custody.bundles.records import Header, TaskLine, each_line, header_of
 
 
@@ -59,9 +60,10 @@ def load_bundle(
             model=header.model,
             origin={"bundle": path.name},
             fingerprint=checksum,
+            logs=header.logs,
             by=by,
         )
-        load_answers(path, baseline, version, config, progress)
+        load_answers(path, header, baseline, version, config, progress)
         chain.record(by, "bundle.loaded", baseline, dataset=version.dataset_id, file=checksum)
     return Loaded(header, baseline, added=True)
 
@@ -101,7 +103,7 @@ def _load_tasks(
     progress: Progress,
 ) -> Version:
     """As imported, then as curated: so a file with the first references still joins the dataset."""
-    texts = {"description": header.description, "guidelines": header.guidelines}
+    texts = {name: getattr(header, name) for name in OF_THE_DATASET}
     dataset, _ = Dataset.objects.update_or_create(name=name, defaults=texts)
     curated: dict[str, TaskState] = {}
 

@@ -27,6 +27,7 @@ _NUL = re.compile(rb"(?<!\\)(?:\\\\)*+\\u0000")  # PostgreSQL cannot store one
 
 
 class Header(BaseModel):
+    capbench_bundle: int
     release: Label
     dataset: Label
     description: str
@@ -37,6 +38,9 @@ class Header(BaseModel):
     baseline: Label
     model: str
     config: dict[str, Any]
+    logs: bool = False
+    shown_columns: list[str] = []
+    tolerance: Rate | None = None
 
 
 class Editable(BaseModel):
@@ -61,6 +65,7 @@ class ImportedTask(Editable):
     input_text: str
     choices: Annotated[list[str], Field(max_length=MAX_OPTIONS)]
     context: str
+    messages: list[dict[str, Any]] = []
 
     @property
     def state(self) -> TaskState:
@@ -77,6 +82,9 @@ class Said(BaseModel):
     reasons: list[Reason]
     confidence: Rate | None
     blind: bool
+    aided: bool = False
+    better_answer: str = ""
+    with_passages: bool = False  # made while the task had no reference
 
     @model_validator(mode="after")
     def _possible(self) -> Self:
@@ -90,6 +98,7 @@ class Said(BaseModel):
 class Answer(BaseModel):
     response: str | None
     status: Result.Status
+    contexts: list[str] = []
     decisions: list[Said]
 
 
@@ -115,6 +124,8 @@ class BaselineAnswer(Answer):
     completion_tokens: Count | None
     latency_ms: Count | None
     metadata: dict[str, Any]
+    steps: list[dict[str, Any]] = []
+    replied_in_messages: bool = False
     score: StoredScore
     verdict: Value
     verdict_source: Source

@@ -7,6 +7,7 @@ from capbench_site.core.progress import Progress
 from capbench_site.trail.problems import Problems
 from datasets.tasks.models import Dataset, Revision, Task
 from datasets.tasks.state import TaskState
+from datasets.versions.erasing import erased_digests
 from datasets.versions.publishing import fingerprint_of
 from review.reporting.proof.claims import Claim, Claims
 
@@ -35,7 +36,11 @@ def _check_dataset(
     for number, claim in enumerate(published, 1):
         digests.update(changes[number])
         said = claim.details.get("fingerprint")
-        if not said == stored.get(number) == fingerprint_of(digests.values()):
+        if (
+            not said
+            == stored.get(number)
+            == fingerprint_of([*digests.values(), *erased_digests(dataset, number)])
+        ):
             problems.add(
                 f"The tasks of {dataset.name}, version {number}, were edited: "
                 f"they do not give the fingerprint of entry {claim.number}."

@@ -22,6 +22,7 @@ from tests.making import (
     make_dataset,
     make_run,
     person,
+    read_jsonl,
     row,
     run_jobs,
     verdict,
@@ -29,9 +30,11 @@ from tests.making import (
 )
 from tests.review.custody.bundles.making import exported, loaded, repack, verdicts
 from tests.review.reviewing.judge.making import block, flagged_run, judge, ruling
+from tests.shared import ROOT
 
 pytestmark = pytest.mark.django_db
 
+ROLES, LEXICAL = ("system", "user", "assistant", "user"), ("--similarity", "lexical")
 IDS = "own shared elsewhere disputed resolved undone lapsed half out".split()
 
 
@@ -65,7 +68,7 @@ def test_the_baseline_and_later_runs_get_the_verdicts_that_the_server_gives(revi
     assert [s for _, s in each_task(copy.dataset)] == [s for _, s in each_task(reviewed.dataset)]
     assert verdicts(copy) == verdicts(reviewed)
     assert verdict(copy, "own").origin.at == verdict(reviewed, "own").origin.at
-    for text, reused in (("The lady", ["shared", "elsewhere", "resolved"]), ("A woman", [])):
+    for text, reused in (("The lady", ["shared", "elsewhere", "resolved"]), ("A woman", ["half"])):
         there, here = (
             verdicts(make_run(answers(text), dataset=name, similarity="lexical"))
             for name in ("quiz", "copy")
@@ -163,3 +166,30 @@ def test_a_pipeline_goes_from_the_servers_download_to_an_exit_status(reviewed, s
     status, out, _ = home.attempt("import_run", "new.jsonl", "--name", "new", "--fail-under", "1%")
     assert (status, out.splitlines()[0]) == (1, "new, on quiz version 2")
     assert "the adjudicated rate is 0.0%, under the floor of 1%" in out
+
+
+def test_a_log_travels_with_its_chats_passages_and_decisions(reviewer, tmp_path):
+    def log(name, dataset, passage):
+        chat = [{"role": role, "content": f"{role} {n}"} for n, role in enumerate(ROLES)]
+        rows = [{"task_id": "c1", "messages": chat, "contexts": [passage], "response": "Twelve."}]
+        file = write_jsonl(tmp_path / f"{name}.jsonl", rows)
+        command("import_run", file, "--name", name, "--dataset", dataset, "--logs", *LEXICAL)
+        return Run.objects.get(name=name)
+
+    def row_of(run):
+        command("export", run.name, "--out", tmp_path / "rows.jsonl")
+        (found,) = read_jsonl(tmp_path / "rows.jsonl")
+        return {name: found[name] for name in ("messages", "contexts", "verdict", "metrics")}
+
+    week = log("week", "help", "There are twelve teams.")
+    decide(reviewer, week, "c1", "correct")
+    assert row_of(loaded(exported(week, tmp_path))) == row_of(week)
+    assert row_of(log("same", "copy", "There are twelve teams."))["verdict"] == "correct"
+    assert row_of(log("other", "copy", "There are ten teams."))["verdict"] == "undecided"
+    assert command("verify")["ok"]
+
+
+def test_a_bundle_of_the_first_release_loads(tmp_path):
+    found = command("import_bundle", ROOT / "tests/stored_home/0.1.0/chatty.bundle")
+    assert (found["results"], found["verdict_sources"]["human"]) == (25, 1)
+    assert command("verify")["ok"]
