@@ -2,8 +2,14 @@ import json
 import shutil
 import subprocess
 import sys
+import zipfile
 
+from capbench_site.signing import keys
+from review.reporting.reports import checking
+from review.reporting.reports.contents import read_sums, signed_text
+from tests.making import command
 from tests.review.reporting.reports.making import redo_checksums, report, varied_run, verify
+from tests.review.reviewing.audits.making import audit_of, judge, quiz
 from tests.shared import ROOT
 
 
@@ -44,6 +50,10 @@ def ease(design):
     design["least_accuracy"] = 0.1
 
 
+def meet(facts):
+    facts["audits"][0]["criteria"][0]["status"] = "met"
+
+
 FAILED = {"verdict": "incorrect", "verdict_source": "metric"}
 FORGERIES = [
     (in_row(flatter, **FAILED), "summary.json says pass_rate"),
@@ -72,15 +82,27 @@ FORGERIES = [
     (in_text("checkpoint.jsonl", "Charles Dickens", "Jane Austen"), "checkpoint.jsonl differs"),
     (in_text("decisions.csv", "incorrect", "correct"), "decisions.csv differs in decision"),
     (in_text("dataset_summary.csv", ",60,", ",61,"), "dataset_summary.csv, line 2"),
-    (in_text("summary.html", 'id="headline">', 'id="headline">9'), "summary.html does not lead"),
-    (in_text("memo.md", "accuracy: ", "accuracy: 9"), "memo.md does not lead"),
+    (in_text("summary.html", 'id="headline">', 'id="headline">9'), "summary.html is not what"),
+    (in_text("memo.md", "accuracy: ", "accuracy: 9"), "memo.md is not what"),
+    (in_text("memo.md", ": missed", ": met"), "memo.md is not what"),
+    (in_text("memo.md", "## Method", "## Praise"), "memo.md is not what"),
+    (in_text("summary.html", ">missed<", ">met<"), "summary.html is not what"),
+    (in_json("report.json", meet), "criteria[0].status is met"),
+    (in_json("report.json", lambda facts: facts["audits"].pop()), "report.json says audits"),
+    (in_json("report.json", lambda f: f["audits"][1]["figures"].update(low=0.9)), "low is 0.9"),
+    (in_json("report.json", lambda f: f["bands"]["score"].reverse()), "bands.score"),
+    (in_json("summary.json", lambda s: s["audited"].update(sentence="All is well.")), "All is"),
+    (lambda folder: (folder / "signature.json").unlink(), "signature.json is missing"),
     (in_text("results.json", "\n]", ""), "results.json cannot be read"),
     (lambda folder: (folder / "decisions.csv").unlink(), "decisions.csv is missing"),
 ]
 
 
 def test_a_forged_report_fails_even_with_new_checksums(reviewer, tmp_path):
-    report(varied_run(reviewer, least_accuracy=0.95), tmp_path / "true")
+    run = varied_run(reviewer, least_accuracy=0.95)
+    judge(reviewer, run, audit_of(run, size=20, seed=2, least_accuracy=0.95))
+    report(run, tmp_path / "true")
+    assert verify(tmp_path / "true") == ""
     for number, (forge, problem) in enumerate(FORGERIES):
         folder = shutil.copytree(tmp_path / "true", tmp_path / str(number))
         forge(folder)
@@ -88,12 +110,60 @@ def test_a_forged_report_fails_even_with_new_checksums(reviewer, tmp_path):
         redo_checksums(folder)
         assert problem in verify(folder), number
 
-    # Nothing in the folder can tell this one from the truth. The home that wrote it can.
-    in_text("memo.md", "## Method", "## Praise")(tmp_path / "true")
-    in_json("results.json", lambda rows: None)(tmp_path / "true")
-    redo_checksums(tmp_path / "true")
-    assert verify(tmp_path / "true") == ""
-    assert "no report with these checksums" in verify(tmp_path / "true", "--trail")
+
+def test_a_key_tells_who_vouches_for_a_report(db, tmp_path, monkeypatch):
+    run, key = quiz(5), command("public_key")["public_key"]
+    (tmp_path / "key.txt").write_text(f"{key}\r\n")
+    report(run, ours := tmp_path / "ours")
+    assert verify(ours, "--key", key) == verify(ours, "--key", tmp_path / "key.txt") == ""
+    assert "what `public_key` prints" in verify(ours, "--key", "")
+
+    monkeypatch.setenv("CAPBENCH_SIGNING_KEY", "another server's secret, which is long enough")
+    report(run, theirs := tmp_path / "theirs")
+    assert verify(theirs) == ""
+    assert "not signed with that key" in verify(theirs, "--key", key)
+
+    in_json("results.json", lambda rows: None)(ours)  # it says the same, in other bytes
+    redo_checksums(ours)
+    assert "changed after they were signed" in verify(ours)
+    in_json("signature.json", lambda said: said.update(signed_anew(ours)))(ours)
+    redo_checksums(ours)
+    assert verify(ours) == ""
+    assert "not signed with that key" in verify(ours, "--key", key)
+    assert "no report with these checksums" in verify(ours, "--trail")
+
+
+def signed_anew(folder):
+    sums = read_sums((folder / "SHA256SUMS").read_text())
+    return {"public_key": keys.public_key(), "signature": keys.sign(signed_text(sums))}
+
+
+OLD_FORGERIES = [
+    (in_text("memo.md", ": missed", ": met"), "memo.md does not say of the criteria"),
+    (in_text("summary.html", ">missed<", ">met<"), "summary.html does not say of the criteria"),
+    (in_json("report.json", meet), "criteria[0].status is met"),
+    (in_text("memo.md", "**Audited", "**Audited accuracy: 99.0%.**\n\n**Audited"), "does not lead"),
+    (in_text("summary.html", 'id="headline">', 'id="headline">9'), "summary.html does not lead"),
+    (in_text("memo.md", "| Capability | ", "| Capability | Not "), "does not say Capability"),
+]
+
+
+def test_a_report_of_the_first_release_verifies_unless_it_is_forged(tmp_path):
+    old = ROOT / "tests/stored_home/0.1.0/report.zip"
+    assert "format 1" in command("verify", old)["unchecked"][0]
+    assert "not signed with that key" in verify(old, "--key", "0" * 64)
+    for number, (forge, problem) in enumerate(OLD_FORGERIES):
+        shutil.unpack_archive(old, folder := tmp_path / str(number))
+        forge(folder)
+        redo_checksums(folder)
+        assert problem in verify(folder), number
+
+
+def test_a_zip_that_unpacks_too_far_is_refused_unread(tmp_path, monkeypatch):
+    monkeypatch.setattr(checking, "ALWAYS_UNPACKED", 1 << 20)
+    with zipfile.ZipFile(tmp_path / "bomb.zip", "w", zipfile.ZIP_DEFLATED) as archive:
+        archive.writestr("SHA256SUMS", b" " * (4 << 20))
+    assert "unpacks to 4 MB, past the limit" in verify(tmp_path / "bomb.zip")
 
 
 def test_a_report_is_checked_with_no_database(reviewer, empty_home):

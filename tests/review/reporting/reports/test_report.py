@@ -3,6 +3,7 @@ import html
 import io
 import json
 import re
+import sys
 import threading
 import zipfile
 
@@ -12,9 +13,12 @@ from django.db import connection
 from markdown_it import MarkdownIt
 
 from capbench_site.core.progress import Progress
+from datasets.versions.drafts import Edit, draft_changes
+from datasets.versions.publishing import publish
 from review.curation.drafting.models import Authorship
-from review.reporting.reports import views, writing
+from review.reporting.reports import scratch, views, writing
 from review.reporting.reports.folders import write_report
+from review.reporting.reports.signing import sign_off
 from review.reporting.runs.summary import summarise
 from review.reporting.runs.wording import describe
 from tests.llm_server import llm  # noqa: F401
@@ -117,7 +121,9 @@ def test_a_report_counts_a_judges_rulings_and_failures(llm, viewer, signed_in, t
     ):
         assert "Judged 3 Rescued 3 Overturned 0 Failures 1" in words_of(page)
         assert "Accuracy of at least 90%: not yet known" in words_of(page)
-    assert b"| 3 | 3 | 0 | 1 |" in files["memo.md"]
+    assert (
+        b"| Judged | 3 |\n| Rescued | 3 |\n| Overturned | 0 |\n| Failures | 1 |" in files["memo.md"]
+    )
     assert verify(tmp_path) == ""
 
 
@@ -132,7 +138,7 @@ def test_a_run_with_no_verdict_has_a_report_too(viewer, signed_in, tmp_path):
 def test_a_report_verifies_at_every_stage_of_an_audit(reviewer, tmp_path):
     run = quiz(100)
     sample = audit_of(run, size=40)
-    stages = {1: "Adjudicated rate", 30: "Audited accuracy, so far", 40: "Audited accuracy"}
+    stages = {1: "Accuracy after review", 30: "Audited accuracy, so far", 40: "Audited accuracy"}
     printed = {1: "so far 1 of 40 judged, too few", 30: "%, so far 30 of 40", 40: "%, 40 judged)"}
     for judged, label in stages.items():
         judge(reviewer, run, sample[:judged])
@@ -197,3 +203,28 @@ def test_a_small_report_comes_at_once_and_a_large_one_by_a_job(
     link = re.search(r"/reports/\d+/download/", client.get(waiting, follow=True).text)[0]
     assert b"".join(client.get(link).streaming_content) == at_once
     assert signed_in(curator).get(link).status_code == 403
+
+
+def test_the_next_command_removes_what_a_killed_report_left(db, tmp_path, monkeypatch):
+    run = quiz(5)
+    with monkeypatch.context() as killed:  # it stops with no chance to clean up
+        killed.setattr(scratch, "_remove", lambda note: None)
+        killed.setattr(writing, "memo", lambda matter: sys.exit())
+        with pytest.raises(SystemExit):
+            report(run, tmp_path / "out")
+    assert [path.name for path in tmp_path.glob(".*/results.json")] == ["results.json"]
+    with scratch.scratch_folder(tmp_path / "busy") as in_use:
+        command("summary", run.name)
+        assert in_use.exists()
+    assert [path.name for path in tmp_path.iterdir()] == ["busy"]
+
+
+def test_a_report_waits_for_a_publish_that_is_half_applied(db, tmp_path):
+    run = quiz(10)
+    command("summary", run.name)
+    value = {"flag": "exclude_from_score", "value": True, "reason": "Dated."}
+    edits = [Edit(task, "set_flag", value) for task in run.dataset.tasks.order_by("pk")[:4]]
+    draft_changes(dataset=run.dataset, edits=edits, by=None)
+    publish(dataset=run.dataset, by=None)  # no worker has taken up what follows
+    signed = sign_off(run=run, by=None).summary
+    assert (signed["version"], signed["excluded"]) == (2, 4)

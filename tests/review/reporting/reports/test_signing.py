@@ -32,6 +32,7 @@ def test_later_work_never_changes_a_signed_report(administrator, signed_in, tmp_
     assert b"Signed off by administrator" in files["summary.html"]
     assert b"For &lt;b&gt;May" in files["summary.html"]
     assert not signed.file.temporary
+    assert "Signed off by administrator" in client.get(f"/runs/{run.pk}/report/summary/").text
     zipped = b"".join(client.get(f"/sign-offs/{signed.pk}/download/").streaming_content)
     assert 'id="moved"' not in client.get(f"/runs/{run.pk}/report/").text
 
