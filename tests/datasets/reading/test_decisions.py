@@ -9,6 +9,8 @@ from datasets.reading import InputError, decisions_from_records, read_decisions
         (" Correct.", "correct"),
         ("TRUE", "correct"),
         (1, "correct"),
+        *((word, "correct") for word in ("WAHR", "VRAI", "ИСТИНА", "OK", "T", "👍🏽")),
+        *((word, "incorrect") for word in ("FALSCH", "FAUX", "FAŁSZ", "YANLIŞ", "not OK", "F")),
         ("WRONG", "incorrect"),
         (False, "incorrect"),
         ("bad task", "bad_task"),
@@ -25,6 +27,14 @@ def test_a_half_filled_sheet_gives_the_rows_that_were_decided(save):
     reading = read_decisions(save("task_id;decision;note;critical\na;;;\nb;incorrect;Unsafe;x\n"))
     assert [(r.task_id, r.note, r.critical) for r in reading] == [("b", "Unsafe", True)]
     assert reading.notes == ("Rows with no decision were passed over (row 2).",)
+
+
+def test_a_better_answer_comes_with_its_decision_or_implies_one(save):
+    reading = read_decisions(save("id,Pass/Fail,Better answer\na,Pass,Rome\nb,,Oslo\n"))
+    assert [(r.decision, r.better_answer) for r in reading] == [
+        ("correct", "Rome"),
+        ("incorrect", "Oslo"),
+    ]
 
 
 def test_every_doubtful_decision_is_a_bad_row(save):

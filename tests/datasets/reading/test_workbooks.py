@@ -2,6 +2,7 @@ from datetime import date
 
 import openpyxl
 import pytest
+import xlsxwriter
 
 from datasets.reading import Purpose, preview
 
@@ -34,6 +35,34 @@ def test_cells_read_as_the_sheet_shows_them(read, workbook):
     shown = ["1969", "0.3", "TRUE", "1969-07-20", "50%", "007", "007", "0.00001"]
     assert [row.expected_output for row in reading] == shown
     assert any("dates" in note for note in reading.notes)
+
+
+def test_numbers_and_dates_read_as_their_formats_show_them(read, workbook):
+    cells = {
+        "3.10": (3.1, "0.00"),
+        "3.14": (3.14159, "0.00"),
+        "$1,200.50": (1200.5, '_("$"* #,##0.00_)'),
+        "Mar 2021": (date(2021, 3, 1), "mmm yyyy"),
+        "2021-03-01": (date(2021, 3, 1), "dd/mm/yyyy"),
+        "March 1, 2021": (44256, "[$-409]mmmm\\ d\\,\\ yyyy;@"),
+        "1 1/2": (1.5, "# ?/?"),
+        "5": (5, ";;;"),
+    }
+
+    def format_cells(sheet):
+        for row, (_, code) in enumerate(cells.values(), 2):
+            sheet.cell(row, 2).number_format = code
+
+    path = workbook(format_cells, Set=[HEADER, *(["Q", value] for value, _ in cells.values())])
+    assert [row.expected_output for row in read(path)] == list(cells)
+
+
+def test_one_long_text_shared_by_every_cell_is_refused(refusal, tmp_path):
+    with xlsxwriter.Workbook(tmp_path / "book.xlsx") as book:
+        sheet, text = book.add_worksheet(), "x" * 32_000
+        for row in range(2000):
+            sheet.write_row(row, 0, [text, text] if row else HEADER)
+    assert "unpacks to over 200 times its size" in refusal(tmp_path / "book.xlsx")
 
 
 def test_the_sheet_with_the_table_is_found_below_its_title(read, workbook):

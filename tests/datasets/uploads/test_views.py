@@ -47,6 +47,14 @@ def test_a_missing_reference_column_blocks_the_import_until_it_is_named(upload):
     assert keys() == ["Jane Austen"]
 
 
+def test_of_two_columns_with_one_name_either_can_be_chosen(upload):
+    going = upload({"a.csv": "question,answer,answer\nWho wrote Emma?,Jane Austen,Emma\n"})
+    assert "Choose the one that holds the reference" in going.page.text
+    going.choose(**{"column-expected_output": "answer"})
+    going.confirm()
+    assert keys() == ["Jane Austen"]
+
+
 def test_options_can_be_taken_from_several_columns(upload):
     going = upload({"a.csv": "question,left,right,answer\nWhich?,Mars,Venus,Venus\n"})
     going.choose(**{"column-choices": ["left", "right", ""]})

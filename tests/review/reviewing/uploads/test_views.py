@@ -30,6 +30,23 @@ def test_bare_responses_go_into_the_dataset_that_is_chosen(client):
     assert verdict(dataset.runs.get(), "1").value == "correct"
 
 
+def test_logs_are_a_choice_in_the_preview(client):
+    going = Uploading(client, "/runs/upload/", {"week.csv": "question,response\nRefund?,Yes\n"})
+    assert "tick “These are logs”" in going.page.text
+    going.choose(logs="on")
+    going.confirm(system="bot", date="2026-03-01", tags="live")
+    run = Run.ready.get()
+    assert (run.logs, run.system, run.tags, run.result_count) == (True, "bot", ["live"], 1)
+
+
+def test_the_preview_tells_of_a_dataset_that_has_the_questions(client):
+    make_dataset([row("1", "", question="Who wrote Emma?")], "books")
+    assert (
+        "are in the dataset &#x27;books"
+        in Uploading(client, "/runs/upload/", {"a.csv": ANSWERS}).page.text
+    )
+
+
 def test_a_name_that_is_taken_fails_the_job_and_can_be_changed(client):
     make_run([row("9", "x")], name="tiny")
     going = Uploading(client, "/runs/upload/", {"tiny.csv": ANSWERS})

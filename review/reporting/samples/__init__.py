@@ -1,0 +1,1 @@
+"""Groups of runs that sample one model several times: pass@k and consistency."""
