@@ -4,7 +4,7 @@ import json
 from collections.abc import Callable, Iterator
 from typing import Any
 
-from .cells import dig, items
+from .cells import dig, items, members
 from .faults import BadRow, quoted
 
 Message = dict[str, Any]
@@ -134,7 +134,7 @@ def _call(call: Any) -> Message:
     about = function if isinstance(function, dict) else call
     arguments = _first(about, "arguments", "input", "args")
     return {
-        "id": str(_first(call, "call_id", "id") or ""),
+        "id": str(_first(call, "call_id", "id") or dig(about, "id") or ""),
         "type": "function",
         "function": {
             "name": str(dig(about, "name") or function or ""),
@@ -144,7 +144,8 @@ def _call(call: Any) -> Message:
 
 
 def _result(part: Message) -> Message:
-    said = _first(part.get("functionResponse", part), "content", "output", "response", "result")
+    part = members(part.get("functionResponse")) or part
+    said = _first(part, "content", "output", "response", "result")
     return {
         "role": "tool",
         "content": content_text(_as_parts("" if said is None else said)),

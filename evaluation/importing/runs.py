@@ -13,6 +13,7 @@ from capbench_site.core.names import clean_name
 from capbench_site.core.progress import SILENT, Progress
 from capbench_site.core.wording import counted
 from capbench_site.trail import chain
+from datasets.access.scoping import refuse_a_hidden_name
 from datasets.reading import InputError, InputRow, Problem, Purpose, Reading, ReadOptions
 from datasets.reading.spools import Spool
 from datasets.tasks.files import report_notes, report_skipped
@@ -118,6 +119,7 @@ def _planned_runs(name: str, reading: Reading[InputRow], options: ReadOptions) -
 
 def _earlier(planned: Run, destination: Destination, config: ScoringConfig) -> Run | None:
     """The run that this same import made before, if it got as far as storing every result."""
+    refuse_a_hidden_name(Run, planned.name)
     run = Run.objects.filter(name=planned.name).first()
     if run is None:
         return None

@@ -19,7 +19,7 @@ def _is_deepeval(record: Record) -> bool:
 def _deepeval(record: Record) -> Record:
     cells = dict(record)
     if passages := dig(record, "turns", -1, "retrievalContext"):
-        cells["contexts"] = passages
+        cells["retrievalContext"] = passages
     for name in ("context", "retrieval_context"):
         text = record.get(name)
         if isinstance(text, str) and text and parse_list(text) is None:

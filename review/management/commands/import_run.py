@@ -1,15 +1,18 @@
 from argparse import ArgumentParser
+from dataclasses import replace
 from functools import cache
 from pathlib import Path
 from typing import Any
 
 from capbench_site.core.progress import SILENT
 from capbench_site.running import commands
-from datasets.reading import add_read_arguments, as_one, read_options
+from datasets.reading import InputRow, Purpose, Reading, add_read_arguments, as_one, read_options
+from datasets.reading.spools import Spool
 from datasets.tasks.files import read_files
 from evaluation.gates import floor_of
 from evaluation.importing.destinations import find_destination
 from evaluation.importing.runs import import_run
+from evaluation.own_metrics import add_function_argument, functions_of, with_values
 from evaluation.runs.labels import add_label_arguments
 from evaluation.scores.run_arguments import add_run_scoring_arguments, config_from
 from review.custody.bundles.floors import (
@@ -19,6 +22,16 @@ from review.custody.bundles.floors import (
     status_of,
 )
 from review.custody.bundles.selectors import bundled_config, bundled_versions
+
+
+def _measured(reading: Reading[InputRow], functions: dict[str, Any]) -> Reading[InputRow]:
+    """The user's functions see each row once, however often the rows are gone through."""
+    if not functions:
+        return reading
+    rows = Spool()
+    for row in reading:
+        rows.append(with_values(row, functions))
+    return replace(reading, rows=rows.__iter__)
 
 
 class Command(commands.Command):
@@ -34,22 +47,30 @@ class Command(commands.Command):
         add_run_scoring_arguments(parser)
         add_read_arguments(parser, answers=True)
         add_label_arguments(parser)
+        add_function_argument(parser)
         add_floor_arguments(parser)
 
     def run(self, **options: Any) -> dict[str, Any]:
         how, floor = read_options(options), floor_of(options)
-        read = cache(lambda purpose: as_one(read_files(options["files"], purpose, how, SILENT)))
+        functions = functions_of(options)
+
+        @cache
+        def read(purpose: Purpose) -> Reading[InputRow]:
+            return _measured(as_one(read_files(options["files"], purpose, how, SILENT)), functions)
+
         base = None
         if bundled_versions().exists():
             place = find_destination(
                 read, run_name=options["name"], dataset_name=options["dataset"]
             )
             base = bundled_config(place.dataset)
+        config = config_from(options, base)
+        columns = tuple(dict.fromkeys((*config.metric_columns, *functions)))
         done = import_run(
             read=read,
             name=options["name"],
             dataset_name=options["dataset"],
-            config=config_from(options, base),
+            config=replace(config, metric_columns=columns),
             options=how,
             model=options["model"],
             labels=options,

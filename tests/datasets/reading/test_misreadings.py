@@ -217,7 +217,8 @@ def test_lightevals_likeliest_option_is_its_response(read, line):
     "prompt",
     [
         "system\nBe brief.\nuser\nQ\nassistant\n",
-        "<|im_start|>system\nBe brief.<|im_end|>\n<|im_start|>user\nQ<|im_end|>\n<|im_start|>assistant\n",
+        "<|im_start|>system\nBe brief.<|im_end|>\n<|im_start|>user\nQ<|im_end|>\n"
+        "<|im_start|>assistant\n",
         "Be brief.\nHuman: Q\nAssistant:",
     ],
 )
