@@ -210,9 +210,12 @@ def _find_closing_turn(plan: Plan, head: list[Record], purpose: Purpose) -> None
     name = "expected_output" if purpose is Purpose.TASKS else "response"
     if plan.one(name) or (purpose is Purpose.TASKS and plan.one("references")):
         return
-    for record in map(plan.applier(set(head[0]) if head else set()), head):
-        question, chat = (record.get(plan.one(n) or "") for n in ("input_text", "messages"))
+    apply = plan.applier(set(head[0]) if head else set())
+    for record in head:
         with suppress(BadRow, RecursionError):
+            question, chat = (
+                apply(record).get(plan.one(n) or "") for n in ("input_text", "messages")
+            )
             if read_asked(question, chat, Cells(Notes())).after:
                 plan.closing_turn = name
                 plan.notes.append(f"Each conversation's closing turn is {_WORDS[name]}")

@@ -28,16 +28,19 @@ def look_inside(plan: Plan, head: list[Record], settled: set[str]) -> None:
         if len(columns := plan.columns.get(name, [])) != 1:
             continue
         cells = [cell for record in head if not is_blank(cell := record.get(columns[0]))]
-        if cells and not any(isinstance(c, str) and c.lstrip()[0] not in '"[{' for c in cells):
+        wrapped = [c for c in cells if not isinstance(c, str) or opened(c) is not c]
+        if wrapped and 2 * len(wrapped) >= len(cells):
             sure = exported or name == "input_text" or bare(columns[0]).endswith("outputs")
-            found = _open(plan, name, cells, sure=sure, pinned=name in settled)
+            # A few questions may be quotations, but not all.
+            sure = sure and (len(wrapped) == len(cells) or any(str(c)[0] != '"' for c in wrapped))
+            found = _open(plan, name, wrapped, sure=sure, pinned=name in settled)
             exported = exported or (found and name == "input_text")
 
 
 def _open(plan: Plan, name: str, cells: list[Any], *, sure: bool, pinned: bool) -> bool:
     (column,) = plan.columns[name]
-    values = [value for value in map(opened, cells) if value is not None]
-    if all(isinstance(v, str) and v != c for v, c in zip(values, cells, strict=False)):
+    values = [value for value in map(opened, cells) if not isinstance(value, str)]
+    if not values:
         is_encoded = sure or any("\\" in cell for cell in cells)
     else:
         is_encoded = name != "expected_output" and all(map(_is_reply, values))
@@ -45,7 +48,8 @@ def _open(plan: Plan, name: str, cells: list[Any], *, sure: bool, pinned: bool) 
     if is_encoded:
         plan.encoded.add(column)
         return True
-    if pinned or not all(isinstance(v, dict) and not is_answer_object(v) for v in values):
+    is_object = [isinstance(v, dict) and not is_answer_object(v) for v in values]
+    if pinned or not values or not all(is_object):
         return False
     keys = [k for k in dict.fromkeys(k for value in values for k in value) if "." not in str(k)]
     key = _likeliest(name, keys) if sure or len(keys) == 1 else None
@@ -56,6 +60,7 @@ def _open(plan: Plan, name: str, cells: list[Any], *, sure: bool, pinned: bool) 
             plan.notes.append(f"{column!r} holds JSON; --map {name}={column}.PART takes a part")
         return False
     plan.columns[name], left = [f"{column}.{key}"], [k for k in keys if k != key]
+    plan.around[f"{column}.{key}"] = column
     for other in _BESIDE.get(name, ()):
         if other not in plan.columns and (found := column_for(other, left)):
             plan.columns[other] = [f"{column}.{found}"]

@@ -6,6 +6,7 @@ from typing import Any
 
 from .cells import dig, items, members
 from .faults import BadRow, quoted
+from .fields import bare
 
 Message = dict[str, Any]
 
@@ -67,7 +68,7 @@ def _messages(given: Any, unseen: Callable[[str], None] | None) -> Iterator[Mess
     role_key = _role_key(given)
     if role_key is None and _kind(given) in (*_CALLS, *_RESULTS, *_REASONING):
         given, role_key = {"role": "assistant", "content": [given]}, "role"
-    role = _ROLES.get(str(given.get(role_key or "")).lower())
+    role = _ROLES.get(bare(str(given.get(role_key or ""))))
     if role is None:
         speaker = quoted(given.get(role_key or "role", ""))
         raise BadRow(f"a message has the role {speaker}. Use {', '.join(_SPEAKERS)}.")
@@ -112,7 +113,7 @@ def _lines(parts: list[Any], unseen: Callable[[str], None] | None) -> Iterator[s
 def _role_key(given: Message) -> str | None:
     if given.get("role") is not None:
         return "role"
-    return next((key for key in _ROLE_KEYS if str(given.get(key)).lower() in _ROLES), None)
+    return next((key for key in _ROLE_KEYS if bare(str(given.get(key))[:20]) in _ROLES), None)
 
 
 def _kind(part: Any) -> str:

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 
 from .cells import dig
+from .faults import BadRow, quoted
 from .literals import opened
 from .rows import Question
 from .tables import Record
@@ -16,6 +17,7 @@ class Plan:
     questions: list[Question] = field(default_factory=list)
     notes: list[str] = field(default_factory=list)
     encoded: set[str] = field(default_factory=set)  # columns whose cells are JSON
+    around: dict[str, str] = field(default_factory=dict)  # a path that we chose -> its column
     spent: set[str] = field(default_factory=set)  # columns that paths into them leave nothing of
     closing_turn: str = ""  # the field that a conversation's closing turn fills
 
@@ -37,9 +39,20 @@ class Plan:
 
         def apply(record: Record) -> Record:
             reached = {c: reach(record, path) for c, path in paths.items() if c not in record}
+            for path, column in self.around.items():
+                if reached.get(path) is None:
+                    reached[path] = _of_another_shape(record.get(column), column)
             return record | reached | {c: opened(record[c]) for c in encoded if c in record}
 
         return apply if paths or encoded else lambda record: record
+
+
+def _of_another_shape(cell: object, column: str) -> object:
+    """A row that lacks the key that the others have is not left empty."""
+    value = opened(cell)
+    if value is cell and isinstance(cell, str) and cell.startswith('{"'):
+        raise BadRow(f"the JSON in {quoted(column)} is not valid: {quoted(cell)}.")
+    return next(iter(value.values()), None) if isinstance(value, dict) and len(value) < 2 else value
 
 
 Path = list[str | int]

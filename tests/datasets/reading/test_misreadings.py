@@ -57,6 +57,14 @@ def test_json_cells_are_opened_and_a_mapping_reaches_inside(read):
     )
 
 
+def test_a_column_of_json_may_have_cells_of_other_shapes(read, refusal):
+    cells = ['{"question": "Q"}'] * 3 + ["Q", '"Q"', '{"query": "Q"}']
+    rows = [{"input": cell, "reference": "a"} for cell in cells]
+    assert {row.input_text for row in read(rows)} == {"Q"}
+    broken = {"input": '{"question": "Q', "reference": "a"}
+    assert "row 7: the JSON in 'input' is not valid" in refusal([*rows, broken])
+
+
 def test_json_and_quotations_that_a_model_was_asked_for_stay_whole(read):
     for cell in ('{"city": "Rome"}', '{"answer": "Rome", "sure": true}', '"Emma"'):
         (row,) = read([{"question": "Q", "reference": cell, "response": cell}], "run")
