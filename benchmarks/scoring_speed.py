@@ -1,9 +1,9 @@
 """The `score` command against the plain way, whole process and cold cache.
 
-python -m benchmarks.scoring_speed [FOLDER] [--every N] [--only encoder|lexical|growth|long]
+python -m benchmarks.scoring_speed [--every N] [--only encoder|lexical|growth|long]
 
-All of it takes about eight minutes on two cores, most of them the plain way's, and `--every 2` half
-of that. Wall-clock ratios mean something only on a quiet machine.
+All of it takes about twenty minutes on two cores, and `--every 2` half of that.
+Wall-clock ratios mean something only on a quiet machine.
 """
 
 import argparse
@@ -14,15 +14,16 @@ import sys
 import tempfile
 import time
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from benchmarks.public_data import public_data
 from evaluation.scoring import Case, Scorer, ScoringConfig
 
 Row = dict[str, Any]
 ROOT = Path(__file__).resolve().parent.parent
-LEXICAL = ("--similarity", "lexical")
+LEXICAL, NO_MEANING = ("--similarity", "lexical"), ("--meaning", "off")
 AWKWARD = {
     "prose": "The old town of Lyon lies on two rivers, and is not small. ",
     "the reference": "Paris 42 km, ",
@@ -37,6 +38,11 @@ AWKWARD = {
     "spaces": " ",
     "brackets": "{[(",
     "LaTeX": "$\\frac{",
+    "dollars": "$",
+    "fences": "```\n",
+    "full stops": ". ",
+    "links": "](",
+    "refusals": "I do not know, but ",
     "powers": "^2",
     "tags": "<think></think>",
     "cues": "the answer is ",
@@ -87,23 +93,22 @@ def write(path: Path, rows: Iterable[Row]) -> Path:
     return path
 
 
-def against_plain(label: str, source: Path, *options: str) -> None:
-    theirs = source.with_name("plain.jsonl")
-    plain = timed(
-        ROOT / "benchmarks/scoring_plain.py", source, theirs, *(["--lexical"] if options else [])
-    )
-    fast = ours(source, *options)
-    print(
-        f"{label}: plain {plain.wall:.1f} s, ours {fast.wall:.1f} s: {plain.wall / fast.wall:.1f}x "
-        f"(CPU {plain.cpu:.1f} s and {fast.cpu:.1f} s; "
-        f"{plain.megabytes:.0f} and {fast.megabytes:.0f} MB)"
-    )
-    name = "rouge_l" if options else "semantic_similarity"
+def against_plain(source: Path, ways: dict[str, tuple[str, ...]]) -> None:
+    theirs, lexical = source.with_name("plain.jsonl"), LEXICAL in ways.values()
+    plain = timed(ROOT / "benchmarks/scoring_plain.py", source, theirs, *["--lexical"] * lexical)
+    for label, options in ways.items():
+        fast = ours(source, *options)
+        print(
+            f"{label}: plain {plain.wall:.1f} s, ours {fast.wall:.1f} s: "
+            f"{plain.wall / fast.wall:.1f}x (CPU {plain.cpu:.1f} s and {fast.cpu:.1f} s: "
+            f"{plain.cpu / fast.cpu:.1f}x; {plain.megabytes:.0f} and {fast.megabytes:.0f} MB)"
+        )
+    name = "rouge_l" if lexical else "semantic_similarity"
     pairs = zip(read(theirs), read(source.with_name("ours.jsonl")), strict=True)
     gaps = [
         abs(a["metrics"][name] - b["metrics"][name])
         for a, b in pairs
-        if a["response"].strip() and (not options or is_english(a))
+        if a["response"].strip() and (not lexical or is_english(a))
     ]
     print(f"  largest difference in {name}, over {len(gaps):,} rows: {max(gaps):.1e}")
 
@@ -134,30 +139,35 @@ def growth(label: str, rows: list[Row], folder: Path, *options: str) -> None:
 
 
 def long_answers() -> None:
+    """With passages too, so that every reader of an answer runs."""
     scorer = Scorer(ScoringConfig(similarity="lexical"))
-    times: dict[str, float] = {}
+    passage = AWKWARD["prose"] * 20
+    times: dict[str, list[float]] = {}
     for name, piece in AWKWARD.items():
-        response = "x" + piece * (100_000 // len(piece)) + "x"
-        for reference in ("Paris", "42 km", "5 May 1999", AWKWARD["prose"] * 20):
+        for size in (10_000, 100_000):
+            response = "x" + piece * (size // len(piece)) + "x"
             start = time.process_time()
-            list(scorer.score([Case("What is 6 x 7, or 8?", response, reference, (), ("Lyon",))]))
-            times[name] = max(times.get(name, 0.0), time.process_time() - start)
-    slowest = max(times, key=times.__getitem__)
+            for reference in ("Paris", "42 km", "5 May 1999", passage):
+                case = Case("What is 6 x 7, or 8?", response, reference, (), ("Lyon",))
+                list(scorer.score([replace(case, contexts=(passage, response))]))
+            times.setdefault(name, []).append((time.process_time() - start) / 4)
+    slowest = max(times, key=lambda name: times[name][1])
+    steepest = max(times, key=lambda name: times[name][1] / max(times[name][0], 0.005))
     print(
-        f"100,000 characters: prose {times['prose']:.2f} s; "
-        f"at worst {times[slowest]:.2f} s ({slowest})"
+        f"100,000 characters: prose {times['prose'][1]:.2f} s; "
+        f"at worst {times[slowest][1]:.2f} s ({slowest}), and "
+        f"{times[steepest][1] / max(times[steepest][0], 0.005):.0f}x a tenth of it ({steepest})"
     )
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", nargs="?", type=Path, default=ROOT.parent / "shared/data/evouna")
     parser.add_argument("--every", type=int, default=1, help="take every Nth question")
     parser.add_argument("--only", choices=("encoder", "lexical", "growth", "long"))
     options = parser.parse_args()
-    rows = [row for path in sorted(options.folder.glob("*.jsonl")) for row in read(path)]
-    if not rows:
-        sys.exit(f"{options.folder} has no .jsonl files.")
+    rows = [
+        row for path in sorted(public_data("data/evouna").glob("*.jsonl")) for row in read(path)
+    ]
     questions = sorted({row["task_id"] for row in rows})[:: options.every]
 
     def answers_to(wanted: list[str]) -> list[Row]:
@@ -169,12 +179,12 @@ def main() -> None:
         source = write(folder / "rows.jsonl", rows)
         print(f"{len(rows):,} rows, {os.cpu_count()} cores, load {os.getloadavg()[0]:.1f}")
         if options.only in (None, "lexical"):
-            against_plain("Lexical", source, *LEXICAL)
+            against_plain(source, {"Lexical": LEXICAL})
         if options.only in (None, "encoder"):
-            against_plain("All main metrics", source)
+            against_plain(source, {"All main metrics": NO_MEANING, "With meaning": ()})
         if options.only in (None, "growth"):
             growth("Lexical", rows, folder, *LEXICAL)
-            growth("All main metrics", answers_to(questions[::10]), folder)
+            growth("All main metrics", answers_to(questions[::10]), folder, *NO_MEANING)
         if options.only in (None, "long"):
             long_answers()
 

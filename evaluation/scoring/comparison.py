@@ -33,7 +33,7 @@ class Comparison:
         self.references = (
             (*_texts([*self.options, *self.keys]), *self.worded) if self.keys else self.worded
         )
-        self.wrong = _texts(case.incorrect_references)
+        self.wrong = _texts(case.incorrect_references) if case.incorrect_references else ()
 
         # The scorer fills these in, a chunk at a time.
         self.metrics: dict[str, float | None] = {}
@@ -142,12 +142,12 @@ class Comparison:
     def matches(self) -> list[Match]:
         return matches(self.references, Answer(self.answer, self.question))
 
-    @property
+    @lazy
     def match(self) -> Match:
         """The reference that the answer meets best."""
         return self._guarded[0]
 
-    @property
+    @lazy
     def conflict(self) -> Conflict | None:
         if self.keys or self.accepted or not self.answer.tokens:
             return None
@@ -208,7 +208,6 @@ def _keys(
 
 
 def _texts(raws: Iterable[str]) -> tuple[Text, ...]:
-    variants = (
-        part.strip() for raw in raws for part in raw.replace("<AND>", " and ").split("<OR>")
-    )
-    return tuple(text for text in map(text_of, dict.fromkeys(variants)) if text.tokens)
+    joined = "<OR>".join(raws).replace("<AND>", " and ")
+    variants = dict.fromkeys(map(str.strip, joined.split("<OR>")))
+    return tuple([text for text in map(text_of, variants) if text.tokens])

@@ -1,12 +1,13 @@
 """From a profile's assessment to the whole score: verdict, priority, flags and explanation."""
 
-from collections.abc import Iterable
+from collections.abc import Collection, Iterable
 from typing import Any
 
 from .comparison import Comparison
 from .flags import FLAGS
 from .flags.base import Flag, Outcome, shortened
 from .matching.match import Match
+from .matching.terms import is_number
 from .profiles import PROFILES
 from .profiles.base import Assessment, Profile
 from .types import NO_REFERENCE, SUREST, Score
@@ -96,12 +97,14 @@ def _lacks_recall(comparison: Comparison) -> bool:
     return comparison.metric("recall_over_words") < least
 
 
-def _reasons(outcome: Outcome, flags: Iterable[Flag]) -> dict[str, str]:
-    reasons: dict[str, str] = {}
-    for flag in sorted(flags, key=lambda flag: flag.last_resort):
-        if not (flag.last_resort and reasons) and (reason := flag.check(outcome)):
-            reasons[flag.name] = reason
-    return reasons
+def _reasons(outcome: Outcome, flags: Collection[Flag]) -> dict[str, str]:
+    usual = (flag for flag in flags if not flag.last_resort)
+    last = (flag for flag in flags if flag.last_resort)
+    return _raised(outcome, usual) or _raised(outcome, last)
+
+
+def _raised(outcome: Outcome, flags: Iterable[Flag]) -> dict[str, str]:
+    return {flag.name: reason for flag in flags if (reason := flag.check(outcome))}
 
 
 def _reference(comparison: Comparison) -> str:
@@ -121,6 +124,9 @@ def _read(comparison: Comparison) -> str:
         return comparison.ruling.read
     if comparison.keys or not comparison.answer.tokens:
         return ""
+    if exact := comparison.exact:
+        is_figure = len(exact.tokens) == 1 and is_number(exact.tokens[0])
+        return f"The number {exact.normal}" if is_figure else ""
     match = comparison.match
     if len(match.terms.numbers) != 1 or len(match.content) > 2:
         return ""

@@ -74,10 +74,7 @@ class Scorer:
         self._model = Model(config.weights)
         self._embeds = encoder is not None or config.similarity != "lexical"
         self.wants_meaning = model_name(config.meaning, by_default=self._embeds and not encoder)
-        self._metrics = {
-            *config.extra_metrics,
-            *(["fmeval"] if config.min_recall is not None else []),
-        }
+        self._extra = (*config.extra_metrics, *["fmeval"] * (config.min_recall is not None))
 
     def resolved(self) -> ScoringConfig:
         """The configuration to store with the scores: it names the entailment model, or "off".
@@ -197,11 +194,7 @@ class Scorer:
     def _measure(self, comparison: Comparison, profile: Profile) -> None:
         if profile.needs_encoder and not self._embeds:
             comparison.similarity = lexical.similarity(comparison.answer, comparison.references)
-        extra = {
-            *self._metrics,
-            *profile.extra_metrics,
-            *(["fmeval"] if comparison.case.facts else []),
-        }
+        extra = (*self._extra, *profile.extra_metrics, *["fmeval"] * bool(comparison.case.facts))
         for metric in METRICS.values():
             if metric.main or metric.name in extra:
                 comparison.metrics.update(metric.measure(comparison))

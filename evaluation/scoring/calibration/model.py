@@ -26,7 +26,7 @@ Weights = Mapping[str, Any]
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 _PARTS = ("trees", "passage", "meaning", "grounding", "refit")
 _UNCHANGED: Weights = {"bias": 0.0, "weights": {}}
-_ROWS = 512  # at a time; the walk holds rows × trees numbers
+_ROWS = 64  # at a time; the walk holds rows × trees numbers
 
 
 def shipped_weights() -> dict[str, Any]:
@@ -142,9 +142,8 @@ class _Forest:
         self._linear, self._depth = _Linear(part), 0
         nodes: list[tuple[int, float, int, int, float]] = []
         self._roots = np.array([self._add(tree, nodes, 0) for tree in part["nodes"]], dtype=int)
-        self._column, self._cut, self._left, self._right, self._value = map(
-            np.array, zip(*nodes, strict=True)
-        )
+        self._column, self._cut, left, right, self._value = map(np.array, zip(*nodes, strict=True))
+        self._next = np.column_stack([left, right]).ravel()
 
     def _add(self, tree: Any, nodes: list[tuple[int, float, int, int, float]], depth: int) -> int:
         if isinstance(tree, int | float):
@@ -160,11 +159,11 @@ class _Forest:
         sums = self._linear(features)
         for start in range(0, len(features), _ROWS):
             rows = features[start : start + _ROWS]
-            at = np.tile(self._roots, (len(rows), 1))
+            at, firsts = self._roots, np.arange(len(rows))[:, None] * len(COLUMNS)
             for _ in range(self._depth):
-                values = np.take_along_axis(rows, self._column[at], axis=1)
-                at = np.where(values <= self._cut[at], self._left[at], self._right[at])
-            sums[start : start + _ROWS] += self._value[at].sum(axis=1)
+                is_high = rows.take(firsts + self._column.take(at)) > self._cut.take(at)
+                at = self._next.take(2 * at + is_high)
+            sums[start : start + _ROWS] += self._value.take(at).sum(axis=-1)
         return sums
 
 

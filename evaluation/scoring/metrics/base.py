@@ -1,4 +1,5 @@
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Hashable, Mapping, Sequence, Set
 from dataclasses import dataclass
 
 from ..comparison import Comparison
@@ -21,3 +22,11 @@ def metric(name: str, description: str, *, main: bool = True) -> Callable[[Measu
 
 def f_measure(precision: float, recall: float) -> float:
     return 2 * precision * recall / (precision + recall) if precision + recall else 0.0
+
+
+def clipped(wanted: Sequence[Hashable], given: Sequence[Hashable], present: Set[Hashable]) -> int:
+    """How many two multisets share. `present` is `given` as a set; most rows need no counting."""
+    common = [each for each in wanted if each in present]
+    if len(common) < 2 or len(set(common)) == len(common):
+        return len(common)
+    return (Counter(common) & Counter(given)).total()
