@@ -41,7 +41,7 @@ def with_values(row: InputRow, functions: Functions) -> InputRow:
     """A failed call has no answer to measure."""
     if not functions or row.response is None or row.status != "ok":
         return row
-    if taken := [name for name in functions if name in row.extra or name in row.metadata]:
+    if taken := sorted(functions.keys() & {*row.extra, *row.metadata}):
         raise UserError(f"Row {row.row} has a column {taken[0]} already. Rename the function.")
     given = {name: value for name, value in asdict(row).items() if name not in _NOT_GIVEN}
     given = {**row.extra, **given, "metadata": {**row.extra, **row.metadata}}

@@ -63,11 +63,7 @@ COLUMN_NAMES = {field: [_bare(name) for name in names.split()] for field, names 
 
 
 def fields_of(row: Mapping[Any, Any], number: int, columns: Mapping[str, str]) -> dict[str, Any]:
-    for field, column in columns.items():
-        if field not in _NAMES:
-            raise ScoringError(f"Unknown field {field!r}. Choose from: {', '.join(_NAMES)}.")
-        if column not in row:
-            raise ScoringError(f"Row {number} has no column {column!r}.")
+    _check(columns, row, number)
     plain = {_bare(str(name)): name for name in row}
     chosen = _by_name(plain, columns)
     # Beside `ground_truth` and with no other response, `answer` is what the model said.
@@ -77,6 +73,14 @@ def fields_of(row: Mapping[Any, Any], number: int, columns: Mapping[str, str]) -
         elif "references" in chosen and "expected_output" not in columns:
             chosen["response"] = chosen.pop("expected_output")
     return {field: row[column] for field, column in chosen.items()}
+
+
+def _check(columns: Mapping[str, str], row: Mapping[Any, Any], number: int) -> None:
+    for field, column in columns.items():
+        if field not in _NAMES:
+            raise ScoringError(f"Unknown field {field!r}. Choose from: {', '.join(_NAMES)}.")
+        if column not in row:
+            raise ScoringError(f"Row {number} has no column {column!r}.")
 
 
 def _by_name(plain: Mapping[str, Any], columns: Mapping[str, str]) -> dict[str, Any]:

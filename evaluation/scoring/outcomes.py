@@ -18,7 +18,7 @@ _UNKNOWN, _DECLINED = 0.5, 0.6  # an open task's priority, where passages cannot
 def conclude(comparison: Comparison, profile: Profile, found: Assessment, encoder: str) -> Score:
     metrics = {**comparison.metrics, **found.metrics}
     if found.score is None:
-        explanation = _explanation(comparison, found.notes) | found.details
+        explanation = {**_explanation(comparison, found.notes), **found.details}
         return Score(profile.name, None, None, None, 0.0, metrics, explanation=explanation)
     outcome = _outcome(comparison, profile, round(found.score, 6), found.p_correct)
     reasons = _reasons(outcome, FLAGS.values())
@@ -81,13 +81,16 @@ def _outcome(
 ) -> Outcome:
     threshold = comparison.config.threshold
     mark = profile.pass_mark if threshold is None or profile.binary else threshold
-    barred = comparison.is_no_answer or comparison.is_known_wrong or _lacks_recall(comparison)
-    passed = comparison.accepted or (score >= mark and not barred)
+    passed = comparison.accepted or (score >= mark and not _is_barred(comparison))
     if chance is None or comparison.accepted or comparison.is_known_wrong:
         chance = comparison.p_correct
     chance = round(chance, 4)
     priority = round(1 - chance if passed else chance, 4)
     return Outcome(comparison, profile.name, score, mark, passed, chance, priority)
+
+
+def _is_barred(comparison: Comparison) -> bool:
+    return comparison.is_no_answer or comparison.is_known_wrong or _lacks_recall(comparison)
 
 
 def _lacks_recall(comparison: Comparison) -> bool:

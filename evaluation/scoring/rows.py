@@ -38,21 +38,31 @@ def score(
     settings, functions = ScoringConfig.from_env(**config), functions or {}
     settings = replace(settings, metric_columns=(*settings.metric_columns, *functions))
     scorer = Scorer(settings, cache_dir=cache_dir, encoder=encoder, llm=llm)
-    is_frame = hasattr(rows, "columns") and hasattr(rows, "to_dict")
-    if isinstance(rows, (Mapping, str)) or not hasattr(rows, "__iter__"):
-        raise ScoringError("Pass a list of rows, each a dict, or a DataFrame.")
-    records = rows.to_dict("records") if is_frame else list(rows)
+    records = _records(rows)
     cases = [_case(row, number, columns or {}, logs) for number, row in enumerate(records, 1)]
-    _check_columns(cases, [name for name in settings.metric_columns if name not in functions])
-    cases = [_with_values(case, functions) for case in cases]
+    _check_columns(cases, set(settings.metric_columns) - functions.keys())
     added = [
         result_fields(result) | ({"explanation": dict(result.explanation)} if explain else {})
-        for result in scorer.score(cases)
+        for result in scorer.score(_with_values(case, functions) for case in cases)
     ]
-    if not is_frame:
-        return [{**row, **fields} for row, fields in zip(records, added, strict=True)]
+    if _is_frame(rows):
+        return _widened(rows, added)
+    return [{**row, **fields} for row, fields in zip(records, added, strict=True)]
+
+
+def _is_frame(rows: Any) -> bool:
+    return hasattr(rows, "columns") and hasattr(rows, "to_dict")
+
+
+def _records(rows: Any) -> list[Any]:
+    if isinstance(rows, Mapping | str) or not hasattr(rows, "__iter__"):
+        raise ScoringError("Pass a list of rows, each a dict, or a DataFrame.")
+    return rows.to_dict("records") if _is_frame(rows) else list(rows)
+
+
+def _widened(frame: Any, added: list[dict[str, Any]]) -> Any:
     names = added[0] if added else result_fields(Score("", None, None, None, 0.0))
-    return rows.assign(**{name: [fields[name] for fields in added] for name in names})
+    return frame.assign(**{name: [fields[name] for fields in added] for name in names})
 
 
 def result_fields(score: Score) -> dict[str, Any]:
@@ -79,7 +89,7 @@ def _case(row: Any, number: int, columns: Mapping[str, str], logs: bool) -> Case
         )
     choices = _choices(given.get("choices"))
     accepted = _accepted(given, choices)
-    facts = "<AND>".join(_list(given.get("facts"), parse=False))
+    facts = "<AND>".join(_texts(given.get("facts")))
     if not (accepted or facts or logs):
         raise ScoringError(
             f"Row {number} has no reference: give `expected_output` or `references`, "
@@ -102,7 +112,7 @@ def _case(row: Any, number: int, columns: Mapping[str, str], logs: bool) -> Case
 
 
 def _accepted(given: Mapping[str, Any], choices: tuple[str, ...]) -> tuple[str, ...]:
-    accepted = _list(given.get("expected_output"), parse=False) + _list(given.get("references"))
+    accepted = _texts(given.get("expected_output")) + _list(given.get("references"))
     if choices and _is_index(given.get("expected_output"), choices):
         return chr(ord("A") + int(given["expected_output"])), *accepted[1:]
     return accepted
@@ -113,7 +123,7 @@ def _with_chat(given: dict[str, Any]) -> dict[str, Any]:
     chat = given.get("messages")
     chat = _parsed(chat) if isinstance(chat, str) else chat
     turns = [
-        {**turn, "content": "\n".join(_list(turn.get("content"), parse=False))}
+        {**turn, "content": "\n".join(_texts(turn.get("content")))}
         for turn in (chat if isinstance(chat, Iterable) else ())
         if isinstance(turn, Mapping)
     ]
@@ -131,7 +141,7 @@ def _with_values(case: Case, functions: Mapping[str, Callable[[Any], Any]]) -> C
     return replace(case, columns={**case.columns, **values})
 
 
-def _check_columns(cases: list[Case], names: list[str]) -> None:
+def _check_columns(cases: list[Case], names: set[str]) -> None:
     for name in names:
         if cases and all(as_number(case.columns.get(name)) is None for case in cases):
             raise ScoringError(f"No row has a number in a column {name!r}.")
@@ -146,13 +156,17 @@ def _text(value: Any) -> str | None:
     return str(int(value)) if isinstance(value, float) and value.is_integer() else str(value)
 
 
-def _list(value: Any, *, parse: bool = True) -> tuple[str, ...]:
-    if parse and isinstance(value, str) and value.lstrip().startswith("["):
+def _list(value: Any) -> tuple[str, ...]:
+    if isinstance(value, str) and value.lstrip().startswith("["):
         value = _parsed(value)
+    return _texts(value)
+
+
+def _texts(value: Any) -> tuple[str, ...]:
     if isinstance(value, Mapping):  # SQuAD's {"text": [...]}, TriviaQA's {"value", "aliases"}
         value = [value.get(key) for key in ("value", "text", "aliases", "content", "page_content")]
     if isinstance(value, Iterable) and not isinstance(value, str):
-        return tuple(text for item in value for text in _list(item, parse=False))
+        return tuple(text for item in value for text in _texts(item))
     return (text,) if (text := _text(value)) and text.strip() else ()
 
 

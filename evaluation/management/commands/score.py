@@ -7,7 +7,7 @@ from django.core.management.base import CommandParser
 from capbench_site.core.errors import UserError
 from capbench_site.running import commands
 from datasets.reading import add_read_arguments, read_options
-from evaluation.gates import add_floor_arguments, floor_of
+from evaluation.gates import Floor, add_floor_arguments, floor_of
 from evaluation.own_metrics import add_function_argument, functions_of
 from evaluation.score_file import score_file
 from evaluation.scores.arguments import add_scoring_arguments, scoring_settings
@@ -59,10 +59,8 @@ class Command(commands.Command):
             progress=self.progress,
         )
         if floor:
-            figure = floor.figure or "pass_rate"
-            value = outcome[figure] if figure in RATES else outcome["metrics"].get(figure)
-            gate = floor.judge(figure, value, outcome["unscored"], outcome["results"])
-            outcome["gate"], self.status = gate, gate["status"]
+            outcome["gate"] = _tested(floor, outcome)
+            self.status = outcome["gate"]["status"]
         return outcome
 
     def describe(self, outcome: dict[str, Any]) -> str:
@@ -85,6 +83,12 @@ class Command(commands.Command):
         if "gate" in outcome:
             lines.append(outcome["gate"]["reason"])
         return "\n".join(lines)
+
+
+def _tested(floor: Floor, outcome: dict[str, Any]) -> dict[str, Any]:
+    figure = floor.figure or "pass_rate"
+    value = outcome[figure] if figure in RATES else outcome["metrics"].get(figure)
+    return floor.judge(figure, value, outcome["unscored"], outcome["results"])
 
 
 def _set_up_endpoints(config: ScoringConfig) -> None:

@@ -28,6 +28,16 @@ class _Plan(NamedTuple):
     grounding: Grounding | None
     pairs: list[Pair]
 
+    @classmethod
+    def of(cls, comparison: Comparison, kind: str | None) -> "_Plan":
+        case, answer, grounding = comparison.case, Sentences(comparison.answer.raw), None
+        inquiry = Inquiry(comparison, kind, answer) if kind else None
+        pairs = inquiry.pairs if inquiry else []
+        if comparison.has_passages:
+            grounding = Grounding(answer, case.contexts, case.conversation)
+            pairs += grounding.pairs if comparison.meaning else []
+        return cls(inquiry, grounding, pairs)
+
 
 class Estimator:
     """For one thread. The model reads what `start` gave it while the caller does other work."""
@@ -48,9 +58,7 @@ class Estimator:
         for at, comparison in enumerate(comparisons):
             if comparison.meaning or comparison.case.contexts:
                 self._plan(comparison, table[at], by_words[at])
-        if pairs := self._pairs(comparisons):
-            self._reader = self._reader or Reader(model, self._cache_dir)
-            self._reader.start(pairs)
+        self._start_reading(model, self._pairs(comparisons))
         return table
 
     def finish(self, comparisons: Sequence[Comparison], table: np.ndarray) -> Iterator[slice]:
@@ -68,21 +76,19 @@ class Estimator:
         if self._reader:
             self._reader.close()
 
+    def _start_reading(self, model: str, pairs: list[Pair]) -> None:
+        if pairs:
+            self._reader = self._reader or Reader(model, self._cache_dir)
+            self._reader.start(pairs)
+
     def _plan(self, comparison: Comparison, row: np.ndarray, by_words: float) -> None:
         unsettled = comparison.meaning and row[COLUMN["settled"]] < 0 and not comparison.case.facts
         kind = kind_of(comparison, by_words) if unsettled else None
-        if not (kind or comparison.has_passages):
-            return
-        answer, inquiry, grounding = Sentences(comparison.answer.raw), None, None
         if kind:
             row[COLUMN["read"]] = 1
             row[COLUMN["read_ceiling"]] = read_ceiling(comparison, kind, row[COLUMN["ceiling"]])
-            inquiry = Inquiry(comparison, kind, answer)
-        if comparison.has_passages:
-            grounding = Grounding(answer, comparison.case.contexts, comparison.case.conversation)
-        asking = filter(None, (inquiry, grounding)) if comparison.meaning else ()
-        pairs = [pair for each in asking for pair in each.pairs]
-        self._plans[comparison] = _Plan(inquiry, grounding, pairs)
+        if kind or comparison.has_passages:
+            self._plans[comparison] = _Plan.of(comparison, kind)
 
     def _pairs(self, comparisons: Sequence[Comparison]) -> list[Pair]:
         plans = filter(None, map(self._plans.get, comparisons))

@@ -14,6 +14,7 @@ import numpy as np
 
 from ..types import Case, ScoringError
 
+Row = tuple[Case, bool, str]  # with its label, and the run or system that gave it
 FOLDS = 5
 _EXAMPLES = Path(__file__).with_name("examples.txt")
 _JUDGED = {"diver-qa": None, "truthfulqa": 1600, "truthfulqa-multi": 600}  # and the most rows used
@@ -28,11 +29,11 @@ class Ruled:
     runs: np.ndarray
 
     @classmethod
-    def of(cls, rows: Sequence[tuple[Case, bool, str]]) -> "Ruled":
+    def of(cls, rows: Sequence[Row]) -> "Ruled":
         cases, correct, runs = ([row[at] for row in rows] for at in range(3))
         return cls(cases, np.array(correct, dtype=bool), np.array(runs))  # type: ignore[arg-type]
 
-    def rows(self) -> list[tuple[Case, bool, str]]:
+    def rows(self) -> list[Row]:
         return list(zip(self.cases, self.correct.tolist(), self.runs.tolist(), strict=True))
 
     def sample(self, most: int | None) -> "Ruled":
@@ -123,17 +124,16 @@ def reworded(ruled: Ruled, words: range) -> Ruled:
     by_question = defaultdict(list)
     for row in ruled.rows():
         by_question[row[0].input_text].append(row)
-    made = []
-    for rows in by_question.values():
-        models = [case.response for case, correct, _ in rows if correct and _suits(case, words)]
-        if models and not all(correct for _, correct, _ in rows):
-            reference = (models[0] or "").strip()
-            made += [
-                (replace(case, expected_output=reference, references=()), correct, run)
-                for case, correct, run in rows
-                if case.response != models[0]
-            ]
-    return Ruled.of(made)
+    return Ruled.of([row for rows in by_question.values() for row in _against_one(rows, words)])
+
+
+def _against_one(rows: list[Row], words: range) -> Iterator[Row]:
+    models = [case.response for case, correct, _ in rows if correct and _suits(case, words)]
+    if models and not all(correct for _, correct, _ in rows):
+        reference = (models[0] or "").strip()
+        for case, correct, run in rows:
+            if case.response != models[0]:
+                yield replace(case, expected_output=reference, references=()), correct, run
 
 
 def _suits(case: Case, words: range) -> bool:

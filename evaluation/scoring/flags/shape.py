@@ -19,10 +19,14 @@ def reference_shape_warning(outcome: Outcome) -> str | None:
     if (by_words or outcome.profile == "short_answer_qa") and comparison.is_passage:
         return "The reference is a passage, and this profile is for short answers."
     if outcome.profile == "factual_knowledge":
-        for variants in facts.parse(case.facts or case.expected_output):
-            if bare := next(filter(_SHORT_NUMBER.fullmatch, variants), None):
-                return f"The fact “{bare}” is a bare short number, which can match by accident."
+        return _bare_number(case.facts or case.expected_output)
     return None
+
+
+def _bare_number(wanted: str) -> str | None:
+    variants = (variant for fact in facts.parse(wanted) for variant in fact)
+    bare = next(filter(_SHORT_NUMBER.fullmatch, variants), None)
+    return bare and f"The fact “{bare}” is a bare short number, which can match by accident."
 
 
 @flag("ambiguous_choice", "No single option could be read from the answer.")

@@ -35,12 +35,17 @@ def claim_in(sentence: Sentence) -> Sentence | None:
     if declines(sentence.text):
         rests = [plain[found.end() :] for found in _YET.finditer(plain)]
         return claim_in(Sentence(rests[-1])) if rests else None
-    introduces = plain.endswith(":") and not any(map(str.isdigit, plain))
-    if introduces or plain.endswith(("?", "？")) or _COURTESY.match(sentence.text.padded):
+    if _is_talk(sentence):
         return None
     if source := _SOURCE.match(plain):
         sentence = Sentence(plain[source.end() :])
     return sentence if any(word[0].isalnum() for word in sentence.words) else None
+
+
+def _is_talk(sentence: Sentence) -> bool:
+    plain = sentence.plain
+    introduces = plain.endswith(":") and not any(map(str.isdigit, plain))
+    return introduces or plain.endswith(("?", "？")) or bool(_COURTESY.match(sentence.text.padded))
 
 
 @dataclass(frozen=True)

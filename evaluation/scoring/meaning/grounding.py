@@ -90,18 +90,19 @@ class Grounding:
         }
         sizes = {sentence: len(claim.check.claim.words) for sentence, claim in claims.items()}
         supported = sum(sizes[sentence] * found[sentence].degree for sentence in found)
-        listed = [
-            {"start": start + offset, "end": end + offset, **self._entry(each, found.get(each))}
-            for (start, end), each in zip(
-                self._answer.spans[:_MOST_LISTED], self._answer.all, strict=False
-            )
-        ]
         contradicted, unsupported = (
             [sentence.plain for sentence in found if found[sentence].state == state]
             for state in (CONTRADICTED, UNSUPPORTED)
         )
         whole = supported / sum(sizes.values()) if found else _CLAIMS_NOTHING
-        return Grounded(whole, len(found), listed, contradicted, unsupported)
+        return Grounded(whole, len(found), self._listed(found, offset), contradicted, unsupported)
+
+    def _listed(self, found: Mapping[Sentence, Support], offset: int) -> list[dict[str, Any]]:
+        sentences = zip(self._answer.spans[:_MOST_LISTED], self._answer.all, strict=False)
+        return [
+            {"start": start + offset, "end": end + offset, **self._entry(each, found.get(each))}
+            for (start, end), each in sentences
+        ]
 
     def _entry(self, sentence: Sentence, support: Support | None) -> dict[str, Any]:
         claim, state = self._claims[sentence], support.state if support else NO_CLAIM

@@ -146,7 +146,8 @@ def _excerpt(text: Sentences, wanted: frozenset[str]) -> list[int]:
     if _is_short(text):
         return list(range(len(text.all)))
     nearest = text.nearest(wanted, most=2, length=_EXCERPT)
-    chosen, left = [], _EXCERPT
+    chosen: list[int] = []
+    left = _EXCERPT
     for at in dict.fromkeys([*nearest[:1], *_ends(text), *nearest[1:]]):
         if not chosen or text.all[at].length <= left:
             chosen.append(at)
