@@ -18,11 +18,12 @@ from pathlib import Path
 
 import numpy as np
 
+from benchmarks.public_data import public_data
 from evaluation.scoring import DOUBTFUL
 from evaluation.scoring.calibration import features, predict, shipped_weights
 from evaluation.scoring.calibration.labelled import folds, read_ruled
 from evaluation.scoring.calibration.training import held_out
-from review.reviewing.audits.design import SURE, Design, Frame, draw
+from review.reviewing.audits.design import SURE, Design, Frame, draw, extension
 from review.reviewing.audits.estimating import (
     CORRECT,
     CRITICAL,
@@ -32,6 +33,7 @@ from review.reviewing.audits.estimating import (
     correctness,
     critical_rate,
     difference,
+    share_within,
 )
 from review.reviewing.audits.sizing import size_for
 
@@ -63,6 +65,7 @@ def nobody(run: Run) -> np.ndarray:
 class Scenario:
     name: str
     size: int = 200
+    first: int = 0  # of them drawn at first, where the rest come by an extension
     done: float = 1.0
     altered: Callable[[Run], Run] = lambda run: run
     before: Callable[[Run], np.ndarray] = nobody  # decided before the draw
@@ -88,6 +91,8 @@ SCENARIOS = (
     Scenario("every error picked by hand after", after=lambda run: ~run.right),
     Scenario("half done", done=0.5),
     Scenario("half done, p_correct useless", done=0.5, altered=shuffled),
+    Scenario("100 labels, extended by 100", first=100),
+    Scenario("20 labels, extended by 180", first=20),
     Scenario("30 labels", size=30),
     Scenario("a run that is 98% right", altered=near_perfect),
     Scenario("98% right, p_correct useless", altered=lambda run: shuffled(near_perfect(run))),
@@ -125,7 +130,10 @@ def labels_of(run: Run, design: Design, scenario: Scenario) -> np.ndarray:
 def replay(run: Run, scenario: Scenario, seeds: range) -> Iterator[Estimate]:
     frame = frame_of([run], scenario.before)
     for seed in seeds:
-        (design,) = draw(frame, scenario.size, seed)
+        (design,) = draw(frame, scenario.first or scenario.size, seed)
+        if scenario.first:
+            more = extension([design], scenario.size - scenario.first, seed, nobody(run))
+            design = replace(design, sample=np.append(design.sample, more))
         labels = labels_of(run, design, scenario)
         yield Survey.of(design, labels).mean(correctness(design, labels))
 
@@ -185,6 +193,24 @@ def together(runs: Sequence[Run], seeds: range) -> tuple[list[list[float]], list
             for each, truth in zip(zip(*gaps, strict=True), truths, strict=True)
         ],
     )
+
+
+def sliced(runs: Sequence[Run], seeds: range) -> list[list[float]]:
+    """A slice of each run: the quarter of its questions that are longest."""
+    measures = []
+    for run in runs:
+        lengths, frame = np.array([len(question) for question in run.questions]), frame_of([run])
+        inside, found = lengths > np.quantile(lengths, 0.75), []
+        for seed in seeds:
+            (design,) = draw(frame, 200, seed)
+            labels = labels_of(run, design, SCENARIOS[0])
+            found.append(
+                share_within(Survey.of(design, labels), correctness(design, labels), inside)
+            )
+        measures.append(
+            measure([one for one in found if one], run.right[inside], 200 * inside.mean())
+        )
+    return measures
 
 
 def critical(runs: Sequence[Run], seeds: range, *, hidden: bool) -> bool:
@@ -251,7 +277,7 @@ def by_commands(folder: Path, name: str) -> bool:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", nargs="?", type=Path, default=ROOT.parent / "shared/data/evouna")
+    parser.add_argument("folder", nargs="?", type=Path)
     parser.add_argument("--seeds", type=int, default=300, help="audits of each run")
     parser.add_argument(
         "--shipped",
@@ -259,6 +285,7 @@ def main() -> None:
         help="use the shipped weights, which have seen these answers, and not out-of-fold ones",
     )
     options = parser.parse_args()
+    options.folder = options.folder or public_data("data/evouna")
     runs, seeds = read_runs(options.folder, options.shipped), range(options.seeds)
     weights = "shipped" if options.shipped else "out-of-fold"
     print(f"{len(runs)} runs, {len(seeds)} seeds, {weights} p_correct")
@@ -271,6 +298,7 @@ def main() -> None:
     ]
     met.append(report("runs in one audit: each", [m for levels, _ in joint for m in levels]))
     met.append(report("runs in one audit: differences", [m for _, gaps in joint for m in gaps]))
+    met.append(report("a slice of a quarter", sliced(runs, seeds)))
     met += [critical(runs, seeds, hidden=hidden) for hidden in (False, True)]
     print(planned(runs, 0.03, seeds))
     met.append(by_commands(options.folder, runs[0].name))

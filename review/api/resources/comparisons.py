@@ -6,6 +6,7 @@ from capbench_site.accounts.models import Role
 from evaluation.runs.lookup import run_or_404
 from review.api.given import MOST_AT_ONCE, Given, Text
 from review.api.operations import Call, operation
+from review.api.resources.matchups import WinRateSerializer
 from review.api.shapes import AsIs, figure, texts
 from review.ledger.verdicts.moments import A_REQUEST, one_moment_of
 from review.reporting.comparing.choosing import column_of
@@ -55,6 +56,7 @@ class ComparisonSerializer(PairedSerializer):
     metric = PairedSerializer()
     audited = serializers.DictField(allow_null=True)
     metrics = serializers.DictField(help_text=f"Means, on up to {FOR_A_PAGE:,} tasks.")
+    preference = WinRateSerializer(allow_null=True)
     usage = serializers.DictField()
     warnings = texts()
     slices = SliceSerializer(many=True)

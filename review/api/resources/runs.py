@@ -6,18 +6,21 @@ from capbench_site.accounts.models import Role
 from capbench_site.core.names import LONGEST_NAME, clean_name
 from capbench_site.jobs import running
 from datasets.tasks.selectors import version_of
+from evaluation.runs.labels import cleaned_labels, label_runs
 from evaluation.runs.lookup import run_or_404
 from evaluation.runs.models import Run
+from evaluation.runs.selectors import samples_with
 from evaluation.scores.scorers import changed_config, new_config
 from evaluation.scoring import PROFILES
 from evaluation.scoring.config import BACK_ENDS
 from review.api import uploads
-from review.api.given import Amount, Given, Id, Text
+from review.api.given import Amount, Given, Id, Text, several
 from review.api.operations import Call, operation, route
 from review.api.paging import Paged, narrowed, page, page_of
 from review.api.resources.audits import AuditedSerializer
 from review.api.resources.jobs import STARTS_A_JOB, start_import
 from review.api.shapes import AsIs, figure, person, texts
+from review.custody.bundles.floors import samples_beside
 from review.ledger.slices.columns import offered_columns
 from review.ledger.slices.selectors import slices_of
 from review.ledger.verdicts.moments import A_REQUEST, one_moment_of
@@ -38,6 +41,7 @@ class RunSerializer(serializers.Serializer):
     date = serializers.DateField(source="day")
     tags = texts()
     archived = serializers.BooleanField()
+    logs = serializers.BooleanField()
     group = serializers.CharField(help_text="The same for the samples of one run.")
     pinned = serializers.BooleanField(help_text="It stays on its version when another comes.")
     by = person()
@@ -46,7 +50,7 @@ class RunSerializer(serializers.Serializer):
 
 class RunSliceSerializer(AsIs):
     value = serializers.JSONField(help_text="Numbers are binned.")
-    label = serializers.CharField(help_text="What a filter's `value` takes.")
+    label = serializers.CharField(help_text="What a filter takes.")  # type: ignore[assignment]
     results = serializers.IntegerField()
     pass_rate = figure()
     adjudicated_rate = figure()
@@ -82,6 +86,9 @@ class SummarySerializer(AsIs):
     mean_score = figure()
     pass_rate = figure(help_text="By the metric alone.")
     adjudicated_rate = figure(help_text="By the verdicts that stand.")
+    scorer = serializers.DictField(
+        help_text="Whether people have `checked` it, and if it is `outdated`."
+    )
     audited = AuditedSerializer(allow_null=True)
     capability = serializers.CharField(allow_null=True)
     reliability = serializers.CharField()
@@ -91,6 +98,7 @@ class SummarySerializer(AsIs):
     posture = serializers.CharField()
     verdict_sources = serializers.DictField(child=serializers.IntegerField())
     flags = serializers.DictField(child=serializers.IntegerField())
+    samples = serializers.DictField(required=False, help_text="Where it is one of a group.")
     slices = RunSliceSerializer(many=True, required=False)
 
 
@@ -98,16 +106,23 @@ class RunFilters(Paged):
     name = Text(LONGEST_NAME, required=False)
     model = Text(200, required=False)
     dataset = Id(required=False)
+    system = Text(200, required=False)
+    group = Text(LONGEST_NAME, required=False)
 
 
 class Scored(Given):
     profile = serializers.ChoiceField(list(PROFILES), required=False)
     threshold = Amount(required=False, help_text="The pass mark.")
     min_recall = Amount(required=False)
+    meaning = serializers.ChoiceField(["on", "off"], required=False, help_text="Read meaning too.")
+    tolerance = Amount(required=False, help_text="For figures: 0.01 allows 1%.")
+    metric_columns = several(
+        Text(200), 50, required=False, help_text="Numeric columns, as metrics."
+    )
     similarity = serializers.ChoiceField(BACK_ENDS, required=False)
 
 
-class NewRun(Scored):
+class NewRun(uploads.OfAnswers, Scored):
     name = Text(LONGEST_NAME)
     dataset = Text(
         LONGEST_NAME,
@@ -136,6 +151,12 @@ class Rescoring(Scored):
     example = {"profile": "short_answer_qa"}
 
 
+class NewLabels(uploads.Labelled):
+    archived = serializers.BooleanField(required=False)
+
+    example = {"system": "support-bot", "tags": ["nightly"]}
+
+
 def _settings(call: Call) -> dict[str, Any]:
     return {name: call.given.get(name) for name in Scored().get_fields()}
 
@@ -144,7 +165,7 @@ def _settings(call: Call) -> dict[str, Any]:
 def list_runs(call: Call) -> dict[str, Any]:
     """List runs."""
     runs = Run.ready.select_related("scoring__version", "by")
-    return page(call, narrowed(call, runs, "name", "model", "dataset"))
+    return page(call, narrowed(call, runs, "name", "model", "dataset", "system", "group"))
 
 
 @operation(Role.CURATOR, takes=RunRows, takes_file=RunFile, **STARTS_A_JOB)
@@ -157,6 +178,7 @@ def import_run(call: Call) -> int:
         name=clean_name(call.given["name"], "run"),
         dataset=dataset and clean_name(dataset, "dataset"),
         model=call.given["model"].strip(),
+        labels=uploads.labels_in(call.given),
         config=new_config(**_settings(call)).to_json(),
     )
 
@@ -182,7 +204,7 @@ def get_summary(call: Call, pk: int) -> dict[str, Any]:
             hide = not call.user.is_curator
             lines = breakdown(run, slices_of(run, column), tallies, hide_blind=hide)
             summary |= {"by": column, "slices": lines}
-        return summary
+        return summary | samples_beside(run)
 
 
 @operation(Role.VIEWER, gives=ColumnsSerializer)
@@ -211,4 +233,17 @@ def rescore_run(call: Call, pk: int) -> int:
     ).pk
 
 
-ROUTES = [route("runs/<int:pk>/columns/", "run-columns", get=list_columns)]
+@operation(Role.CURATOR, takes=NewLabels, gives=RunSerializer)
+def label_run(call: Call, pk: int) -> Run:
+    """Set a run's system, date or tags, or archive it.
+
+    What is left out stays as it is. The other samples of its group get the same.
+    """
+    label_runs(runs=samples_with(run_or_404(pk)), labels=cleaned_labels(call.given), by=call.user)
+    return run_or_404(pk)
+
+
+ROUTES = [
+    route("runs/<int:pk>/columns/", "run-columns", get=list_columns),
+    route("runs/<int:pk>/labels/", "run-labels", patch=label_run),
+]

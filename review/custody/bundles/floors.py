@@ -1,7 +1,9 @@
 """`--fail-under`, for the commands that end with a run's summary."""
 
 from argparse import ArgumentParser
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from math import isnan
+from statistics import fmean
 from typing import Any
 
 from capbench_site.core.errors import UserError
@@ -9,11 +11,14 @@ from capbench_site.core.names import unknown
 from capbench_site.core.wording import counted
 from evaluation import gates
 from evaluation.runs.models import Run
+from evaluation.runs.selectors import samples_with
+from review.ledger.verdicts.counts import Counts
+from review.ledger.verdicts.models import Tally
 from review.ledger.verdicts.moments import one_moment_of
-from review.ledger.verdicts.selectors import counts_of
 from review.reporting.runs.metrics import OVERLAP, metrics_of_run, with_word_overlap
 from review.reporting.runs.summary import summarise
 from review.reporting.runs.wording import describe
+from review.reporting.samples.figures import describe_samples, samples_of, summarise_group
 from review.reviewing.audits.leading import finished_part
 
 
@@ -28,7 +33,20 @@ def add_floor_arguments(parser: ArgumentParser) -> None:
 def gated_summary(run: Run, floor: gates.Floor | None) -> dict[str, Any]:
     with one_moment_of([run]):
         summary = summarise(run)
-        return {**summary, "gate": _judge(run, summary, floor)} if floor else summary
+        return {**summary, "gate": _judge([run], summary, floor)} if floor else summary
+
+
+def gated_group(runs: Sequence[Run], floor: gates.Floor | None) -> dict[str, Any]:
+    with one_moment_of(runs):
+        summary = summarise_group(runs)
+        return {**summary, "gate": _judge(runs, summary, floor)} if floor else summary
+
+
+def samples_beside(run: Run) -> dict[str, Any]:
+    if not run.group:
+        return {}
+    with one_moment_of(runs := samples_with(run)):
+        return {"samples": samples_of(runs)}
 
 
 def status_of(*summaries: Mapping[str, Any]) -> int:
@@ -36,21 +54,23 @@ def status_of(*summaries: Mapping[str, Any]) -> int:
 
 
 def describe_gated(summary: Mapping[str, Any]) -> str:
-    return describe(summary) + (f"\n{summary['gate']['reason']}" if "gate" in summary else "")
+    samples = [describe_samples(summary["samples"])] if "samples" in summary else []
+    gate = [summary["gate"]["reason"]] if "gate" in summary else []
+    return "\n".join([describe(summary), *samples, *gate])
 
 
-def _judge(run: Run, summary: Mapping[str, Any], floor: gates.Floor) -> dict[str, Any]:
+def _judge(runs: Sequence[Run], summary: Mapping[str, Any], floor: gates.Floor) -> dict[str, Any]:
     audited = finished_part(summary["audited"])
     figure = floor.figure or ("audited" if audited else "adjudicated_rate")
     if figure not in gates.FIGURES:
-        return _judge_a_mean(run, summary, floor, figure)
+        return _judge_a_mean(runs, summary, floor, figure)
     if figure in ("audited", "audited_low"):
         if not audited:
-            raise UserError(f"{run.name} has no finished audit. Choose another --figure.")
+            raise UserError(f"{summary['run']} has no finished audit. Choose another --figure.")
         value = audited["estimate" if figure == "audited" else "low"]
     else:
         value = summary[figure]
-    counts = counts_of(run)
+    counts = Counts.of(Tally.objects.filter(run__in=runs))
     by_the_metric = figure in ("pass_rate", "mean_score")
     # Results with no reference are not unscored. A figure either speaks for them, or says not.
     keyed_only = by_the_metric or (figure == "adjudicated_rate" and counts.undecided)
@@ -59,8 +79,8 @@ def _judge(run: Run, summary: Mapping[str, Any], floor: gates.Floor) -> dict[str
     gate = floor.judge(figure, value, unscored, counts.included - apart)
     if apart and value is None:
         gate["reason"] = (
-            f"Not tested: {run.name} has no {gates.FIGURES[figure]}, since its results have no "
-            "reference. A finished audit gives a figure to test."
+            f"Not tested: {summary['run']} has no {gates.FIGURES[figure]}, since its results "
+            "have no reference. A finished audit gives a figure to test."
         )
     elif apart:
         gate["reason"] += f" That leaves out {counted(apart, 'result')} with no reference."
@@ -68,12 +88,14 @@ def _judge(run: Run, summary: Mapping[str, Any], floor: gates.Floor) -> dict[str
 
 
 def _judge_a_mean(
-    run: Run, summary: Mapping[str, Any], floor: gates.Floor, figure: str
+    runs: Sequence[Run], summary: Mapping[str, Any], floor: gates.Floor, figure: str
 ) -> dict[str, Any]:
-    table = metrics_of_run(run)
-    table = with_word_overlap(table, run) if figure in OVERLAP else table
-    if figure not in table:
-        raise unknown("figure", figure, [*gates.FIGURES, *table.columns])
-    return floor.judge(
-        figure, float(table[figure].mean()), int(table[figure].isna().sum()), len(table)
-    )
+    values = []
+    for run in runs:
+        table = metrics_of_run(run)
+        table = with_word_overlap(table, run) if figure in OVERLAP else table
+        if figure not in table:
+            raise unknown("figure", figure, [*gates.FIGURES, *table.columns])
+        values += table[figure].tolist()
+    known = [value for value in values if not isnan(value)]
+    return floor.judge(figure, fmean(known), len(values) - len(known), len(values))

@@ -29,7 +29,13 @@ def changed_rows(lineup: Lineup, candidate: int, *kinds: str) -> Iterator[dict[s
         for columns in batches(lists[kind].tolist(), 500):
             for line in lines_of(lineup, columns, [0, candidate]):
                 task = line.task
-                values = [KINDS[kind], task.task_id, task.input_text, line.accepted, task.category]
+                values: list[Any] = [
+                    KINDS[kind],
+                    task.task_id,
+                    task.input_text,
+                    line.accepted,
+                    task.category,
+                ]
                 for name, verdict in zip(names, line.verdicts, strict=True):
                     values += [name, verdict.result.response, verdict.value, verdict.source]
                 yield dict(zip(COLUMNS, values, strict=True))

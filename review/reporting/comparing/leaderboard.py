@@ -13,6 +13,7 @@ from review.reporting.comparing.testing import by_question, moves
 from review.reviewing.audits.differences import differences_of
 from review.reviewing.audits.selectors import shared_audits
 from review.reviewing.audits.standing import standings_of
+from review.reviewing.matchups.ranking import preference_ranking
 from review.statistics.paired import holm, mcnemar
 from review.statistics.proportions import wilson
 
@@ -37,6 +38,7 @@ def leaderboard(lineup: Lineup) -> dict[str, Any]:
         "tasks": tasks,
         "runs": ranked([lineup.runs[run].name for run in runs], figures, wins),
         "left_out": left_out,
+        "preference_ranking": [] if lineup.part else preference_ranking(lineup.runs),
     }
 
 
@@ -78,7 +80,8 @@ def _large_enough(lineup: Lineup) -> tuple[list[int], list[dict[str, Any]]]:
     small = 2 * sizes < usual.sum()
     if (~small).sum() < 2:
         small[:] = False
-    left_out = [{"run": lineup.runs[r].name, "tasks": int(sizes[r])} for r in np.flatnonzero(small)]
+    runs = zip(lineup.runs, sizes.tolist(), small, strict=True)
+    left_out = [{"run": run.name, "tasks": size} for run, size, out in runs if out]
     return np.flatnonzero(~small).tolist(), left_out
 
 

@@ -10,6 +10,7 @@ from review.reporting.comparing.lineup import Lineup
 from review.reporting.comparing.pairing import changes, comparison
 from review.reporting.comparing.wording import FIGURES, interval, p_value, points, usage_lines
 from review.reviewing.audits.leading import telling
+from review.reviewing.matchups.wording import describe_ranking
 
 LISTED = 25  # regressions, and fixes
 _METHOD = (
@@ -66,6 +67,7 @@ def _ranking(board: dict[str, Any]) -> Iterator[str]:
     yield table(("Rank", "Run", "Accuracy", "95% interval"), rows)
     if note := wording.left_out(board):
         yield text(note)
+    yield from map(text, describe_ranking(board["preference_ranking"]))
 
 
 def _candidate(found: dict[str, Any]) -> Iterator[str]:
@@ -74,6 +76,7 @@ def _candidate(found: dict[str, Any]) -> Iterator[str]:
     yield from (f"**Warning.** {text(warning)}" for warning in found["warnings"])
     if audited := telling(found["audited"]):
         yield f"Audited difference: {wording.audited_in_words(audited)}."
+    yield from map(text, wording.preference_lines(found))
     header = ("Tasks", "Baseline", "Candidate", "Difference", "95% interval")
     overall = [("Accuracy after review", found), ("Automatic pass rate", found["metric"])]
     rows = [(name, *_cells(f), p_value(f["p_value"])) for name, f in overall if f["tasks"]]

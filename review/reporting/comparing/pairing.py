@@ -12,6 +12,7 @@ from review.reporting.comparing.testing import paired
 from review.reporting.comparing.wording import conclusion
 from review.reviewing.audits.differences import audited_difference
 from review.reviewing.audits.leading import Figures, finished_part, width
+from review.reviewing.matchups.figures import preference_of
 
 
 def comparison(
@@ -37,6 +38,7 @@ def comparison(
         },
         "metric": _on(lineup, lineup.by_metric(0, candidate)),
         "audited": audited,
+        "preference": None if lineup.part else preference_of(baseline, run),
         "headline": _headline(verdicts, audited),
         "usage": {
             "baseline": _usage(lineup.cells[0, shared]),

@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import Any
 
 from review.reviewing.audits.leading import telling
+from review.reviewing.matchups.wording import describe_preference, describe_ranking
 
 FIGURES = {
     "audited": "audited accuracy",
@@ -82,8 +83,13 @@ def describe(found: Mapping[str, Any], *, every_slice: bool = False) -> list[str
         f"  {label}: {before} to {after} ({gap}, 95% interval {ends})"
         for label, _, before, after, gap, ends in metric_lines(found)
     ]
+    lines += [f"  {line}" for line in preference_lines(found)]
     lines += [f"  {label}: {before} to {after}" for label, before, after in usage_lines(found)]
     return lines + [f"  Warning: {warning}" for warning in found["warnings"]]
+
+
+def preference_lines(found: Mapping[str, Any]) -> list[str]:
+    return describe_preference(found["preference"], found["baseline"], found["candidate"])
 
 
 def amount(value: float, sign: str = "") -> str:
@@ -126,7 +132,12 @@ def ranking(board: Mapping[str, Any]) -> list[str]:
         f"  {'=' * r['tied'] + str(r['rank']):>3}  {r['estimate']:6.1%}  {r['run']}"
         for r in board["runs"]
     ]
-    return [heading, *lines, *filter(None, [left_out(board)])]
+    return [
+        heading,
+        *lines,
+        *filter(None, [left_out(board)]),
+        *describe_ranking(board["preference_ranking"]),
+    ]
 
 
 def left_out(board: Mapping[str, Any]) -> str:

@@ -7,6 +7,7 @@ from typing import Any
 from capbench_site.core.wording import counted, percent
 from review.ledger.verdicts.counts import Counts
 from review.reporting.runs.figures import leading_audit
+from review.reporting.runs.wording import why_not_rated
 
 Summary = Mapping[str, Any]
 
@@ -16,7 +17,7 @@ _CAPABILITIES = {
     "Moderate-Strong": ("accent", "Audited accuracy is between 70% and 85%."),
     "Mixed": ("warn", "Audited accuracy is between 50% and 70%."),
     "Weak": ("bad", "Audited accuracy is under 50%."),
-    None: ("", "No result has a verdict."),
+    None: ("", ""),
 }
 _RELIABILITIES = {"High": "good", "Medium": "warn", "Low": "bad"}
 _POSTURES = {
@@ -108,9 +109,9 @@ def ratings_of(summary: Summary) -> list[Rating]:
         summary[name] for name in ("capability", "reliability", "posture")
     )
     able, meaning = _CAPABILITIES[capability]
-    if not capability and summary.get("undecided"):
-        meaning = "With no references, it takes an audit to rate the model."
-    elif capability and not leading_audit(summary):
+    if not capability:
+        meaning = why_not_rated(summary)
+    elif not leading_audit(summary):
         meaning = (
             f"From {percent(summary['adjudicated_rate'])} accuracy after review, and a mean score "
             f"of {summary['adjudicated_mean_score']:.3f} with decisions included."

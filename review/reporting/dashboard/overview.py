@@ -96,7 +96,9 @@ class Overview:
 
     def slice_panel(self) -> Panel | None:
         page = Rows(self._url("run"))
-        return self.sliced and panels.by_column(self.sliced.name, self.breakdown, page, shown=SHOWN)
+        if not self.sliced:
+            return None
+        return panels.by_column(self.sliced.name, self.breakdown, page, shown=SHOWN)
 
     @cached_property
     def hidden(self) -> int:

@@ -17,6 +17,7 @@ from review.reporting.runs.figures import leading_audit
 from review.reporting.runs.metrics import metric_name
 from review.reporting.runs.slices import counts_by, slice_lines
 from review.reporting.runs.spreads import BANDS, MEASURES
+from review.reporting.runs.wording import scorer_notes
 
 MOST_BARS = 200
 FACETS = {"source": "source_dataset", "category": "category", "subcategory": "subcategory"}
@@ -68,7 +69,7 @@ def rates(summary: Mapping[str, Any], rows: Rows, audit_url: str) -> str:
     correct = rows.url(verdict="correct")
     keyed = "those with a reference"
     notes = (
-        keyed if summary["open_tasks"] else "scores alone",
+        ", ".join([keyed] * bool(summary["open_tasks"]) + scorer_notes(summary)) or "scores alone",
         keyed if summary["undecided"] else "with decisions",
     )
     bars = [

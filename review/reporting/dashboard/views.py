@@ -16,6 +16,7 @@ from review.reporting.dashboard import panels
 from review.reporting.dashboard.overview import Overview
 from review.reporting.dashboard.steps import next_steps
 from review.reporting.runs.slices import slice_figures
+from review.reporting.runs.wording import scorer_notes
 from review.reviewing.audits.settling import when_settled
 
 
@@ -80,6 +81,7 @@ def _part_page(
         "run": overview.run,
         "on_overview": True,
         "figures": slice_figures(counts),
+        "notes": scorer_notes(overview.summary),
         "waiting": counts.open,
         "hidden": sum(tally.count for tally in tallies) - counts.results,
         "rows_url": rows.url(),

@@ -12,12 +12,15 @@ def figures_from(
     counts: Counts,
     judge: Mapping[str, int],
     audited: Mapping[str, Any] | None,
+    scorer: Mapping[str, Any] | None = None,
     *,
     first_release: bool = False,
 ) -> dict[str, Any]:
     """`first_release`: as 0.1.0 rated, where even an audit's first label set the capability."""
     concerns = list(ratings.concerns(counts, judge, audited))
     capability = ratings.capability(counts, audited if first_release else telling(audited))
+    if scorer and not telling(audited) and ratings.rests_on_unchecked_paragraphs(counts, scorer):
+        capability = None
     reliability = ratings.reliability(sum(concern.points for concern in concerns))
     return {
         "results": counts.results,

@@ -28,6 +28,23 @@ class RescoreForm(forms.Form):
         max_value=1,
         help_text="An answer that holds a smaller share of the reference’s words does not pass.",
     )
+    tolerance = forms.FloatField(
+        label="Tolerance for figures",
+        required=False,
+        min_value=0,
+        max_value=1,
+        help_text="0.01 lets a figure be 1% off. Empty: as precise as the reference is.",
+    )
+    meaning = forms.ChoiceField(
+        label="Read meaning",
+        required=False,
+        choices=[
+            ("", "As it is"),
+            ("on", "Yes, with the default model"),
+            ("off", "No, by words alone"),
+        ],
+        help_text="A small local model reads the answers that words cannot settle.",
+    )
     similarity = forms.ChoiceField(label="Similarity back end", choices=[(b, b) for b in BACK_ENDS])
     version = forms.TypedChoiceField(
         label="Dataset version",
@@ -48,7 +65,7 @@ class RescoreForm(forms.Form):
     def __init__(self, run: Run, data: Any = None, *, profile: str | None = None) -> None:
         assert run.scoring
         self._config = run.scoring.configuration
-        initial = {**self._config.to_json(), "version": run.scoring.version.number}
+        initial = {**self._config.to_json(), "meaning": "", "version": run.scoring.version.number}
         super().__init__(data, initial=initial | ({"profile": profile} if profile else {}))
         numbers = range(run.dataset.version, 0, -1)
         self.fields["version"].choices = [(n, f"Version {n}") for n in numbers]  # type: ignore[attr-defined]
@@ -58,8 +75,10 @@ class RescoreForm(forms.Form):
     def config(self) -> ScoringConfig:
         data = self.cleaned_data
         settings = {"profile": data["profile"], "similarity": data["similarity"]}
+        settings["meaning"] = data["meaning"] or None
         if data["profile"] == "answer_correctness":
             settings |= {name: data[name] for name in STATEMENTS if data[name] != ""}
         config = changed_config(self._config, **settings)
-        marks = {name: data[name] for name in ("threshold", "min_recall")}  # None clears one
+        # None clears one of these.
+        marks = {name: data[name] for name in ("threshold", "min_recall", "tolerance")}
         return ScoringConfig.from_json(config.to_json() | marks)

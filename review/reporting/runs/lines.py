@@ -1,4 +1,4 @@
-"""The figures of many runs, for a list, in the same few queries however many there are."""
+"""The figures of many runs, for a list, with no query for each."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -14,6 +14,7 @@ from review.ledger.verdicts.moments import work_on
 from review.reporting.sign_offs.models import SignOff
 from review.reviewing.audits.headline import audited_figures_of
 from review.reviewing.audits.leading import Figures, telling
+from review.reviewing.checking.status import is_checked
 
 
 @dataclass(frozen=True)
@@ -22,6 +23,7 @@ class Line:
     counts: Counts
     audited: dict[str, Any] | None
     signed: SignOff | None
+    checked: bool  # its dataset's scorer
     updating: bool  # its figures mix the old with the new, and are not shown
 
     @property
@@ -54,4 +56,16 @@ def _lines_of(runs: Sequence[Run]) -> list[Line]:
     signed = {each.run_id: each for each in SignOff.objects.filter(run__in=runs).order_by("pk")}
     audited = audited_figures_of(runs)
     moving = {run.pk for run in runs if work_on([run])} if work_on(runs) else set()
-    return [Line(r, counts[r.pk], audited[r.pk], signed.get(r.pk), r.pk in moving) for r in runs]
+    checked = {run.dataset_id for run in runs if telling(audited[run.pk]) and counts[run.pk].scored}
+    checked |= set(filter(is_checked, {run.dataset_id for run in runs} - checked))
+    return [
+        Line(
+            r,
+            counts[r.pk],
+            audited[r.pk],
+            signed.get(r.pk),
+            r.dataset_id in checked,
+            r.pk in moving,
+        )
+        for r in runs
+    ]

@@ -56,7 +56,7 @@ def metrics_of(result_pks: Sequence[int]) -> DataFrame:
         found = dict(verdicts.filter(pk__in=keys))
         table = pd.DataFrame([orjson.loads(found[pk]) for pk in keys], index=keys)
         tables.append(table.apply(pd.to_numeric, errors="coerce").astype(float))
-    return pd.concat(tables).reindex(result_pks).dropna(axis="columns", how="all")
+    return pd.concat(tables).reindex(list(result_pks)).dropna(axis="columns", how="all")
 
 
 def with_word_overlap(table: DataFrame, run: Run) -> DataFrame:

@@ -9,6 +9,7 @@ from review.reviewing.audits.leading import finished_part, telling, width
 
 CAPABILITIES = (("Strong", 0.85, 0.80), ("Moderate-Strong", 0.70, 0.65), ("Mixed", 0.50, 0.50))
 TIGHT_AUDIT = 0.03  # half its interval
+MANY_PARAGRAPHS = 0.2  # of the results that are rated
 
 
 @dataclass(frozen=True)
@@ -28,6 +29,12 @@ def capability(counts: Counts, audited: Mapping[str, Any] | None) -> str | None:
         name for name, least, least_mean in CAPABILITIES if accuracy >= least and mean >= least_mean
     )
     return next(met, "Weak")
+
+
+def rests_on_unchecked_paragraphs(counts: Counts, scorer: Mapping[str, Any]) -> bool:
+    """There the pass level differs so much between domains that a rating would be a guess."""
+    alone = min(scorer["paragraphs"], counts.sources["metric"])
+    return not scorer["checked"] and alone > 0 and alone >= MANY_PARAGRAPHS * counts.rated
 
 
 def concerns(

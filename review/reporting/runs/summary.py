@@ -14,6 +14,7 @@ from review.reporting.runs.reweighting import reweighted
 from review.reporting.runs.slices import counts_by
 from review.reporting.runs.spreads import spread_of
 from review.reviewing.audits.headline import audited_figures
+from review.reviewing.checking.status import is_checked
 from review.reviewing.judge.counts import judge_counts
 
 
@@ -27,12 +28,18 @@ def _summary(run: Run, tallies: Sequence[Tally]) -> dict[str, Any]:
     assert run.scoring, "only a scored run has figures"
     audited, spread = audited_figures(run), spread_of(run.scoring)
     groups = counts_by(tallies, "source_dataset", "category") if spread.mix else {}
+    scorer = {
+        "checked": is_checked(run.dataset_id),
+        "outdated": run.scoring.is_outdated,
+        "paragraphs": spread.uncalibrated,
+    }
     return {
         "run": run.name,
         "dataset": run.dataset.name,
         "version": run.scoring.version.number,
         "profile": run.scoring.profile,
-        **figures_from(Counts.of(tallies), judge_counts(run), audited),
+        **figures_from(Counts.of(tallies), judge_counts(run), audited, scorer),
+        "scorer": scorer,
         "reweighted": reweighted(groups, spread.mix),
         "warnings": cautions(run, spread, audited),
     }

@@ -11,6 +11,16 @@ def profile_name(profile: str) -> str:
     return "Automatic (by task)" if profile == "source_preserved" else profile
 
 
+def why_not_rated(summary: Mapping[str, Any]) -> str:
+    if summary["adjudicated_rate"] is not None:
+        return (
+            "The scorer is unchecked on these paragraphs, so it takes an audit to rate the model."
+        )
+    if summary.get("undecided"):
+        return "With no references, it takes an audit to rate the model."
+    return "No result has a verdict."
+
+
 def describe(summary: Mapping[str, Any]) -> str:
     s, audited, reweighted = summary, leading_audit(summary), summary["reweighted"]
     apart = ["excluded", "unscored", *(["undecided"] if s["open_tasks"] else [])]
@@ -23,7 +33,7 @@ def describe(summary: Mapping[str, Any]) -> str:
         ("", audited and audited["sentence"]),
         ("Beyond these", audited and _beyond(audited["population"])),
         ("Flagged", f"{s['flagged']:,} ({s['queued']:,} in the queue)"),
-        ("Capability", s["capability"] or "not rated"),
+        ("Capability", s["capability"] or f"not rated. {why_not_rated(s)}"),
         ("Reliability", " ".join([f"{s['reliability']}.", *s["reliability_reasons"]])),
         ("Trust", s["posture"]),
         *(("Warning", warning) for warning in s["warnings"]),
@@ -51,7 +61,16 @@ def _pass_rate(s: Mapping[str, Any]) -> str:
     if s["open_tasks"] and s["pass_rate"] is None:
         return "no pass rate, since no result has a reference"
     which = " of the results with a reference" if s["open_tasks"] else ""
-    return f"{percent(s['pass_rate'])}{which} pass by the scores alone ({s['profile']})"
+    notes = [profile_name(s["profile"]), *scorer_notes(s)]
+    return f"{percent(s['pass_rate'])}{which} pass by the scores alone: {', '.join(notes)}"
+
+
+def scorer_notes(summary: Mapping[str, Any]) -> list[str]:
+    """What stands beside a pass rate."""
+    scorer = summary.get("scorer")
+    if not scorer or summary["pass_rate"] is None:
+        return []
+    return ["unchecked"] * (not scorer["checked"]) + ["older scorer"] * scorer["outdated"]
 
 
 def _after_review(s: Mapping[str, Any]) -> str:

@@ -69,7 +69,7 @@ def figures_of(
         "last_finished": None if survey.finished or not last else _stage(last, labels.people),
         "metric_errors": errors,
         "critical": _critical(survey, labels),
-        "criteria": criteria.against(last and _bounds(last, labels.people)),
+        "criteria": criteria.against(bounds_for_criteria(last, labels.people) if last else None),
     }
     return {**figures, "sentence": why_they_differ(figures, pass_rate)}
 
@@ -92,7 +92,7 @@ def _stage(design: Design, labels: np.ndarray) -> dict[str, Any]:
     return {**survey.mean(correctness(design, labels))._asdict(), "judged": len(survey.sample)}
 
 
-def _bounds(design: Design, labels: np.ndarray) -> dict[str, Any]:
+def bounds_for_criteria(design: Design, labels: np.ndarray) -> dict[str, Any]:
     """Each extension is another try at the criteria, so it faces wider bounds than the last."""
     survey, look = Survey.of(design, labels), len(design.earlier) + 1
     two_sided, one_sided = (0.025, 0.05) if look == 1 else (later_tail(look),) * 2

@@ -6,14 +6,13 @@ import numpy as np
 
 from capbench_site.core.errors import UserError
 from evaluation.runs.models import Run
-from review.ledger.decisions.models import FINAL, Decision, Ruling
+from review.ledger.decisions.models import FINAL, Decision
 from review.ledger.verdicts.models import BY_PEOPLE, Value, Verdict
 from review.reviewing.audits.design import SURE, Frame
+from review.reviewing.audits.guessing import guess_of
 
 MOST_RUNS = 50
 _PAGE = 20_000
-_UNCALIBRATED = ("long_reference_qa", "answer_correctness")
-_JUDGE_ODDS = 10  # how far a judge's ruling moves the odds of a correct answer
 _ROW = np.dtype([("task", "i8"), ("known", "?"), ("guess", "u1")])
 
 
@@ -56,7 +55,7 @@ def _graded(run: Run) -> np.ndarray:
         rows = [
             (task, True, SURE * (value == Value.CORRECT))
             if source in BY_PEOPLE
-            else (task, False, round(SURE * _guess(chance, profile, judged.get(task))))
+            else (task, False, round(SURE * guess_of(chance, profile, judged.get(task))))
             for _, task, value, source, chance, profile in page
             if value not in (Value.EXCLUDED, Value.UNSCORED)
         ]
@@ -65,20 +64,3 @@ def _graded(run: Run) -> np.ndarray:
     if not len(graded):
         raise UserError(f"{run.name} has no scored result to audit.")
     return graded
-
-
-def _guess(p_correct: float | None, profile: str, judge: str | None) -> float:
-    """A poor guess makes the interval wider, never wrong."""
-    chance = 0.5 if p_correct is None else p_correct
-    if profile in _UNCALIBRATED:
-        chance = 0.25 + chance / 2
-    if judge is None:
-        return chance
-    if judge == Ruling.CORRECT:
-        return _raised(chance)
-    return 1 - _raised(1 - chance)
-
-
-def _raised(chance: float) -> float:
-    weight = _JUDGE_ODDS * max(chance, 0.1)
-    return weight / (weight + 1 - chance)

@@ -66,12 +66,6 @@ def descriptions_of(run: Run) -> list[dict[str, Any]]:
     return [_description(part, task_pks) for part in parts]
 
 
-def description_of(run: Run) -> dict[str, Any] | None:
-    """Of the audit that gives the headline."""
-    pairs = zip(audits_of(run), descriptions_of(run), strict=True)
-    return next((description for audit, description in pairs if audit["headline"]), None)
-
-
 def _description(part: AuditedRun, task_pks: np.ndarray) -> dict[str, Any]:
     audit, design, tasks = part.audit, design_of(part), unpack_keys(part.audit.tasks)
     inside, places = places_in(tasks, task_pks)

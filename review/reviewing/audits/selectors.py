@@ -1,6 +1,6 @@
 from collections.abc import Sequence
 
-from django.db.models import Count, QuerySet
+from django.db.models import Count, QuerySet, Subquery
 
 from capbench_site.core.errors import UserError
 from evaluation.runs.models import Run
@@ -37,3 +37,18 @@ def shared_audits(runs: Sequence[Run]) -> list[list[AuditedRun]]:
     parts = {(part.audit_id, part.run_id): part for part in whole.filter(run__in=runs)}
     numbers = sorted({audit for audit, _ in parts}, reverse=True)
     return [[parts[audit, run.pk] for run in runs] for audit in numbers]
+
+
+def flattery(run: Run, audit_pk: int) -> str:
+    """A warning where the run's scorer has since learned from this audit's labels."""
+    if run.scoring and run.scoring.config.get("weights"):
+        drawn = Audit.objects.filter(pk=audit_pk).values("drawn_at")
+        since = run.dataset.refits.filter(created_at__gt=Subquery(drawn)).values_list(
+            "weights", flat=True
+        )
+        if run.scoring.config["weights"] in since:
+            return (
+                "The scorer was fitted on the audit's answers, so its agreement with people there "
+                "flatters it. The audited estimate does not use the fitted scorer."
+            )
+    return ""

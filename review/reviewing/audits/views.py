@@ -24,7 +24,7 @@ from review.reviewing.audits.forms import AuditForm, ExtendForm, SheetForm, With
 from review.reviewing.audits.headline import audited_figures
 from review.reviewing.audits.leading import Figures, telling
 from review.reviewing.audits.listing import audits_of, current
-from review.reviewing.audits.selectors import every_part, live_parts, newest_audit
+from review.reviewing.audits.selectors import every_part, flattery, live_parts, newest_audit
 from review.reviewing.audits.settling import when_settled
 from review.reviewing.audits.starting import start_drawing, start_extending, start_withdrawing
 from review.reviewing.audits.withdrawing import has_begun
@@ -50,6 +50,7 @@ def _audit_page(request: Request, run: Run, form: SheetForm) -> HttpResponse:
         context |= {
             "audit": audit,
             "figures": figures,
+            "flattery": figures and flattery(run, figures["audit"]),
             "pass_rate": counts.pass_rate,
             "others": with_it.order_by("pk"),
             "beyond_gap": audit["decided"] - audit["judged"],

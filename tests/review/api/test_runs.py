@@ -5,7 +5,8 @@ import pytest
 from django.urls import reverse
 
 from capbench_site.trail.models import TrailEntry
-from tests.making import command, decide, make_run, person, row
+from review.custody.bundles.floors import describe_gated
+from tests.making import command, decide, log_row, make_run, person, row
 from tests.review.api.calling import Api, refusal, task_ids
 from tests.review.reviewing.audits.making import quiz
 
@@ -96,3 +97,30 @@ def test_a_bundle_is_the_pages(api, administrator, signed_in):
     run = quiz(5)
     from_the_page = signed_in(administrator).get(reverse("run-bundle-download", args=[run.pk]))
     assert api.send("get", f"runs/{run.pk}/bundle/").getvalue() == from_the_page.getvalue()
+
+
+def test_logs_come_with_labels_and_can_be_sliced_labelled_and_audited_further(api, reviewer):
+    rows = [log_row(f"t{n}", "Austen", language="ab"[n % 2]) for n in range(12)]
+    made = api.post("runs/", name="w", rows=rows, logs=True, system="bot", similarity="lexical")
+    address = f"runs/{api.outcome(made)['run']}/"
+    assert api.get(f"{address}columns/") == {"columns": ["language"]}
+    assert [s["undecided"] for s in api.get(f"{address}summary/", by="language")["slices"]] == [
+        6,
+        6,
+    ]
+    run = api.patch(f"{address}labels/", archived=True, date="2026-03-01")
+    assert (run["system"], run["archived"], run["date"]) == ("bot", True, "2026-03-01")
+    audit = f"audits/{api.outcome(api.post('audits/', runs=[run['id']], size=4))['audit']}/"
+    api.outcome(api.post(f"{audit}extensions/", size=3))
+    assert len(api.get(f"{audit}sample/")["task_ids"]) == api.get(audit)["size"] == 7
+    api.outcome(api.post(f"{audit}withdrawal/"))
+    assert api.get(audit)["withdrawn_at"]
+
+
+def test_a_summary_takes_a_group_of_samples_and_one_sample_names_its_group(api):
+    answers = enumerate(["Jane Austen", "Mr Dickens"], 1)
+    first = make_run([row("t", text, sample=n) for n, text in answers], "g", similarity="lexical")
+    group = command("summary", "g", "--fail-under", 0.5)
+    assert (group["samples"]["pass_at"], group["gate"]["value"]) == ({"1": 0.5, "2": 1}, 0.5)
+    assert "pass@2 100.0%" in describe_gated(group)
+    assert api.get(f"runs/{first.pk}/summary/")["samples"] == group["samples"]

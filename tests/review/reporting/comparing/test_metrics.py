@@ -6,7 +6,7 @@ from django.core.management import CommandError
 from scipy.stats import ttest_rel
 
 from evaluation.runs.models import Run
-from tests.making import command, make_run, read_jsonl, row
+from tests.making import command, log_row, make_run, read_jsonl, row, write_jsonl
 from tests.review.reporting.comparing.making import run_of
 from tests.review.reporting.comparing.test_command import status
 
@@ -65,3 +65,28 @@ def test_the_trend_joins_each_system_by_date_and_leaves_archived_runs_out(signed
     }
     assert joins == {"a": [(1, 4)], "b": []}
     assert float(chart["marks"][2]["x"][:-1]) < 25
+
+
+def test_a_comparison_gives_the_preference_and_the_leaderboard_its_ranking(
+    tmp_path, curator, signed_in
+):
+    runs = [
+        make_run([log_row(f"t{n}", name) for n in range(8)], name, logs=True, similarity="lexical")
+        for name in "abc"
+    ]
+    assert command("compare", "a", "b")["preference"] is None
+    for worse, better in ("ab", "bc"):
+        drawn = command("matchup", worse, better, "--size", 8)["task_ids"]
+        said = [
+            {"task_id": task, "better": "tie" if at < 2 else better}
+            for at, task in enumerate(drawn)
+        ]
+        path = write_jsonl(tmp_path / "said.jsonl", said)
+        command("import_preferences", path, "--runs", worse, better, "--reviewer", "r")
+    found = command("compare", "a", "b", "c", "--out", tmp_path / "memo.md")
+    assert (found["preference"]["win_rate"], found["preference"]["judged"]) == (0.875, 8)
+    assert [line["run"] for line in found["leaderboard"]["preference_ranking"]] == ["c", "b", "a"]
+    assert "87.5%" in (tmp_path / "memo.md").read_text(encoding="utf-8")
+    client, query = signed_in(curator), {"run": [run.pk for run in runs]}
+    assert "87.5%" in client.get("/compare/", query).text
+    assert "By people’s preference" in client.get("/compare/leaderboard/", query).text

@@ -5,6 +5,7 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
+from review.reporting.runs.wording import describe
 from tests.making import change, choice_row, command, decide, make_run, row
 from tests.review.reporting.reports.making import varied_run
 from tests.review.reviewing.audits.making import audit_of, judge, quiz
@@ -112,3 +113,34 @@ def test_a_fully_decided_run_says_so(reviewer, signed_in):
     client = signed_in(reviewer)
     assert "Fully reviewed" in client.get(f"/runs/{small.pk}/").text
     assert "Audit finished" in client.get(f"/runs/{run.pk}/").text
+
+
+def test_a_pass_rate_is_called_unchecked_until_a_sample_is_judged(reviewer, signed_in):
+    run, client = quiz(), signed_in(reviewer)
+
+    def said():
+        pages = (client.get(path).text for path in (f"/runs/{run.pk}/", "/"))
+        return {"unchecked" in text for text in (*pages, describe(command("summary", run.name)))}
+
+    assert said() == {True}
+    judge(reviewer, run, audit_of(run, size=30))
+    assert said() == {False}
+
+
+def test_an_unchecked_pass_rate_on_paragraphs_gets_no_rating(reviewer, signed_in):
+    paragraph = " ".join(f"word{n}" for n in range(40))
+    run = make_run([row(f"t{n}", f"Else {n}.", paragraph) for n in range(30)], similarity="lexical")
+    found = command("summary", run.name)
+    assert (found["pass_rate"], found["capability"]) == (0, None)
+    assert "unchecked on these paragraphs" in signed_in(reviewer).get(f"/runs/{run.pk}/").text
+    judge(reviewer, run, audit_of(run, size=25), "correct")
+    assert command("summary", run.name)["capability"] == "Strong"
+
+
+def test_a_run_on_an_older_scorer_says_so(viewer, signed_in):
+    run = quiz(5)
+    del run.scoring.config["scorer"]
+    run.scoring.save()
+    assert command("summary", run.name)["scorer"]["outdated"]
+    for path in (f"/runs/{run.pk}/", f"/runs/{run.pk}/scoring/", "/"):
+        assert "older scorer" in signed_in(viewer).get(path).text

@@ -176,3 +176,14 @@ def test_an_audit_says_when_it_finishes_once_for_each_stage(reviewer):
     assert [judged(drawn[1:]), judged(drawn[:1]), judged(drawn[:1], "incorrect")] == [0, 1, 1]
     judged(extend(run, by=5))
     assert heard == [(20, [run]), (25, [run])]
+
+
+@pytest.mark.django_db(transaction=True)
+def test_erasing_one_of_two_runs_leaves_the_others_audit_whole(reviewer):
+    first, second = quiz(), quiz()
+    judge(reviewer, first, audit_of(first, second))
+    before = audited_figures(second)
+    command("erase", "--run", first.name, "--yes")
+    assert audited_figures(second) == before
+    assert len(extend(second, by=5)) == 5
+    assert command("verify")["problems"] == []

@@ -10,7 +10,7 @@ from review.reviewing.audits.criteria import Criteria
 from review.reviewing.audits.differences import audited_difference
 from review.reviewing.audits.drawing import Order, cost_of
 from review.reviewing.audits.headline import audited_figures
-from review.reviewing.audits.listing import audits_of, description_of
+from review.reviewing.audits.listing import audits_of, descriptions_of
 from review.reviewing.audits.recomputing import recompute
 from review.reviewing.audits.status import describe_import
 from review.statistics.proportions import wilson
@@ -237,7 +237,7 @@ def test_the_figures_follow_from_a_description_and_the_rows_alone(reviewer):
     judge(reviewer, run, drawn[:3], "incorrect", critical=True)
     judge(reviewer, run, drawn[3:30])
     exclude(run, drawn[4])
-    description, rows = json.loads(json.dumps([description_of(run), list(result_rows(run))]))
+    description, rows = json.loads(json.dumps([descriptions_of(run)[0], list(result_rows(run))]))
     assert recompute(description, rows) == audited_figures(run)
     next(r for r in rows if r["task_id"] == drawn[0])["verdict"] = "correct"
     assert recompute(description, rows)["estimate"] > audited_figures(run)["estimate"]
