@@ -54,7 +54,7 @@ class prepared(Generic[P, R]):
         if sum(len(value) for value in values if _is_several(value)) > MOST_VALUES:
             return None
         sight = current_sight()  # managers write it into the SQL
-        shape = tuple(tuple(map(type, v)) if _is_several(v) else type(v) for v in values)
+        shape: Any = tuple(tuple(map(type, v)) if _is_several(v) else type(v) for v in values)
         return self._statement(shape, (sight.hidden, sight.only), **fixed)
 
     def _compile(self, shape: tuple[Any, ...], _sight: Any, **fixed: Any) -> "_Statement | None":
@@ -67,7 +67,7 @@ class prepared(Generic[P, R]):
 
         values = stand_in(shape)
         try:
-            return _Statement(self.build(*values, **fixed), _flat(values))  # type: ignore[call-arg]
+            return _Statement(self.build(*values, **fixed), _flat(values))
         except EmptyResultSet:
             return None
 

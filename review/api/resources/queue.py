@@ -11,7 +11,7 @@ from capbench_site.web.prose.turns import turns_of
 from review.api.given import Given, Id, several
 from review.api.operations import Call, operation
 from review.api.resources.decisions import SCREEN
-from review.api.resources.results import ByScore, as_in_an_address
+from review.api.resources.results import ByScore, as_in_an_address, once_prepared
 from review.api.shapes import figure, texts
 from review.ledger.decisions.models import Ruling
 from review.ledger.verdicts.models import Queue, Value
@@ -145,7 +145,8 @@ class Skipped(Given):
 
 
 def _scope(call: Call) -> Scope:
-    scope = Scope.of(as_in_an_address(call.given))
+    with once_prepared():
+        scope = Scope.of(as_in_an_address(call.given))
     if scope.resolving and not call.user.is_curator:
         raise PermissionDenied("The escalated queue needs the curator role.")
     return scope
@@ -154,7 +155,8 @@ def _scope(call: Call) -> Scope:
 @operation(Role.REVIEWER, takes=Part, gives=QueueSerializer)
 def get_queue(call: Call) -> QueueProgress:
     """How much of the queue is left."""
-    return progress_of(_scope(call), call.user)
+    with once_prepared():
+        return progress_of(_scope(call), call.user)
 
 
 @operation(Role.REVIEWER, takes=Wanted, gives=NextSerializer)

@@ -1,16 +1,19 @@
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterator, Mapping, Sequence
+from contextlib import contextmanager
 from typing import Any
 
 from django.shortcuts import get_object_or_404
 from rest_framework import serializers
 
 from capbench_site.accounts.models import Role, User
+from capbench_site.core.errors import UserError
 from datasets.reading.limits import MAX_LABEL_CHARS
 from evaluation.runs.lookup import run_or_404
 from evaluation.runs.models import Result
 from evaluation.scoring import FLAGS
-from review.api.given import Amount, Text
+from review.api.errors import Conflict
+from review.api.given import Text
 from review.api.operations import Call, operation
 from review.api.paging import Paged, next_address, page_of
 from review.api.resources.tasks import InputRow, Sliced
@@ -19,9 +22,10 @@ from review.ledger.deciding.visibility import decisions_for
 from review.ledger.decisions.models import Decision, Ruling
 from review.ledger.exports.rows import decision_fields, rows_of
 from review.ledger.search.finding import search
+from review.ledger.slices.selectors import Unprepared, slice_in
 from review.ledger.verdicts.models import Queue, Source, Value, Verdict
 from review.ledger.verdicts.selectors import Filters, verdicts_for, verdicts_of
-from review.reporting.results.table import in_band
+from review.reporting.results.bands import Band
 from review.reviewing.cases.handles import result_pk_of
 from review.reviewing.queue.sightings import note_sighting
 
@@ -68,6 +72,13 @@ class ByScore(Sliced):
     passed = serializers.BooleanField(required=False)
     doubtful = serializers.BooleanField(required=False)
     profile = Text(60, required=False)
+    column = Text(200, required=False, help_text="With `value`: one slice of a run, by any column.")
+    value = Text(MAX_LABEL_CHARS, required=False, help_text="As the summary's slices name it.")
+
+    def validate(self, given: dict[str, Any]) -> dict[str, Any]:
+        if ("column" in given) != ("value" in given):
+            raise UserError("A slice needs both `column` and `value`.")
+        return given
 
 
 class ResultFilters(Paged, ByScore):
@@ -75,8 +86,21 @@ class ResultFilters(Paged, ByScore):
     q = Text(500, required=False, help_text="Words of its id, question, reference or answer.")
     queue = serializers.ChoiceField(Queue.values, required=False)
     critical = serializers.BooleanField(required=False)
-    low = Amount(required=False, help_text="The least score.")
-    high = Amount(required=False, help_text="The score is below this; 1 includes 1.")
+    metric = Text(200, required=False, help_text="What `low` and `high` bound, if not the score.")
+    low = serializers.FloatField(required=False, help_text="The least value.")
+    high = serializers.FloatField(
+        required=False,
+        help_text="Values are below this. 1 includes 1, as an imported metric's does.",
+    )
+
+
+@contextmanager
+def once_prepared() -> Iterator[None]:
+    """A large run's column or metric is indexed by a job, the first time that it is asked for."""
+    try:
+        yield
+    except Unprepared as error:
+        raise Conflict(str(error), retry_after=5) from None
 
 
 def as_in_an_address(given: Mapping[str, Any]) -> dict[str, Any]:
@@ -132,7 +156,10 @@ def list_results(call: Call, pk: int) -> dict[str, Any]:
         task = run.dataset.tasks.filter(task_id=given["task_id"]).first()
         answers = run.results.filter(task=task).values_list("pk", flat=True)
         verdicts = verdicts.filter(pk__in=list(answers))
-    verdicts = search(in_band(verdicts, given), run, given.get("q", "").strip())
+    with once_prepared():
+        band, part = Band.of(run, given), slice_in(run, given)
+    verdicts = part.narrow(verdicts) if part else verdicts
+    verdicts = band.narrow(search(verdicts, run, given.get("q", "").strip()))
     # Keys first: sorting then touches no text.
     later = verdicts.filter(position__gt=given.get("after", -1)).order_by("position")
     keys = dict(later.values_list("position", "pk")[: given["limit"] + 1])

@@ -1,10 +1,13 @@
 """Why a result has the score and the verdict that it has."""
 
+import json
 from typing import Any
 
 from django.db.models import Q
 
 from capbench_site.accounts.models import User
+from datasets.tasks.state import TaskState
+from evaluation.runs.models import Result
 from evaluation.scores.models import Score, Scoring
 from evaluation.scoring import METRICS, PROFILES
 from review.ledger.deciding.visibility import decisions_for
@@ -30,11 +33,24 @@ def explain(verdict: Verdict, user: User) -> dict[str, Any]:
         "texts": texts_of(task, result, score),
         "columns": columns_of(verdict.run.dataset, task, result, blind=False),
         "flags": flag_reasons(score),
-        "other_columns": sorted(result.metadata.items()),
+        "other_columns": _other_columns(result, task),
         "metrics": [(name, score.metrics[name], METRICS.get(name)) for name in _ordered(score)],
         "decisions": _history(verdict, user),
         "earlier": earlier.select_related("scoring__version").order_by("-pk"),
     }
+
+
+def _other_columns(result: Result, task: TaskState) -> list[tuple[str, Any]]:
+    """Some imports keep the passages or the chat here too, and those have their own place."""
+    shown = [list(parts) for parts in (result.contexts, task.messages) if parts]
+    return sorted(item for item in result.metadata.items() if _parsed(item[1]) not in shown)
+
+
+def _parsed(value: Any) -> Any:
+    try:
+        return json.loads(value) if isinstance(value, str) and value.startswith("[") else value
+    except (ValueError, RecursionError):
+        return value
 
 
 def _ordered(score: Score) -> list[str]:

@@ -1,48 +1,27 @@
 """Filtering, sorting and searching a run's results."""
 
-import re
 from collections.abc import Iterable
 from typing import Any
 
-from django.db import models
-from django.db.models import FloatField, QuerySet, TextField
-from django.db.models.fields.json import KeyTextTransform
-from django.db.models.functions import Cast, NullIf
+from django.db.models import QuerySet
 
+from evaluation.scoring import NO_REFERENCE
 from review.ledger.verdicts.models import Queue, Source, Tally, Value, Verdict
 from review.ledger.verdicts.selectors import Filters
+from review.reporting.results.bands import Band
 
 SORTS = {"row": "position", "score": "score_value", "priority": "priority"}
 YES_NO = [("yes", "Yes"), ("no", "No")]
 
 
-def in_order(verdicts: QuerySet[Verdict], sort: str) -> QuerySet[Verdict]:
-    sign = "-" if sort.startswith("-") else ""
-    columns = dict.fromkeys((SORTS.get(sort.lstrip("-"), "position"), "position"))
-    return verdicts.order_by(*(sign + column for column in columns))
-
-
-def in_band(verdicts: QuerySet[Verdict], query: Any) -> QuerySet[Verdict]:
-    """`low` and `high` bound the score, or with `metric` that metric. 1 is in the top band."""
-    metric = query.get("metric", "")
-    named = re.fullmatch(r"[a-z][a-z0-9]*(_[a-z0-9]+)*", metric)
-    column = "metric_value" if named else "score_value"
-    if named:
-        # As text first, and never "null": the two databases cast a JSON null differently.
-        text = NullIf(
-            KeyTextTransform(metric, "score__metrics"),
-            models.Value("null"),
-            output_field=TextField(),
-        )
-        verdicts = verdicts.alias(metric_value=Cast(text, FloatField()))
-    for bound, test in (("low", "gte"), ("high", "lt")):
-        try:
-            value = min(1.0, max(0.0, float(query.get(bound, ""))))
-        except ValueError:
-            continue
-        test = "lte" if (bound, value) == ("high", 1) else test
-        verdicts = verdicts.filter(**{f"{column}__{test}": value})
-    return verdicts.filter(**{f"{column}__isnull": False}) if named else verdicts
+def keys_in_order(verdicts: QuerySet[Verdict], band: Band, sort: str) -> QuerySet[Any, int]:
+    """Keys first: sorting and skipping then touch no text."""
+    sign, name = "-" if sort.startswith("-") else "", sort.lstrip("-")
+    if name == "metric" and band.column:
+        return band.in_order(verdicts, sign)
+    columns = dict.fromkeys((SORTS.get(name, "position"), "position"))
+    ordered = band.narrow(verdicts).order_by(*(sign + column for column in columns))
+    return ordered.values_list("pk", flat=True)
 
 
 def menus(tallies: Iterable[Tally], filters: Filters) -> list[dict[str, Any]]:
@@ -54,8 +33,12 @@ def menus(tallies: Iterable[Tally], filters: Filters) -> list[dict[str, Any]]:
         return [(name, name) for name in names]
 
     flags = sorted({flag for tally in tallies for flag in tally.flag_names})
+    logs = filters.verdict or any(tally.profile == NO_REFERENCE for tally in tallies)
     offered = {
-        "verdict": ("Verdict", Value.choices),
+        "verdict": (
+            "Verdict",
+            [(v, label) for v, label in Value.choices if v != Value.UNDECIDED or logs],
+        ),
         "verdict_source": ("Decided by", Source.choices),
         "flag": (
             "Reason to look",

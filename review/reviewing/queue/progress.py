@@ -1,10 +1,10 @@
 """How much of the queue is left, and whether it is still worth working through."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Iterable
 from dataclasses import dataclass, replace
 from typing import Any
 
-from django.db.models import Exists, Q, QuerySet, Sum
+from django.db.models import Exists, F, QuerySet, Sum
 from django.utils import timezone
 
 from capbench_site.accounts.models import User
@@ -49,21 +49,24 @@ class QueueProgress:
 def progress_of(scope: Scope, by: User | None = None) -> QueueProgress:
     """With `by`, "mine" and the curators' queue hold only what that person would be given."""
     offers = Offers.to(by, scope) if by and (scope.mine or scope.resolving) else None
-    runs = _sums_by_run(scope=scope)
+    sums = (
+        scope.part.within(scope.narrow(Tally.objects.all())) if scope.part else _sums(scope=scope)
+    )
+    waiting = [one for one in sums if one.queue == scope.queue and not one.blind]
     found = QueueProgress(
         blind=_blind_left(scope, offers),
-        waiting=sum(int(run.waiting) for run in runs),
-        decided=sum(int(run.decided) for run in runs),
-        escalated=sum(int(run.escalated) for run in runs),
-        expected_wrong=sum(int(run.priority) for run in runs) / Tally.UNIT,
+        waiting=_count(waiting),
+        decided=_count(one for one in sums if one.queue == Queue.NONE and one.source in BY_PEOPLE),
+        escalated=_count(one for one in sums if one.queue == Queue.ESCALATED),
+        expected_wrong=int(sum(one.priority_sum for one in waiting)) / Tally.UNIT,
     )
-    datasets = [run.run__dataset for run in runs if run.waiting]
+    datasets = [] if scope.run else list({one.run_id: one.dataset for one in waiting}.values())
     twins = len(set(datasets)) < len(datasets)
     if offers and not scope.resolving:
         found = _assigned(found, offers)
     elif found.waiting > MOST_MERGED:
         found = replace(found, bound="up to" if twins else "")
-    elif twins or (offers and datasets):
+    elif twins or (offers and waiting):
         found = replace(found, waiting=_cases_left(scope, offers))
     if scope.resolving:
         return replace(found, escalated=found.left)
@@ -78,6 +81,10 @@ def progress_of(scope: Scope, by: User | None = None) -> QueueProgress:
 def skipped_by(by: User, scope: Scope) -> int:
     waiting = scope.narrow(Verdict.objects.filter(**SAME_ANSWER, queue=scope.queue))
     return Skip.objects.filter(Exists(waiting), by=by, until__gt=timezone.now()).count()
+
+
+def _count(sums: Iterable[Any]) -> int:
+    return int(sum(one.count for one in sums))
 
 
 def _assigned(whole: QueueProgress, offers: Offers) -> QueueProgress:
@@ -103,15 +110,12 @@ def _cases_left(scope: Scope, offers: Offers | None) -> int:
 
 
 @prepared
-def _sums_by_run(*, scope: Scope) -> QuerySet[Any, Any]:
-    waiting = Q(queue=scope.queue, blind=False)
-    runs = scope.narrow(Tally.objects.all()).values("run", "run__dataset")
-    return runs.annotate(
-        waiting=Sum("count", filter=waiting, default=0),
-        decided=Sum("count", filter=Q(queue=Queue.NONE, source__in=BY_PEOPLE), default=0),
-        escalated=Sum("count", filter=Q(queue=Queue.ESCALATED), default=0),
-        priority=Sum("priority_sum", filter=waiting, default=0),
-    ).values_list("run", "run__dataset", "waiting", "decided", "escalated", "priority", named=True)
+def _sums(*, scope: Scope) -> QuerySet[Any, Any]:
+    """Tallies, merged where they differ in nothing that bears on progress."""
+    kinds = ("run_id", "queue", "blind", "source")
+    tallies = scope.narrow(Tally.objects.all()).values(*kinds, dataset=F("run__dataset"))
+    merged = tallies.annotate(count=Sum("count"), priority_sum=Sum("priority_sum"))
+    return merged.values_list(*kinds, "dataset", "count", "priority_sum", named=True)
 
 
 @prepared

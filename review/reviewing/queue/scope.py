@@ -2,7 +2,7 @@
 
 from collections.abc import Collection
 from dataclasses import dataclass, field
-from typing import Any, TypeVar
+from typing import TYPE_CHECKING, Any, TypeVar
 
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
@@ -12,6 +12,9 @@ from capbench_site.core.prepared import prepared
 from evaluation.runs.models import Run
 from review.ledger.verdicts.models import BlindCase, Facets, Queue, Tally, Verdict
 from review.ledger.verdicts.selectors import Filters
+
+if TYPE_CHECKING:
+    from review.ledger.slices.selectors import Slice
 
 F = TypeVar("F", bound=Facets)
 
@@ -27,16 +30,18 @@ class Scope:
     filters: Filters = field(default_factory=Filters)
     resolving: bool = False  # the curators' queue
     mine: bool = False  # only cases that were assigned to the person
+    part: "Slice | None" = None  # of the run, by any column
 
     @classmethod
     def of(cls, query: Any) -> "Scope":
-        """From an address: run, dataset, queue=escalated, mine=yes, flag, source, category…"""
+        """From an address: run, dataset, queue=escalated, mine=yes, flag, column and value…"""
         return cls(
             run=_key(query, "run"),
             dataset=_key(query, "dataset"),
             filters=Filters.of({name: query.get(name) for name in OF_THE_TASK + OF_THE_SCORE}),
             resolving=query.get("queue") == Queue.ESCALATED,
             mine=query.get("mine") == "yes",
+            part=_slice(query),
         )
 
     def check(self, by: User) -> None:
@@ -56,7 +61,7 @@ class Scope:
     @property
     def tells_the_score(self) -> bool:
         """To be served under such a filter would give a blind case away, so none is."""
-        return any(getattr(self.filters, name) for name in OF_THE_SCORE)
+        return bool(self.part) or any(getattr(self.filters, name) for name in OF_THE_SCORE)
 
     def runs(self) -> QuerySet[Run]:
         """Those that cases may come from."""
@@ -66,8 +71,9 @@ class Scope:
         return runs.filter(dataset=self.dataset) if self.dataset else runs
 
     def narrow(self, rows: QuerySet[F]) -> QuerySet[F]:
-        """Verdicts or tallies."""
+        """Verdicts, or tallies. A slice cuts across those, and is left to the caller."""
         rows = self._in_any_run(rows.filter(run=self.run) if self.run else rows)
+        rows = self._in_slice(rows)
         return rows.filter(blind=False) if self.tells_the_score else rows
 
     def may_hold_blind(self) -> bool:
@@ -93,8 +99,11 @@ class Scope:
         """The few cases of a rare filter are fetched and sorted, not sought along the queue."""
         cases = Verdict.objects.filter(rank__gte=0)
         if few_tallies is not None:
-            return cases.filter(tally_key__in=few_tallies)
+            return self._in_slice(cases.filter(tally_key__in=few_tallies))
         return self.narrow(cases.filter(queue=self.queue))
+
+    def _in_slice(self, rows: Any) -> Any:
+        return self.part.narrow(rows) if self.part and rows.model is Verdict else rows
 
     def _in_any_run(self, rows: QuerySet[F]) -> QuerySet[F]:
         # Said as "not in", or the database would go run by run and then sort the whole queue.
@@ -113,6 +122,17 @@ def _a_blind_case(*, queue: str) -> QuerySet[Verdict, Any]:
 @prepared
 def _tally_sizes(*, scope: Scope) -> QuerySet[Tally, tuple[int, int]]:
     return scope.narrow(Tally.objects.filter(queue=scope.queue)).values_list("key", "count")
+
+
+def _slice(query: Any) -> "Slice | None":
+    if not (query.get("column") and query.get("value")):
+        return None
+    from review.ledger.slices.selectors import slice_in  # NumPy is slow to load
+
+    run = Run.ready.filter(pk=_key(query, "run") or 0).first()
+    if run is None:
+        raise UserError("A slice is of one run. Choose the run too.")
+    return slice_in(run, query)
 
 
 def _key(query: Any, name: str) -> int | None:

@@ -73,7 +73,7 @@ def _claim(
         # One person gets all blind answers to a task, and so reads the question once.
         together = _of_task(case.task_id, now, offers=offers, stage=stage) if stage.blind else []
         leases.hold([case, *together], by_pk=offers.by_pk, screen=screen)
-        return case  # type: ignore[no-any-return]
+        return case
     return None
 
 

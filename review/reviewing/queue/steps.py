@@ -30,7 +30,7 @@ def step(action: Action) -> Callable[[Request], HttpResponse]:
     @one_at_a_time()
     @wraps(action)
     def view(request: Request) -> HttpResponse:
-        user, scope, sent = request.user, scope_of(request), forms.Step(request.POST).read()
+        user, sent = request.user, forms.Step(request.POST).read()
         # A decision that waited in the browser must not go under the next name to sign in there.
         if sent["by"] not in (None, user.pk):
             return HttpResponse("Someone else is signed in.", status=401, content_type="text/plain")
@@ -39,6 +39,10 @@ def step(action: Action) -> Callable[[Request], HttpResponse]:
         if sent["result"]:
             check_reach(user, sent["result"])
         first = action(request, screen)
+        try:
+            scope = scope_of(request)
+        except UserError:  # such as a slice that a new version has emptied. What is done stays so.
+            return HttpResponse('<div data-lost="" data-unaided=""></div>')
         held = {case.pk: case for case in leases.still_held(numbers, by=user, queue=scope.queue)}
         holding = [*numbers, first] if first else [*numbers]
         cases = []

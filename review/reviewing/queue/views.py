@@ -1,10 +1,13 @@
 """The review screen. It loads once; `steps` answers all that is done on it."""
 
+from typing import Any
+
 from django.core.exceptions import PermissionDenied
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_safe
+from django_htmx.http import HttpResponseClientRefresh
 
 from capbench_site.accounts.access import Request, requires
 from capbench_site.accounts.models import Role, User
@@ -12,6 +15,7 @@ from datasets.tasks.models import Task
 from evaluation.runs.models import Run
 from review.ledger.deciding.recording import LONGEST_NOTE
 from review.ledger.decisions.models import Reason
+from review.ledger.slices.selectors import Unprepared
 from review.ledger.verdicts.models import Verdict
 from review.ledger.verdicts.selectors import verdicts_for
 from review.reviewing.cases.handles import handle_of, is_handle, result_pk_of
@@ -19,6 +23,7 @@ from review.reviewing.queue.guests import within_reach
 from review.reviewing.queue.history import history_of
 from review.reviewing.queue.menus import menus_for
 from review.reviewing.queue.scope import Scope
+from review.reviewing.queue.slicing import slice_menus
 
 SCREEN = {"reasons": Reason.choices, "longest_note": LONGEST_NOTE}
 
@@ -50,7 +55,12 @@ def may_open(user: User, number: int) -> bool:
 @require_safe
 @never_cache
 def screen(request: Request) -> HttpResponse:
-    scope = scope_of(request)
+    try:
+        scope = scope_of(request)
+    except Unprepared as error:
+        return render(request, "review/audits/settling.html", {"why": error})
+    if request.htmx:  # that page's poll
+        return HttpResponseClientRefresh()
     if scope.run:
         get_object_or_404(Run.ready, pk=scope.run)
     return render(request, "review/queue/screen.html", SCREEN | {"scope": scope})
@@ -72,7 +82,9 @@ def screen_of_one(request: Request, pk: int) -> HttpResponse:
 @require_safe
 def filters(request: Request) -> HttpResponse:
     scope = scope_of(request)
-    context = {"scope": scope, "menus": menus_for(scope)}
+    context: dict[str, Any] = {"scope": scope, "menus": menus_for(scope)}
+    if scope.run:
+        context |= slice_menus(get_object_or_404(Run.ready, pk=scope.run), request.GET)
     return render(request, "review/queue/_filters.html", context)
 
 

@@ -29,7 +29,7 @@ class PolicyForm(forms.Form):
 
 
 class AssignForm(forms.Form):
-    people = forms.ModelMultipleChoiceField(
+    people: forms.Field = forms.ModelMultipleChoiceField(
         None,
         label="Split evenly among",
         widget=forms.CheckboxSelectMultiple,

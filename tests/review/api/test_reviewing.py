@@ -143,3 +143,19 @@ def test_a_handle_works_wherever_an_id_did(reviewer):
     assert (made["result"], made["blind"]) == (handle, True)
     assert [one["id"] for one in api.all("decisions/", result=handle)] == [made["id"]]
     assert api.get(f"results/{handle}/")["verdict"] == "correct"
+
+
+def test_cases_are_assigned_and_opened_again(api, reviewer, viewer):
+    run, mine = wrong_run(4), Api(reviewer)
+    address = f"runs/{run.pk}/assignments/"
+    for name in ("viewer", "nobody"):
+        assert refusal(api.send("post", address, {"people": [name]}))[0] == 422
+    assert mine.get("queue/", mine="true")["waiting"] == 0
+    made = api.post(address, people=["reviewer"], category="odd")
+    assert (mine.all(address), made["people"]) == ([made], ["reviewer"])
+    assert mine.get("queue/", mine="true")["waiting"] == 2
+    assert take(mine, mine=True)["task_id"] == "t1"
+    assert api.send("delete", f"assignments/{made['id']}/").status_code == 204
+    assert mine.all(address) == []
+    api.post(f"runs/{run.pk}/review-policy/", reviews=2, share=0.5)
+    assert mine.get(f"runs/{run.pk}/review-policy/") == {"reviews": 2, "share": 0.5}

@@ -54,25 +54,35 @@ export function openNextPassage(card) {
   return passages.length > 0;
 }
 
+// Beside the answer where there is room, and else in a box under it.
 function showSupport(card, sentence) {
   const box = card.querySelector(".support");
   if (!box) return;
+  for (const mark of card.querySelectorAll(".retrieved mark")) mark.replaceWith(mark.textContent);
   box.hidden = !sentence;
   if (!sentence) return;
-  const [title, pane] = box.children;
+  const [title, under] = box.children;
   const [index, start, end] = sentence.dataset.support?.split(" ").map(Number) ?? [];
-  const passage = card.querySelector(`[data-passage="${index}"] .text`)?.cloneNode(true);
+  const passage = card.querySelector(`[data-passage="${index}"]`);
+  const beside = matchMedia("(min-width: 821px)").matches;
   title.textContent = passage ? `${SUPPORT[sentence.dataset.state]} ${index + 1}` : "No passage comes near this sentence";
-  pane.hidden = !passage;
-  if (passage) {
-    const letters = [...passage.textContent]; // the server counts characters, not UTF-16 units
-    const [from, to] = [start, end].map((at) => Math.max(0, at - passage.dataset.from));
-    const mark = Object.assign(document.createElement("mark"), { textContent: letters.slice(from, to).join("") });
-    passage.replaceChildren(letters.slice(0, from).join(""), mark, letters.slice(to).join(""));
-    pane.replaceChildren(passage);
-    pane.scrollTop = mark.offsetTop - 24;
-  }
-  box.scrollIntoView({ block: "nearest" });
+  under.hidden = !passage || beside;
+  if (beside) for (const one of card.querySelectorAll("[data-passage]")) one.open = one === passage;
+  if (!passage) return;
+  const text = passage.querySelector(".text");
+  if (!beside) under.replaceChildren(text.cloneNode(true));
+  const mark = markIn(beside ? text : under.firstChild, start, end);
+  const pane = mark.closest(".pane");
+  pane.scrollTop += mark.getBoundingClientRect().top - pane.getBoundingClientRect().top - 24;
+  (beside ? mark : box).scrollIntoView({ block: "nearest" });
+}
+
+function markIn(text, start, end) {
+  const letters = [...text.textContent]; // the server counts characters, not UTF-16 units
+  const [from, to] = [start, end].map((at) => Math.max(0, at - text.dataset.from));
+  const mark = Object.assign(document.createElement("mark"), { textContent: letters.slice(from, to).join("") });
+  text.replaceChildren(letters.slice(0, from).join(""), mark, letters.slice(to).join(""));
+  return mark;
 }
 
 // The chat comes as plain text, which stays if the server cannot be reached.

@@ -66,7 +66,7 @@ def test_search_takes_any_text_as_text(listed, text):
 
 
 def test_a_mangled_address_still_gives_a_page(listed):
-    assert listed(page="x", sort="?", low="nan?", metric="a__b") == "abcd"
+    assert listed(page="x", sort="?", low="nan?") == "abcd"
     assert listed(page="9" * 30) == ""
 
 
