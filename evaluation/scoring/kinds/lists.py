@@ -102,11 +102,12 @@ def _order_given(text: Text, wanted: list[Item], question: Text) -> tuple[list[I
 
 def _runs(text: Text, wanted: list[Item], start: int) -> list[list[Item]]:
     """The items that the text names, in groups that stand close together."""
-    keys, runs, end = terms(text).keys, [], -_WIDEST_GAP - 1
+    runs: list[list[Item]] = []
+    keys, end = terms(text).keys, -_WIDEST_GAP - 1
     items, sizes = set(wanted), sorted({len(item) for item in wanted}, reverse=True)
     for at in range(start, len(keys)):
-        named = (item for size in sizes if (item := tuple(keys[at : at + size])) in items)
-        if at >= end and (item := next(named, None)):
+        named = (some for size in sizes if (some := tuple(keys[at : at + size])) in items)
+        if at >= end and (item := next(named, ())):
             if at - end > _WIDEST_GAP or (set(runs[-1]) == items and text.before(at).strip(" ,")):
                 runs.append([])
             runs[-1].append(item)

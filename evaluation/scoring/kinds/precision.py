@@ -36,7 +36,7 @@ class Figure:
     unit: str
 
     def times(self, factor: Fraction | int) -> "Figure":
-        return replace(self, value=self.value * factor, step=self.step * abs(factor))
+        return replace(self, value=self.value * factor, step=abs(self.step * factor))
 
 
 @dataclass(frozen=True, slots=True)

@@ -60,7 +60,8 @@ def _han_number(found: Found) -> str:
     for part in re.findall(r"[\d.,]+|\S", found[0]):
         if part in _MYRIADS:
             small = group + digits
-            total = total + small * _MYRIADS[part] if small else (total or 1) * _MYRIADS[part]
+            scale = Fraction(_MYRIADS[part])
+            total = total + small * scale if small else max(total * scale, scale)
             group = digits = Fraction()
         elif part in _HAN_SCALES:
             group, digits = group + (digits or 1) * _HAN_SCALES[part], Fraction()

@@ -1,0 +1,1 @@
+"""A dataset's own questions about an answer, in versions."""
