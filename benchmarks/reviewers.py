@@ -1,6 +1,7 @@
 """Many reviewers at once through the real server: nothing handed out twice, lost or refused.
 
 python -m benchmarks.reviewers [--reviewers 20] [--seconds 30] [--tasks N] [--pause 0]
+    [--importing ROWS]
 
 DATABASE_URL names a PostgreSQL server, on which a scratch database is made. The exit status is 1
 where a check fails.
@@ -31,6 +32,7 @@ SHARED = 3  # the runs give the same answer to every third task
 AUDITED = 40  # one task in this many is a blind case, which is leased another way
 SENT_TWICE = 0.1
 WARM_UP = 5
+BY_WORDS = {"CAPBENCH_SIMILARITY": "lexical"}
 
 
 @dataclass
@@ -44,7 +46,9 @@ class Sitting:
     def work(self, *, until: float, pause: float = 0, most: float = float("inf")) -> None:
         chance = random.Random(self.name)
         try:
+            time.sleep(chance.uniform(0, 2 * pause))  # people do not all arrive at one instant
             self.reviewer.load()
+            time.sleep(pause)
             while self.reviewer.hand and time.monotonic() < until and len(self.waits) < most:
                 case, decision = self.reviewer.hand[0], chance.choice(("correct", "incorrect"))
                 self.waits.append(
@@ -57,19 +61,31 @@ class Sitting:
 
 
 def measure(
-    home: Home, *, reviewers: int, seconds: float, tasks: int, pause: float = 0, alone: int = 40
+    home: Home,
+    *,
+    reviewers: int,
+    seconds: float,
+    tasks: int,
+    pause: float = 0,
+    alone: int = 40,
+    importing: int = 0,
 ) -> dict[str, Any]:
     """One reviewer makes `alone` decisions as the baseline; then all work at once."""
     for run in RUNS:
-        _import(home, run, tasks)
+        file = _answers(home, run, tasks)
+        home.run("import_run", file, "--name", run, "--dataset", "crates", env=BY_WORDS)
     lone, *crowd = sittings = _seat(home.serve(), reviewers + 1)
     lone.work(until=float("inf"), most=alone + WARM_UP)
     lone.reviewer.close()  # left to expire in a long run, its cases would seem handed out twice
     home.run("audit", *RUNS, "--size", max(1, tasks // AUDITED), "--seed", 0)
+    large = _answers(home, "large", importing)
     began = time.monotonic()
     with ThreadPoolExecutor(reviewers) as pool:
+        if importing:
+            home.start("import_run", large, "--name", "large", env=BY_WORDS)
         list(pool.map(lambda one: one.work(until=began + seconds, pause=pause), crowd))
     took = time.monotonic() - began
+    still_importing = bool(importing) and home.last_started.poll() is None
     twice = handed_out_twice([sitting.reviewer for sitting in sittings])
     for sitting in crowd:
         sitting.reviewer.close()
@@ -81,6 +97,7 @@ def measure(
         "database": "PostgreSQL" if os.environ.get("DATABASE_URL") else "SQLite",
         "reviewers": reviewers,
         "seconds": round(took, 1),
+        "importing_throughout": still_importing,
         "decisions": len(waits),
         "fewest_by_one": min(len(sitting.waits) for sitting in crowd),
         "handed_out_twice": twice,
@@ -104,7 +121,7 @@ def handed_out_twice(reviewers: list[HttpReviewer]) -> int:
     return sum(times - 1 for times in cases.values())
 
 
-def _import(home: Home, run: str, tasks: int) -> None:
+def _answers(home: Home, run: str, tasks: int) -> Path:
     path = home.path / f"{run}.jsonl"
     with path.open("w", encoding="utf-8") as file:
         for number in range(tasks):
@@ -116,8 +133,7 @@ def _import(home: Home, run: str, tasks: int) -> None:
                 "response": f"It should be in the {guess} hall, beside the loading bay.",
             }
             print(json.dumps(row), file=file)
-    lexical = {"CAPBENCH_SIMILARITY": "lexical"}
-    home.run("import_run", path, "--name", run, "--dataset", "crates", env=lexical)
+    return path
 
 
 def _seat(server: dict[str, str], count: int) -> list[Sitting]:
@@ -147,6 +163,7 @@ def main() -> int:
     parser.add_argument("--seconds", type=float, default=30)
     parser.add_argument("--tasks", type=int, help="default: 60 for each second")
     parser.add_argument("--pause", type=float, default=0, help="mean seconds of thought a case")
+    parser.add_argument("--importing", type=int, default=0, help="rows to import meanwhile")
     options = vars(parser.parse_args())
     options["tasks"] = options["tasks"] or round(60 * options["seconds"]) + 200
     with tempfile.TemporaryDirectory() as folder:

@@ -34,7 +34,9 @@ class SingleSignOnMiddleware(MiddlewareMixin):
             named = ""
         if request.user.is_authenticated:
             if request.session.get(NAMED, "") == named:
-                return _follow_groups(request, request.user) if named else None
+                if named:
+                    _follow_groups(request, request.user)
+                return None
             auth.logout(request)
         if not named:
             return None
@@ -47,7 +49,8 @@ class SingleSignOnMiddleware(MiddlewareMixin):
         request.session[NAMED] = named
         request.session["sign_out_url"] = settings.EXPOSURE.sso_sign_out
         log.info("Signed in by the proxy: person=%r address=%s", person.username, address)
-        return _follow_groups(request, person)
+        _follow_groups(request, person)
+        return None
 
 
 def _follow_groups(request: HttpRequest, person: User) -> None:

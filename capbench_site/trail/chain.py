@@ -6,7 +6,9 @@ from django.contrib.auth.base_user import AbstractBaseUser
 from django.db import models
 from django.utils import timezone
 
+from capbench_site.core.bulk import insert_rows
 from capbench_site.core.canonical import canonical, digest, timestamp
+from capbench_site.core.prepared import prepared
 from capbench_site.trail.models import TrailEntry, TrailHead
 
 COMMAND_LINE = "(command line)"
@@ -16,7 +18,7 @@ def record(
     by: AbstractBaseUser | None, action: str, subject: models.Model, /, **details: Any
 ) -> TrailEntry:
     """Call it last in the transaction that makes the change: it locks the head until commit."""
-    head, _ = TrailHead.objects.select_for_update().get_or_create(pk=1)
+    head = (_locked_head() or TrailHead.objects.select_for_update().get_or_create(pk=1))[0]
     entry = TrailEntry(
         number=head.number + 1,
         at=timezone.now(),
@@ -28,8 +30,15 @@ def record(
     )
     entry.hash = hash_of(entry)
     entry.save(force_insert=True)
-    TrailHead.objects.filter(pk=1).update(number=entry.number, hash=entry.hash)
+    insert_rows(
+        TrailHead, ("id", "number", "hash"), [(1, entry.number, entry.hash)], replace_on=["id"]
+    )
     return entry
+
+
+@prepared
+def _locked_head() -> models.QuerySet[TrailHead]:
+    return TrailHead.objects.select_for_update().filter(pk=1)
 
 
 def subject_of(subject: models.Model) -> str:

@@ -22,7 +22,7 @@ def gateway() -> WSGIApplication:
         if int(environ.get("CONTENT_LENGTH") or 0) > settings.MOST_REQUEST_BYTES:
             start("413 Content Too Large", [("Content-Type", "text/plain")])
             return [b"A request takes up to %d MB.\n" % (settings.MOST_REQUEST_BYTES >> 20)]
-        return django(environ, start)  # type: ignore[arg-type]
+        return django(environ, start)
 
     return application
 

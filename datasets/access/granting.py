@@ -32,10 +32,11 @@ def set_restricted(*, dataset: Dataset, restricted: bool, by: User | None) -> No
 def set_grant(*, dataset: Dataset, to: User | Group, role: str | None, by: User | None) -> None:
     """With no role, it takes their access away."""
     kind = "person" if isinstance(to, User) else "group"
+    whom: dict[str, Any] = {kind: to}
     if role is None:
-        dataset.grants.filter(**{kind: to}).delete()
+        dataset.grants.filter(**whom).delete()
     elif role in (roles := dict(Grant.ROLES)):
-        dataset.grants.update_or_create(**{kind: to}, defaults={"role": role})
+        dataset.grants.update_or_create(**whom, defaults={"role": role})
     else:
         raise UserError(f"{role!r} is no role in a dataset; use {', '.join(roles)}.")
     chain.record(by, "access.set", dataset, role=role, **{kind: to.pk})

@@ -52,4 +52,4 @@ def _sight_for(request: Request, route: ResolverMatch, query: Any) -> Sight | No
     if least is None or not request.user.is_authenticated:
         return None
     rights = vars(request).setdefault("rights", Rights(request.user))
-    return rights.sight_for(route, least, query)  # type: ignore[no-any-return]
+    return rights.sight_for(route, least, query)

@@ -1,13 +1,16 @@
 """A person's role in each dataset, and what a route may therefore see for them."""
 
+from __future__ import annotations
+
 from collections.abc import Collection, Mapping
 from functools import cached_property
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import Q, QuerySet
 from django.urls import ResolverMatch
 
 from capbench_site.accounts.models import Role, User, rank
+from capbench_site.core.prepared import prepared
 from capbench_site.core.sight import Sight
 from datasets.access.models import Grant, Restriction
 from datasets.access.routes import FOR_GUESTS, dataset_named, spans_datasets
@@ -24,11 +27,9 @@ class Rights:
         """Their role in each restricted dataset. The server's administrators have them all."""
         if self._usual == Role.ADMINISTRATOR:
             return {}
-        keys = Restriction._base_manager.values_list("pk", flat=True)
-        roles: dict[int, str | None] = dict.fromkeys(keys)
-        mine = Q(person=self._person) | Q(group__members=self._person)
-        grants = Grant._base_manager.filter(mine, dataset__in=keys).values_list("dataset", "role")
-        for pk, role in sorted(grants, key=lambda grant: rank(grant[1])) if roles else ():
+        roles: dict[int, str | None] = dict.fromkeys(_restricted_datasets())
+        grants = _grants_to(self._person.pk) if roles else []
+        for pk, role in sorted(grants, key=lambda grant: rank(grant[1])):
             roles[pk] = min(role, Role.REVIEWER, key=rank) if self._person.is_guest else role
         return roles
 
@@ -65,8 +66,20 @@ class Rights:
             own = self.role_in(pk)
             return own is not None and rank(own) >= rank(role)
 
-        known = {"person": self._person.pk, "role": str(role), "about": about}
+        known: dict[str, Any] = {"person": self._person.pk, "role": str(role), "about": about}
         if self._limit is None and rank(self._usual) >= rank(role):
             return Sight(hidden=tuple(pk for pk in self._restricted if not enough(pk)), **known)
         named = self._restricted if self._limit is None else self._limit
         return Sight(only=tuple(filter(enough, named)), **known)
+
+
+@prepared
+def _restricted_datasets() -> QuerySet[Restriction, Any]:
+    return Restriction._base_manager.values_list("pk", flat=True)
+
+
+@prepared
+def _grants_to(person_pk: int) -> QuerySet[Grant, Any]:
+    grants = Grant._base_manager.filter(dataset__in=Restriction._base_manager.values("pk"))
+    theirs = Q(person=person_pk) | Q(group__members=person_pk)
+    return grants.filter(theirs).values_list("dataset", "role")

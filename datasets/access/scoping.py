@@ -48,9 +48,10 @@ def in_sight(path: str) -> Q:
 class Scoped(models.Manager[Any]):
     def get_queryset(self) -> "models.QuerySet[Any]":
         rows = super().get_queryset()
-        if current_sight().is_whole:
-            return rows
-        return rows.filter(in_sight(str(path_to_dataset(self.model))))
+        model: Any = self.model
+        return (
+            rows if current_sight().is_whole else rows.filter(in_sight(str(path_to_dataset(model))))
+        )
 
 
 def scope_every_manager() -> None:

@@ -38,7 +38,7 @@ class GrantForm(forms.Form):
         ]
 
     def clean_to(self) -> User | Group:
-        return self._known[self.cleaned_data["to"]]  # type: ignore[no-any-return]
+        return self._known[self.cleaned_data["to"]]
 
 
 @requires(Role.ADMINISTRATOR)

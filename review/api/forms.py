@@ -26,7 +26,7 @@ class TokenForm(forms.Form):
         label="Expires", choices=LIFETIMES, coerce=int, empty_value=None, required=False
     )
     read_only = forms.BooleanField(label="It can only read", required=False)
-    datasets = forms.ModelMultipleChoiceField(
+    datasets: forms.ModelMultipleChoiceField = forms.ModelMultipleChoiceField(
         None,
         label="Only for these datasets",
         required=False,

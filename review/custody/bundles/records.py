@@ -112,7 +112,7 @@ class StoredScore(BaseModel):
     passed: bool | None
     p_correct: Rate | None
     priority: Rate
-    option: Annotated[str, Field(max_length=4)] | None
+    option: Annotated[str, Field(max_length=MAX_OPTIONS)] | None
     metrics: dict[str, Any]
     flags: list[Annotated[str, Field(pattern=r"^\w+$")]]
     explanation: dict[str, Any]

@@ -9,7 +9,16 @@ from capbench_site.core.wording import words
 def describe_trail(found: Mapping[str, Any]) -> str:
     if not found["ok"]:
         return "\n".join(["The audit trail does not verify.", *found["problems"]])
-    names = ("entries", "tasks", "decisions", "verdicts", "audits", "sign_offs", "erased_runs")
+    names = (
+        "entries",
+        "tasks",
+        "decisions",
+        "verdicts",
+        "audits",
+        "matchups",
+        "sign_offs",
+        "erased_runs",
+    )
     counts = ", ".join(f"{words(name)} {found[name]:,}" for name in names if found[name])
     lines = [f"The audit trail verifies: {counts or 'it is empty'}.", *_unchecked(found)]
     return "\n".join(

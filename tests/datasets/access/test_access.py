@@ -69,7 +69,7 @@ def test_a_role_in_a_dataset_holds_there_and_nowhere_else(runs, viewer, curator,
     assert status(lowered, f"/datasets/{common.dataset_id}/draft/") == 200
     for name, run in (("viewer", payroll), ("curator", common)):
         for _ in range(3):
-            case = script_of(name).post("/api/v1/queue/next/").json()
+            case = script_of(name).post("/api/v1/queue/next/", {}, "application/json").json()
             assert run.results.filter(pk=case["case"]["result"]).exists()
 
     command("access", "payroll", "--open")

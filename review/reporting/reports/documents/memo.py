@@ -34,5 +34,5 @@ def _written(block: Block) -> Iterator[str]:
         case Lead(headline, _, ratings):
             said = filter(None, (headline.standing, headline.margin, headline.trust))
             yield f"**{headline.label}: {headline.figure}.** {text('. '.join(said))}"
-            rows = [(one.label, one.term, one.value, " ".join(one.reasons)) for one in ratings]
-            yield table(("Rating", "Term", "Value", "Why"), rows)
+            rows = [(one.term, one.label, one.value, " ".join(one.reasons)) for one in ratings]
+            yield table(("Rating", "Says", "Value", "Why"), rows)

@@ -60,7 +60,10 @@ def memo_sections(matter: Matter) -> Iterator[Section]:
     config = sorted(matter.facts["scoring"]["config"].items())
     settings = [(n, json.dumps(v, sort_keys=True)) for n, v in config if n != "weights"]
     yield from _findings(matter)
-    basis = [Pairs(described(matter.facts)), Table(("Scoring setting", "Value"), settings)]
+    basis: list[Block] = [
+        Pairs(described(matter.facts)),
+        Table(("Scoring setting", "Value"), settings),
+    ]
     yield Section("What this rests on", basis)
     yield Section("Method", [METHOD])
     about = "To check them, and to derive every figure from the rows again: capbench verify DIR."

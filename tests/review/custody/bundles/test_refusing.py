@@ -45,7 +45,7 @@ def test_damage_is_named(path):
         (whole + whole, "checksum fails"),
         (gzip.compress(text.replace(b"Jupiter", b"Neptune")), "checksum fails"),
         (gzip.compress(b"".join(text.splitlines(keepends=True)[:-1])), "cut short"),
-        (gzip.compress(text.replace(b'bundle":1,', b'bundle":12,')), "format 1 only"),
+        (gzip.compress(text.replace(b'bundle":2,', b'bundle":12,')), "up to format 2"),
     ]:
         path.write_bytes(content)
         assert cause in refusal(path)
