@@ -25,7 +25,9 @@ OFFLINE = {
 SCREEN = """<View>
 <Text name="question" value="$input_text"/><Text name="reference" value="$expected_output"/>
 <Text name="answer" value="$response"/>
-<Choices name="decision" toName="answer"><Choice value="correct"/><Choice value="incorrect"/></Choices>
+<Choices name="decision" toName="answer">
+<Choice value="correct"/><Choice value="incorrect"/>
+</Choices>
 </View>"""
 
 

@@ -3,10 +3,11 @@
 A request sets it, and a job inherits it. A command has none, and sees everything.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -16,6 +17,13 @@ class Sight:
     hidden: tuple[int, ...] = ()
     only: tuple[int, ...] | None = None  # where set, all others are hidden
     about: int | None = None  # the one dataset that the address names
+
+    @classmethod
+    def from_json(cls, stored: Mapping[str, Any]) -> "Sight":
+        fields: dict[str, Any] = {
+            n: tuple(v) if isinstance(v, list) else v for n, v in stored.items()
+        }
+        return cls(**fields)
 
     @property
     def is_whole(self) -> bool:

@@ -117,7 +117,7 @@ def _attempt(job: Job) -> None:
             raise Cancelled
         if job.attempts > MOST_ATTEMPTS:
             raise UserError(f"Its worker stopped {MOST_ATTEMPTS} times while doing it.")
-        sight = EVERYTHING if KINDS[job.kind].follow_up else Sight(**job.sight)
+        sight = EVERYTHING if KINDS[job.kind].follow_up else Sight.from_json(job.sight)
         with seeing(sight), with_follow_ups(progress):
             outcome = KINDS[job.kind].handler(by=job.by, progress=progress, **job.arguments)
         job.state, job.outcome = Job.State.DONE, outcome or {}

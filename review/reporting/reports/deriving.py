@@ -55,7 +55,9 @@ class Derivation:
             "dataset": facts["dataset"]["name"],
             "version": facts["dataset"]["version"],
             "profile": facts["scoring"]["config"]["profile"],
-            **figures_from(counts, summary["judge"], audited, first_release=self._older),
+            **figures_from(
+                counts, summary["judge"], audited, summary.get("scorer"), first_release=self._older
+            ),
             "reweighted": reweighted(groups, facts["dataset"]["mix"]),
         }
         said = {name: summary.get(name) for name in figures if name in {*summary, *_PROMISED}}

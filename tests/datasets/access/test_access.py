@@ -169,4 +169,4 @@ def test_no_query_is_built_before_it_is_known_who_asks():
         and path_to_dataset(rows.model)
         and not rows.query.is_empty()
     ]
-    assert early == []
+    assert early == [], " ".join(early)

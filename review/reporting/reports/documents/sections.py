@@ -23,6 +23,7 @@ from review.reporting.reports.documents.blocks import (
 )
 from review.reporting.reports.tables import slice_lines
 from review.reporting.runs.figures import leading_audit
+from review.reporting.runs.wording import scorer_notes
 
 MOST_BARS = 200
 DECIDERS = {"human": "People", "reused": "People, reused", "judge": "A judge", "metric": "Scoring"}
@@ -95,7 +96,11 @@ def _figures(summary: Mapping[str, Any]) -> Iterator[Block]:
     bars = [
         Bar(label, summary[name], percent(summary[name]), note)
         for label, name, note in (
-            ("Automatic pass rate", "pass_rate", "by scoring alone"),
+            (
+                "Automatic pass rate",
+                "pass_rate",
+                ", ".join(["by scoring alone", *scorer_notes(summary)]),
+            ),
             ("Accuracy after review", "adjudicated_rate", "with decisions"),
         )
     ]
