@@ -3,7 +3,7 @@
 import io
 import json
 
-from django.core.management import call_command
+from django.core.management import CommandError, call_command
 
 from capbench_site.accounts.models import User
 from capbench_site.core.progress import SILENT
@@ -91,7 +91,12 @@ def run_jobs():
 def command(name, *arguments):
     """Run a command in this process, and return its JSON. A refusal raises CommandError."""
     out = io.StringIO()
-    call_command(name, *map(str, arguments), "--json", stdout=out)
+    try:
+        call_command(name, *map(str, arguments), "--json", stdout=out)
+    except CommandError as error:
+        if not str(error):  # a check that fails prints its reasons, and exits with none
+            print(out.getvalue())
+        raise
     return json.loads(out.getvalue())
 
 
