@@ -41,10 +41,6 @@ def record_many(
                 return len(decisions)
 
 
-def not_yet_said(run: Run, entries: Sequence[Entry], person: User, kind: str) -> list[Entry]:
-    return [entry for entry, _, _ in _unsaid(Author(run, kind, person), entries)]
-
-
 def _unsaid(
     author: Author, entries: Sequence[Entry]
 ) -> Iterator[tuple[Entry, Verdict | None, Evidence]]:

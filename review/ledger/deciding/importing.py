@@ -13,7 +13,6 @@ from capbench_site.jobs import running
 from datasets.reading import DecisionRow, InputError, Problem, Reading
 from datasets.tasks.matching import spellings_of
 from evaluation.runs.models import Run
-from review.ledger.deciding.bulk import not_yet_said as not_yet_said
 from review.ledger.deciding.bulk import record_many
 from review.ledger.deciding.entries import Entry
 from review.ledger.decisions.models import Decision
@@ -56,14 +55,16 @@ def import_decisions(
 def _entries(reading: Reading[DecisionRow], run: Run) -> tuple[list[Entry], list[Problem]]:
     entries: list[Entry] = []
     problems: list[Problem] = []
-    seen: dict[str, DecisionRow] = {}
+    seen: dict[int | None, DecisionRow] = {}
+    logged = _logged_ids(run)
     for rows in batches(reading):
         names = [name for row in rows for name in spellings_of(row.task_id)]
         tasks = run.dataset.tasks.filter(task_id__in=names)
         results = dict(run.results.filter(task__in=tasks).values_list("task__task_id", "pk"))
+        results = {name: logged[name] for name in names if name in logged} | results
         for row in rows:
             name = next((n for n in spellings_of(row.task_id) if n in results), row.task_id)
-            first = seen.setdefault(name, row)
+            first = seen.setdefault(results.get(name), row)
             try:
                 if name not in results:
                     raise UserError(f"{run.name} has no answer to a task {row.task_id!r}")
@@ -83,3 +84,11 @@ def _entries(reading: Reading[DecisionRow], run: Run) -> tuple[list[Entry], list
                 if first is row:
                     entries.append(entry)
     return entries, problems
+
+
+def _logged_ids(run: Run) -> dict[str, int]:
+    """A log's row that asked a known question took that task, and is known by its own id too."""
+    if not run.logs:
+        return {}
+    given = run.results.filter(metadata__has_key="given_task_id").values_list("metadata", "pk")
+    return {str(metadata["given_task_id"]): pk for metadata, pk in given.iterator()}

@@ -17,7 +17,7 @@ from review.ledger.deciding.entries import LONGEST_NOTE, Author, Entry
 from review.ledger.decisions.models import Decision, Ruling
 from review.ledger.decisions.signals import decisions_made
 from review.ledger.verdicts.evidence import Evidence
-from review.ledger.verdicts.keeping import TASKS_A_BATCH, keep, lock_dataset
+from review.ledger.verdicts.keeping import TASKS_A_BATCH, keep, lock_dataset, verdicts_on
 from review.ledger.verdicts.models import Queue, Verdict
 
 __all__ = ["LONGEST_NOTE", "Entry", "decide", "digest_of", "record_decisions", "undo", "vouch_for"]
@@ -30,7 +30,7 @@ class _Tasks:
 
     def __init__(self, run: Run, task_pks: Collection[int]) -> None:
         self.evidence = Evidence(lock_dataset(run.dataset_id), task_pks)
-        self.verdicts = {v.pk: v for v in Verdict.objects.filter(task__in=task_pks)}
+        self.verdicts = {v.pk: v for v in verdicts_on(task_pks)}
 
     def stored(self, entry: Entry) -> Decision | None:
         """The row that this entry made when it was sent before."""

@@ -56,6 +56,8 @@ def _row(
     if task.messages:
         reply = {"role": "assistant", "content": record.response}
         row["messages"] += [*record.steps, *[reply] * record.replied_in_messages]
+    elif record.steps:
+        row["steps"] = record.steps
     if record.contexts:
         row["contexts"] = record.contexts
     return row | {

@@ -2,15 +2,22 @@
 
 import hashlib
 
+from django.db.models import QuerySet
+
+from capbench_site.core.prepared import prepared
 from datasets.tasks.models import Dataset
 from evaluation.runs.models import Run
 from review.ledger.policies.models import ReviewPolicy
 
 
+@prepared
+def _asking_for_more(dataset_pk: int) -> QuerySet[ReviewPolicy]:
+    return ReviewPolicy.objects.filter(run__dataset=dataset_pk, reviews__gt=1)
+
+
 class ReviewPolicies:
     def __init__(self, dataset: Dataset) -> None:
-        stored = ReviewPolicy.objects.filter(run__dataset=dataset, reviews__gt=1)
-        self._policies = {policy.run_id: policy for policy in stored}
+        self._policies = {policy.run_id: policy for policy in _asking_for_more(dataset.pk)}
 
     def needed(self, run_pk: int, task_pk: int) -> int:
         policy = self._policies.get(run_pk)

@@ -6,6 +6,9 @@ from functools import cached_property
 from operator import attrgetter
 from typing import Generic, TypeVar
 
+from django.db.models import QuerySet
+
+from capbench_site.core.prepared import prepared
 from datasets.tasks.models import Dataset
 from datasets.tasks.selectors import Histories, excluded_among
 from evaluation.runs.models import Result
@@ -20,6 +23,16 @@ from review.ledger.verdicts.rule import NO_OPINION, Opinion, Standing, opinion_o
 R = TypeVar("R", Decision, BlindCase)
 
 IN_ORDER = attrgetter("at", "pk")
+
+
+@prepared
+def _decisions_on(task_pks: Collection[int]) -> QuerySet[Decision]:
+    return Decision.objects.filter(task__in=task_pks).order_by("pk")
+
+
+@prepared
+def _blind_cases_on(task_pks: Collection[int]) -> QuerySet[BlindCase]:
+    return BlindCase.objects.filter(task__in=task_pks).order_by("pk")
 
 
 class _ByCase(Generic[R]):
@@ -48,7 +61,7 @@ class _ByCase(Generic[R]):
 class Evidence:
     def __init__(self, dataset: Dataset, task_pks: Collection[int]) -> None:
         self._dataset, self._task_pks = dataset, task_pks
-        decisions = list(Decision.objects.filter(task__in=task_pks).order_by("pk"))
+        decisions = _decisions_on(task_pks)
         self._decisions = _ByCase(decisions)
         self._superseded = {decision.supersedes_id for decision in decisions}
 
@@ -183,7 +196,7 @@ class Evidence:
 
     @cached_property
     def _blind(self) -> _ByCase[BlindCase]:
-        return _ByCase(BlindCase.objects.filter(task__in=self._task_pks).order_by("pk"))
+        return _ByCase(_blind_cases_on(self._task_pks))
 
     @cached_property
     def _runs(self) -> dict[int, int]:

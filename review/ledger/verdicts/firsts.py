@@ -1,6 +1,6 @@
 """People's first, unaided reviews: the only ones that show how well they agree."""
 
-from collections.abc import Collection, Iterator
+from collections.abc import Iterable, Iterator
 
 from django.db.models import Count
 
@@ -12,7 +12,7 @@ from review.ledger.verdicts.evidence import Evidence
 from review.ledger.verdicts.models import Verdict
 
 
-def first_reviews(dataset: Dataset, verdicts: Collection[Verdict]) -> dict[int, list[Decision]]:
+def first_reviews(dataset: Dataset, verdicts: Iterable[Verdict]) -> dict[int, list[Decision]]:
     """By result: one for each person, oldest first, in whichever run it was made."""
     found = {}
     for some in batches(verdicts):

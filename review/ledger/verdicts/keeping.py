@@ -4,8 +4,11 @@ from collections.abc import Collection, Iterable, Sequence
 from operator import attrgetter
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from capbench_site.core.bulk import batches, insert_rows, short_write
+from capbench_site.core.errors import UserError
+from capbench_site.core.prepared import prepared
 from capbench_site.core.progress import SILENT, Progress
 from datasets.tasks.models import Dataset
 from evaluation.runs.models import Run
@@ -19,9 +22,25 @@ COLUMNS = tuple(field.attname for field in Verdict._meta.concrete_fields)
 values_of = attrgetter(*COLUMNS)
 
 
+class DatasetErased(UserError, Dataset.DoesNotExist):
+    pass
+
+
 def lock_dataset(dataset_pk: int) -> Dataset:
     """A decision reaches into other runs, so one dataset's verdicts have one writer at a time."""
-    return Dataset.objects.select_for_update(no_key=True).get(pk=dataset_pk)
+    for dataset in _locked(dataset_pk):
+        return dataset
+    raise DatasetErased("The dataset is no longer there: it has been erased.")
+
+
+@prepared
+def _locked(dataset_pk: int) -> QuerySet[Dataset]:
+    return Dataset.objects.select_for_update(no_key=True).filter(pk=dataset_pk)
+
+
+@prepared
+def verdicts_on(task_pks: Collection[int]) -> QuerySet[Verdict]:
+    return Verdict.objects.filter(task__in=task_pks)
 
 
 @transaction.atomic(savepoint=False)
@@ -29,7 +48,7 @@ def refresh(dataset_pk: int, task_pks: Collection[int]) -> None:
     """Settle again every run's verdicts on a few tasks, within the caller's transaction."""
     dataset = lock_dataset(dataset_pk)
     for keys in batches(set(task_pks), TASKS_A_BATCH):
-        stored = list(Verdict.objects.filter(task__in=keys))
+        stored = verdicts_on(keys)
         keep(stored, Evidence(dataset, keys), replacing=stored)
 
 

@@ -83,6 +83,9 @@ class Verdict(Facets):
             models.Index(fields=["run", "score_value", "position"], name="verdict_by_score"),
             models.Index(fields=["queue", "rank", "result"], name="queue_in_order"),
             models.Index(fields=["run", "queue", "rank", "result"], name="queue_of_a_run"),
+            models.Index(
+                fields=["queue", "task", "answer_key", "run", "blind"], name="cases_of_a_queue"
+            ),
             models.Index(fields=["tally_key", "position"], name="verdict_by_tally"),
         ]
 

@@ -4,7 +4,17 @@ from review.curation.proposals.models import Proposal
 from review.ledger.deciding.recording import undo
 from review.ledger.verdicts.models import Verdict
 from review.ledger.verdicts.selectors import counts_of
-from tests.making import change, command, decide, log_row, make_run, read_jsonl, row, verdict
+from tests.making import (
+    change,
+    command,
+    decide,
+    log_row,
+    make_run,
+    read_jsonl,
+    row,
+    verdict,
+    write_jsonl,
+)
 
 pytestmark = pytest.mark.django_db
 
@@ -58,7 +68,7 @@ def test_promoting_answers_lapses_no_decision_until_the_key_is_corrected(reviewe
     good, bad = log(log_row("a", ANSWER)), log(log_row("a", "Dickens wrote it in Chawton."))
     decide(reviewer, good, "a", "correct")
     decide(reviewer, bad, "a", "incorrect", better_answer="Austen wrote it.")
-    command("approve", *Proposal.objects.values_list("pk", flat=True))
+    command("approve", "quiz", *Proposal.objects.values_list("pk", flat=True))
     command("publish", "quiz")
     assert (stands(good), stands(bad)) == (
         ("correct", "human", "none"),
@@ -84,3 +94,11 @@ def test_chats_and_passages_are_exported_as_they_came(tmp_path):
     (found,) = read_jsonl(tmp_path / "rows.jsonl")
     assert (found["messages"], found["contexts"]) == (chat, [ANSWER, " Emma, 1815 "])
     assert (found["response"], found["passed"], found["verdict"]) == ("Austen.", None, "undecided")
+
+
+def test_decisions_find_a_logged_row_by_the_id_that_its_own_file_gave_it(tmp_path):
+    log(log_row("a", "Dickens"))
+    run = log(log_row("week-2", ANSWER, input_text="Who wrote book a?"))
+    path = write_jsonl(tmp_path / "said.jsonl", [{"task_id": "week-2", "decision": "correct"}])
+    command("import_decisions", path, "--run", run.name, "--reviewer", "expert")
+    assert stands(run) == ("correct", "human", "none")

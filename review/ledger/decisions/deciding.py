@@ -1,1 +1,0 @@
-from review.ledger.deciding.recording import *  # noqa: F403

@@ -1,1 +1,0 @@
-from review.ledger.deciding.visibility import *  # noqa: F403
