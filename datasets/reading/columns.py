@@ -1,6 +1,6 @@
 """Which column fills which field: the user's word first, then the layout, then the names."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from string import ascii_lowercase
 
@@ -39,6 +39,7 @@ _WORDS = {
 def plan_columns(table: Table, head: list[Record], purpose: Purpose, options: ReadOptions) -> Plan:
     plan = Plan()
     _take_given(plan, table, head, purpose, options.mapping)
+    _take_aspects(plan, table.columns, options.aspects)
     settled = set(plan.columns)
     for name, column in table.mapping.items():
         if name not in plan.columns and column not in plan.taken:
@@ -113,6 +114,18 @@ def _column_named(name: str, columns: list[str], head: list[Record], loosely: bo
     return next((column for column in columns if bare(column) in names), None)
 
 
+def _take_aspects(plan: Plan, columns: list[str], aspects: Sequence[str]) -> None:
+    """Before the fields, since an aspect may be called `comment` or `label`."""
+    free = {bare(c): c for c in reversed(columns) if c not in plan.taken and c not in BY_NAME}
+    free |= {c: c for c in columns if c in aspects and c not in ("task_id", "decision")}
+    for name in aspects:
+        column = free.get(name) or free.get(bare(name)) or free.get(f"marks{bare(name)}")
+        if column or "marks" in columns:
+            plan.aspects[name] = column or f"marks.{name}"
+    if aspects and "marks" in columns:
+        plan.spent.add("marks")
+
+
 def _take_series(plan: Plan, columns: list[str]) -> None:
     """Options in columns A to D or choice0 to choice3; references in reference_1, reference_2."""
     free = {bare(column): column for column in columns if column not in plan.taken}
@@ -148,7 +161,7 @@ def _take_by_name(
 ) -> None:
     names = BY_NAME[name].column_names
     if name == "expected_output" and not any(field_named(c) == "choices" for c in columns):
-        weak = () if plan.one("choices") else _WEAK_REFERENCES
+        weak: tuple[str, ...] = () if plan.one("choices") else _WEAK_REFERENCES
         if any(final_answer(str(r[c])) for r in head for c in r if bare(c) == "solution"):
             weak = tuple(n for n in weak if n != "solution")
         names = [n for n in names if n not in weak or (purpose is Purpose.TASKS and n != "correct")]
@@ -272,6 +285,8 @@ def _asks(plan: Plan) -> bool:
 
 def _ask_for_missing(plan: Plan, table: Table, purpose: Purpose, *, logs: bool) -> None:
     asked = {question.field for question in plan.questions} | {plan.closing_turn}
+    if plan.aspects or plan.one("better_answer"):
+        asked.add("decision")
     if plan.one("messages"):
         asked.add("input_text")
     if logs:

@@ -3,9 +3,9 @@
 from collections.abc import Iterator
 from typing import Any
 
-from .cells import Cells
-from .faults import BadRow, quoted
-from .fields import bare
+from .cells import Cells, is_blank
+from .faults import BadRow, listed, quoted
+from .fields import bare, field_named
 from .plans import Plan
 from .rows import DecisionRow
 from .spools import Register, Spool
@@ -34,21 +34,24 @@ class DecisionRows:
         self._plan = plan
         self._taken = plan.taken
         self._seen = Register()
+        self._unused: dict[str, None] = {}
 
     def add(self, row: int, record: Record) -> None:
         cells = self._cells
         cells.row = row
         given = {name: record.get(c[0]) for name, c in self._plan.columns.items() if c}
-        written = cells.text(given["decision"])
+        written = cells.text(given.get("decision"))
         better = cells.text(given.get("better_answer"))
         better = better if better.strip() else ""
         if better and not written.strip():
             cells.note("A better answer with no decision was read as incorrect")
             written = "incorrect"
-        if not written.strip():
+        found = ((name, record.get(column)) for name, column in self._plan.aspects.items())
+        marks = cells.plain({name: cell for name, cell in found if not is_blank(cell)})
+        if not (written.strip() or marks):
             cells.note("Rows with no decision were passed over")
             return
-        word, decision = _word(written), decision_of(written)
+        word, decision = _word(written), decision_of(written) if written.strip() else ""
         if decision is None:
             raise BadRow(
                 f"{quoted(written)} is no decision. Write correct, incorrect, bad_task or unsure."
@@ -58,14 +61,21 @@ class DecisionRows:
             raise BadRow("the task's id is empty.")
         critical = word in _CRITICAL_ERROR or self._critical(given.get("critical"))
         if critical and decision != "incorrect":
-            raise BadRow(f"only an incorrect answer can be critical, and this one is {decision}.")
+            raise BadRow(
+                f"only an incorrect answer can be critical, and this one is {decision or 'not'}."
+            )
         note = cells.text(given.get("note"))
         extra = cells.plain({c: value for c, value in record.items() if c not in self._taken})
-        if self._is_new(task_id, decision, row):
-            self.spool.append((row, task_id, decision, note, critical, extra, better))
+        self._unused.update((c, None) for c, cell in extra.items() if not is_blank(cell))
+        if (decision and self._is_new(task_id, decision, row, repeat_counts=bool(marks))) or marks:
+            self.spool.append((row, task_id, decision, note, critical, extra, better, marks))
 
     def finish(self) -> None:
-        """Nothing about a decision depends on the other rows."""
+        if unused := [column for column in self._unused if not field_named(column)]:
+            self._cells.notes.add(
+                f"No part of a decision and no aspect of the scorecard is called {listed(unused)}, "
+                "so those cells were not imported"
+            )
 
     def __iter__(self) -> Iterator[DecisionRow]:
         return (DecisionRow(*values) for values in self.spool)
@@ -76,7 +86,7 @@ class DecisionRows:
             raise BadRow(f"critical is {quoted(value)}. Write yes or no, or leave it empty.")
         return bool(word) and word not in _NO.split()
 
-    def _is_new(self, task_id: str, decision: str, row: int) -> bool:
+    def _is_new(self, task_id: str, decision: str, row: int, *, repeat_counts: bool) -> bool:
         earlier = self._seen.get(task_id)
         if earlier is None:
             self._seen.set(task_id, row * len(_DECISIONS) + _DECISIONS.index(decision))
@@ -86,7 +96,8 @@ class DecisionRows:
             raise BadRow(
                 f"{quoted(task_id)} is {decision} here, but {_DECISIONS[position]} in row {first}."
             )
-        self._cells.note("Rows that repeat an earlier decision were passed over")
+        if not repeat_counts:
+            self._cells.note("Rows that repeat an earlier decision were passed over")
         return False
 
 

@@ -80,7 +80,8 @@ class Examination:
         self._walk()
         # A JSON key may first appear anywhere, and only the whole file shows several runs.
         self._find_runs()
-        if (plan := self._plan()).columns != self.plan.columns or plan.questions:
+        plan = self._plan()
+        if (plan.columns, plan.aspects) != (self.plan.columns, self.plan.aspects) or plan.questions:
             self.plan = plan
             if plan.questions and not self.table.columns:
                 raise BadFile(

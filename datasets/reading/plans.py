@@ -19,6 +19,7 @@ class Plan:
     encoded: set[str] = field(default_factory=set)  # columns whose cells are JSON
     around: dict[str, str] = field(default_factory=dict)  # a path that we chose -> its column
     spent: set[str] = field(default_factory=set)  # columns that paths into them leave nothing of
+    aspects: dict[str, str] = field(default_factory=dict)  # a scorecard's, each with its column
     closing_turn: str = ""  # the field that a conversation's closing turn fills
 
     @property
@@ -27,7 +28,8 @@ class Plan:
 
     @property
     def taken(self) -> set[str]:
-        return {column for columns in self.columns.values() for column in columns} | self.spent
+        fields = {column for columns in self.columns.values() for column in columns}
+        return fields.union(self.spent, self.aspects.values())
 
     def one(self, name: str) -> str | None:
         return next(iter(self.columns.get(name, ())), None)

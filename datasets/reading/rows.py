@@ -28,6 +28,7 @@ class ReadOptions:
     keys_as_text: bool = False  # a numeric key is an option's own text, not its position
     repeated_ids: bool = False  # allow them, where nothing is stored by id
     logs: bool = False  # a row may lack a reference
+    aspects: tuple[str, ...] = ()  # the columns of marks that a file of decisions may have
 
 
 DEFAULT_OPTIONS = ReadOptions()
@@ -66,11 +67,12 @@ class InputRow:
 class DecisionRow:
     row: int
     task_id: str
-    decision: str  # correct, incorrect, bad_task or unsure
+    decision: str  # correct, incorrect, bad_task or unsure; empty where the row has only marks
     note: str = ""
     critical: bool = False
     extra: Mapping[str, Any] = field(default_factory=dict)
     better_answer: str = ""  # what the model should have said
+    marks: Mapping[str, Any] = field(default_factory=dict)  # by aspect, as the cells have them
 
 
 @dataclass(frozen=True, slots=True)

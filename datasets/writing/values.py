@@ -15,7 +15,6 @@ from ..reading.spools import Spool
 Row = dict[str, Any]
 
 _OPTIONS = orjson.OPT_NON_STR_KEYS | orjson.OPT_SERIALIZE_NUMPY
-_CELL_ENCODER = json.JSONEncoder(ensure_ascii=False)
 
 
 def to_json(value: Any) -> bytes:
@@ -26,8 +25,10 @@ def to_json(value: Any) -> bytes:
 
 
 def cell_json(value: Any) -> str:
-    """With spaces after the commas, since people read and edit these cells."""
-    return _CELL_ENCODER.encode(value)
+    """A list has spaces after its commas, since people read and edit such cells."""
+    if type(value) is list:
+        return f"[{b', '.join(map(to_json, value)).decode()}]" if value else "[]"
+    return to_json(value).decode()
 
 
 def chosen(

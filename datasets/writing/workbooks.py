@@ -23,6 +23,7 @@ _EXACT_INTEGERS = 10**15
 _CREATED = datetime(2000, 1, 1)  # the clock would make each copy differ
 _UNWRITABLE = re.compile(r"_(?=x[0-9A-Fa-f]{4})|[\x00-\x08\x0b-\x1f\ufffe\uffff]")
 _NARROWEST, _WIDEST = 10, 60
+_LONGEST_WRAPPED = 600
 
 
 class _Columns:
@@ -101,6 +102,7 @@ class _Sheets:
         self._book, self._header, self._widths = book, header, widths
         # As text, so that Excel leaves a retyped 007 or 1/2 alone.
         self._text = book.add_format({"num_format": "@", "valign": "top"})
+        self._lines = book.add_format({"num_format": "@", "valign": "top", "text_wrap": True})
         self._general = book.add_format({"valign": "top"})
         self._bold = book.add_format({"num_format": "@", "bold": True, "bottom": 1})
         self._start(FIRST_SHEET)
@@ -127,7 +129,11 @@ class _Sheets:
             self._sheet.write_number(self._row, column, value, self._general)
         else:
             for place, piece in enumerate(_pieces(str(value)), column):
-                self._sheet.write_string(self._row, place, piece, self._text)
+                # Unwrapped, Excel runs lines together. Wrapped, a long text would fill the screen.
+                wraps = "\n" in piece and len(piece) < _LONGEST_WRAPPED
+                self._sheet.write_string(
+                    self._row, place, piece, self._lines if wraps else self._text
+                )
 
 
 def _pieces(text: str) -> list[str]:

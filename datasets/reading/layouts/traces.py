@@ -51,8 +51,8 @@ class _Trace:
         """The application's own question and answer come first: a prompt has passages in it."""
         calls = sorted(self.calls.values(), key=lambda pair: pair[0].start)
         if self.outer:
-            call = (self.calls.get(self.outer["input_text"]) or (calls or [(None, {})])[-1])[1]
-            cells = [("", call | self.outer)]
+            found = self.calls.get(self.outer["input_text"]) or next(reversed(calls), None)
+            cells = [("", (found[1] if found else {}) | self.outer)]
         else:
             cells = [(f"-{span.id}" if len(calls) > 1 else "", call) for span, call in calls]
         for ending, row in cells:

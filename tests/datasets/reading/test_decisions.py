@@ -1,6 +1,6 @@
 import pytest
 
-from datasets.reading import InputError, decisions_from_records, read_decisions
+from datasets.reading import InputError, ReadOptions, decisions_from_records, read_decisions
 
 
 @pytest.mark.parametrize(
@@ -35,6 +35,17 @@ def test_a_better_answer_comes_with_its_decision_or_implies_one(save):
         ("correct", "Rome"),
         ("incorrect", "Oslo"),
     ]
+
+
+def test_marks_are_read_by_their_aspects_names_and_need_no_decision(save):
+    path = save("task_id,Faithfulness,comment,tone\na,4,Fine,warm\nb,,,\n")
+    reading = read_decisions(path, options=ReadOptions(aspects=("faithfulness", "comment")))
+    (row,) = reading
+    assert (row.decision, row.note, row.marks) == ("", "", {"faithfulness": "4", "comment": "Fine"})
+    assert any("'tone', so those cells were not imported" in note for note in reading.notes)
+    nested = [{"task_id": "a", "decision": "ok", "marks": {"tone": 2}}]
+    (row,) = decisions_from_records(nested, options=ReadOptions(aspects=("tone",)))
+    assert (row.decision, row.marks, row.extra) == ("correct", {"tone": 2}, {})
 
 
 def test_every_doubtful_decision_is_a_bad_row(save):
