@@ -49,13 +49,15 @@ def summarise_group(runs: Sequence[Run]) -> dict[str, Any]:
     """A summary of all the samples' results together. An audit is of one run, so it has none."""
     with one_moment_of(runs):
         first = summarise(runs[0])
+        scorer = {**first["scorer"], "paragraphs": first["scorer"]["paragraphs"] * len(runs)}
         counts = Counts.of([tally for run in runs for tally in tallies_of(run)])
         judged: Counter[str] = Counter()
         for run in runs:
             judged.update(judge_counts(run))
         return {
             **{name: first[name] for name in ("dataset", "version", "profile", "warnings")},
-            **figures_from(counts, dict(judged), None),
+            **figures_from(counts, dict(judged), None, scorer),
+            "scorer": scorer,
             "run": runs[0].group,
             "reweighted": None,
             "samples": samples_of(runs),
