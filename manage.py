@@ -11,6 +11,11 @@ STANDALONE = {
     "score": "evaluation.management.commands.score",
     "verify": "review.management.commands.verify",
 }
+# These announce nothing, so they start without the listeners and the kinds of job.
+QUIET = """
+    add_user backup compare diff export export_tasks group public_key reset_password sample set_role
+    summary token
+""".split()
 
 
 def main() -> None:
@@ -24,8 +29,11 @@ def main() -> None:
         import_module(STANDALONE[sys.argv[1]]).Command().run_from_argv(sys.argv)
         return
 
+    from capbench_site.core.discovery import put_off_connecting
     from capbench_site.running.cli import dispatch
 
+    if len(sys.argv) > 1 and sys.argv[1] in QUIET:
+        put_off_connecting()
     dispatch(sys.argv)
 
 

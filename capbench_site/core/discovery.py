@@ -6,6 +6,8 @@ from types import ModuleType
 
 from django.urls import URLResolver, include, path
 
+_put_off: list[str] | None = None
+
 
 def import_parts(app: str, name: str) -> list[ModuleType]:
     """Import the module called `name` from every subpackage of `app` that has one."""
@@ -20,8 +22,25 @@ def import_parts(app: str, name: str) -> list[ModuleType]:
 
 
 def connect_parts(app: str) -> None:
-    import_parts(app, "jobs")
-    import_parts(app, "listeners")
+    """Register its kinds of job, and its listeners."""
+    if _put_off is None:
+        import_parts(app, "jobs")
+        import_parts(app, "listeners")
+    else:
+        _put_off.append(app)
+
+
+def put_off_connecting() -> None:
+    """For a command that only reads: jobs and listeners import nearly the whole product."""
+    global _put_off
+    _put_off = []
+
+
+def connect_now() -> None:
+    global _put_off
+    apps, _put_off = _put_off or [], None
+    for app in apps:
+        connect_parts(app)
 
 
 def routes_of(app: str) -> list[URLResolver]:

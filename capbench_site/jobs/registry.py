@@ -4,6 +4,8 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any, TypeVar
 
+from capbench_site.core.discovery import connect_now
+
 Handler = Callable[..., dict[str, Any] | None]
 H = TypeVar("H", bound=Handler)
 
@@ -15,6 +17,11 @@ class Kind:
 
 
 KINDS: dict[str, Kind] = {}
+
+
+def kind_of(name: str) -> Kind:
+    connect_now()
+    return KINDS[name]
 
 
 def job(kind: str, *, follow_up: bool = False) -> Callable[[H], H]:

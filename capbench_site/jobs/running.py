@@ -12,6 +12,7 @@ from django.db import Error, connection, transaction
 from django.utils import timezone
 
 from capbench_site.accounts.models import User
+from capbench_site.core.discovery import connect_now
 from capbench_site.core.errors import UserError
 from capbench_site.core.failures import explain, outage
 from capbench_site.core.locks import held
@@ -19,7 +20,7 @@ from capbench_site.core.progress import Cancelled, Progress
 from capbench_site.core.sight import EVERYTHING, Sight, current_sight, seeing
 from capbench_site.jobs.bell import ring
 from capbench_site.jobs.models import Job
-from capbench_site.jobs.registry import KINDS
+from capbench_site.jobs.registry import KINDS, kind_of
 
 log = logging.getLogger(__name__)
 
@@ -35,7 +36,7 @@ def start(kind: str, /, *, title: str = "", by: User | None = None, **arguments:
     seen = {"sight": asdict(sight), "dataset": sight.about or arguments.get("dataset_pk")}
     job = Job.objects.create(kind=kind, title=title, by=by, arguments=arguments, **seen)
     waiting = _follow_ups.get()
-    if KINDS[kind].follow_up and waiting is not None:
+    if kind_of(kind).follow_up and waiting is not None:
         waiting.append(job.pk)
     else:
         transaction.on_commit(lambda: ring(job.pk))
@@ -55,6 +56,9 @@ def with_follow_ups(progress: Progress) -> Iterator[None]:
 
 
 def finish_left_over(progress: Progress) -> None:
+    if not Job.objects.filter(state__in=Job.OPEN).exists():
+        return
+    connect_now()
     kinds = [name for name, kind in KINDS.items() if kind.follow_up]
     left = Job.objects.filter(state__in=Job.OPEN, kind__in=kinds).order_by("pk")
     try:
@@ -117,14 +121,14 @@ def _attempt(job: Job) -> None:
             raise Cancelled
         if job.attempts > MOST_ATTEMPTS:
             raise UserError(f"Its worker stopped {MOST_ATTEMPTS} times while doing it.")
-        sight = EVERYTHING if KINDS[job.kind].follow_up else Sight.from_json(job.sight)
+        sight = EVERYTHING if kind_of(job.kind).follow_up else Sight.from_json(job.sight)
         with seeing(sight), with_follow_ups(progress):
-            outcome = KINDS[job.kind].handler(by=job.by, progress=progress, **job.arguments)
+            outcome = kind_of(job.kind).handler(by=job.by, progress=progress, **job.arguments)
         job.state, job.outcome = Job.State.DONE, outcome or {}
     except Cancelled:
         job.state = Job.State.CANCELLED
     except Exception as error:
-        if outage(error) and (KINDS[job.kind].follow_up or _lock_is_lost(session)):
+        if outage(error) and (kind_of(job.kind).follow_up or _lock_is_lost(session)):
             # It stays open, so that it goes on when the disk or the database is back.
             with suppress(Error):
                 Job.objects.filter(pk=job.pk).update(attempts=job.attempts - 1)
@@ -144,7 +148,7 @@ def _lock_is_lost(session: Any) -> bool:
 
 
 def cancel(job: Job) -> None:
-    if KINDS[job.kind].follow_up:
+    if kind_of(job.kind).follow_up:
         raise UserError("This job keeps the figures consistent, so it cannot be cancelled.")
     Job.objects.filter(pk=job.pk, state__in=Job.OPEN).update(cancel_asked=True)
     Job.objects.filter(pk=job.pk, state=Job.State.QUEUED).update(state=Job.State.CANCELLED)

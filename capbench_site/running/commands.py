@@ -71,12 +71,13 @@ class Command(BaseCommand):
         self.stdout.flush()
 
     def _run_in_home(self, options: dict[str, Any]) -> dict[str, Any] | None:
+        # Here, since `score` and `verify DIR` run with no Django set up.
+        from capbench_site.core.scratch import sweep
         from capbench_site.jobs.running import finish_left_over, with_follow_ups
         from capbench_site.running.database import prepare_database
-        from capbench_site.running.housekeeping import command_begun
 
         prepare_database()
-        command_begun.send(None)
+        sweep()
         finish_left_over(self.progress)
         with with_follow_ups(self.progress):
             return self.run(**options)

@@ -1,10 +1,13 @@
 """Any command sets up an empty home, and brings an older one up to date."""
 
 from collections.abc import Iterable
+from pathlib import Path
 
+from django.apps import apps
 from django.db import connection
 from django.db.migrations.executor import MigrationExecutor
 from django.db.migrations.loader import MigrationLoader
+from django.db.migrations.recorder import MigrationRecorder
 
 from capbench_site.core.errors import UserError
 from capbench_site.core.locks import held
@@ -14,13 +17,25 @@ from capbench_site.signing.sharing import share_secret_key
 
 def prepare_database() -> None:
     with held("migrate"):
-        executor = MigrationExecutor(connection)
-        refuse_unknown(executor.loader, executor.loader.applied_migrations, "This database")
-        targets = executor.loader.graph.leaf_nodes()
-        if executor.migration_plan(targets):
-            executor.migrate(targets)
-            teach_planner()
+        if not _is_up_to_date():
+            _migrate()
         share_secret_key()
+
+
+def _is_up_to_date() -> bool:
+    """By the files' names alone, since loading them would slow every command."""
+    folders = {app.label: Path(app.path, "migrations") for app in apps.get_app_configs()}
+    on_disk = {(app, f.stem) for app, folder in folders.items() for f in folder.glob("[0-9]*.py")}
+    return on_disk == MigrationRecorder(connection).applied_migrations().keys()
+
+
+def _migrate() -> None:
+    executor = MigrationExecutor(connection)
+    refuse_unknown(executor.loader, executor.loader.applied_migrations, "This database")
+    targets = executor.loader.graph.leaf_nodes()
+    if executor.migration_plan(targets):
+        executor.migrate(targets)
+        teach_planner()
 
 
 def refuse_unknown(loader: MigrationLoader, applied: Iterable[tuple[str, str]], what: str) -> None:

@@ -7,18 +7,20 @@ import time
 from django.db import connection
 from django.dispatch import Signal
 
+from capbench_site.core.scratch import sweep
+
 log = logging.getLogger("capbench_site.housekeeping")  # the name that operators filter on
 
 EVERY_SECONDS = 60
 
 chores_due = Signal()
-command_begun = Signal()  # for chores that cost next to nothing, where no server may be running
 
 
 def keep_house() -> None:
     def for_ever() -> None:
         while True:
             try:
+                sweep()
                 chores_due.send(None)
             except Exception as error:
                 log.warning("Housekeeping failed, and will try again: %s", error)

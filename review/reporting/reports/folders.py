@@ -7,10 +7,10 @@ from pathlib import Path
 from capbench_site.accounts.models import User
 from capbench_site.core.errors import UserError
 from capbench_site.core.progress import SILENT, Progress
+from capbench_site.core.scratch import scratch_folder
 from evaluation.runs.models import Run
 from review.reporting.reports.contents import FILES, FIRST_FILES, SUMS, read_sums
 from review.reporting.reports.packing import record_export, unpack
-from review.reporting.reports.scratch import scratch_folder
 from review.reporting.reports.writing import checksum, write_files
 from review.reporting.sign_offs.models import SignOff
 

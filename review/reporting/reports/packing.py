@@ -14,12 +14,12 @@ from django.db import transaction
 from capbench_site.accounts.models import User
 from capbench_site.core.errors import UserError
 from capbench_site.core.progress import SILENT, Progress
+from capbench_site.core.scratch import scratch_folder
 from capbench_site.files import store
 from capbench_site.files.models import FilePiece, StoredFile
 from capbench_site.trail import chain
 from evaluation.runs.models import Run
 from review.reporting.reports.models import PreparedReport
-from review.reporting.reports.scratch import scratch_folder
 from review.reporting.reports.writing import Written, checksum, write_files
 
 DAMAGED = "The stored report is damaged. `verify` says more; restore it from a backup."

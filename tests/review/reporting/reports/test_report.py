@@ -12,12 +12,13 @@ from django.core.management import CommandError
 from django.db import connection
 from markdown_it import MarkdownIt
 
+from capbench_site.core import scratch
 from capbench_site.core.progress import Progress
 from datasets.versions.drafts import Edit, draft_changes
 from datasets.versions.publishing import publish
 from review.curation.drafting.models import Authorship
 from review.reporting.dashboard.headline import ratings_of
-from review.reporting.reports import scratch, views, writing
+from review.reporting.reports import views, writing
 from review.reporting.reports.folders import write_report
 from review.reporting.reports.signing import sign_off
 from review.reporting.runs.summary import summarise

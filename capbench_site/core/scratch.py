@@ -1,4 +1,4 @@
-"""The hidden folder in which a report is written. It holds answers, so none may be left behind."""
+"""Hidden folders for work in progress. They hold answers, so none may be left behind."""
 
 import os
 import secrets
@@ -16,7 +16,7 @@ def scratch_folder(parent: Path, mode: int = 0o777) -> Iterator[Path]:
     """It is noted in the home first, so that `sweep` finds it should this process be killed."""
     sweep()
     name = secrets.token_hex(8)
-    folder, note = parent.absolute() / f".report.{name}.partial", _notes() / name
+    folder, note = parent.absolute() / f".capbench.{name}.partial", _notes() / name
     note.parent.mkdir(exist_ok=True)
     with FileLock(f"{note}.lock"):
         note.write_bytes(os.fsencode(folder))
@@ -38,12 +38,12 @@ def sweep() -> None:
 
 
 def _notes() -> Path:
-    return Path(settings.HOME) / "unfinished-reports"
+    return Path(settings.HOME) / "unfinished"
 
 
 def _remove(note: Path) -> None:
     folder = Path(os.fsdecode(note.read_bytes()))
-    if folder.name == f".report.{note.name}.partial":
+    if folder.name == f".capbench.{note.name}.partial":
         shutil.rmtree(folder, ignore_errors=True)
     note.unlink()
 
