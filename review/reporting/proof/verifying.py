@@ -16,6 +16,7 @@ from review.ledger.verdicts.rederiving import check_verdicts
 from review.reporting.proof.audits import check_audits
 from review.reporting.proof.claims import Claims
 from review.reporting.proof.decisions import check_decisions, check_people
+from review.reporting.proof.marks import check_marks
 from review.reporting.proof.matchups import check_matchups
 from review.reporting.proof.runs import check_runs
 from review.reporting.proof.sign_offs import check_sign_offs
@@ -70,6 +71,7 @@ def _check_all(claims: Claims, problems: Problems, progress: Progress) -> dict[s
         "verdicts": sum(check_verdicts(run, problems, progress) for run in claims.ready),
         "audits": check_audits(claims, problems),
         "matchups": check_matchups(claims, problems),
+        "marks": check_marks(claims, problems),
         "sign_offs": check_sign_offs(claims, problems),
         "erased_runs": len(claims.erased["run"]),
         "head": f"{head.number}:{head.hash}" if head.number else None,
