@@ -31,4 +31,5 @@ def ask_model(
             message = "The answers so far are below. They are kept when you go on."
             return {"url": reverse("asked-run", args=[run.pk]), "message": message}
     message = f"{runs[0].model} was asked, and is scored."
-    return {"url": runs[0].get_absolute_url(), "message": message, "runs": [run.pk for run in runs]}
+    made = {"run": runs[0].pk, "runs": [run.pk for run in runs]}
+    return {"url": runs[0].get_absolute_url(), "message": message, **made}

@@ -1,0 +1,160 @@
+from typing import Any
+
+from rest_framework import serializers
+
+from capbench_site.accounts.models import Role
+from capbench_site.core.names import LONGEST_NAME
+from datasets.browsing.lookup import dataset_or_404
+from evaluation.llm.forms import MOST_CASES
+from evaluation.llm.prompts import LONGEST_RUBRIC
+from evaluation.llm.questions import Asking
+from evaluation.llm.runner import MOST_CONCURRENT
+from evaluation.runs.lookup import run_or_404
+from evaluation.runs.models import Run
+from review.api.given import LARGEST_NUMBER, Amount, Given, Id, Text
+from review.api.operations import Call, operation, route
+from review.api.resources.jobs import STARTS_A_JOB
+from review.api.shapes import AsIs, figure
+from review.ledger.policies.judges import policy_of
+from review.ledger.policies.models import Policy
+from review.reviewing.judge.cases import Judging, Plan, plan, waiting
+from review.reviewing.judge.checks import check_of
+from review.reviewing.judge.jobs import start_judging
+from review.reviewing.judge.models import Judge, Prompt
+from review.reviewing.judge.policies import set_policy
+from review.reviewing.judge.prompts import prompt_for, set_rubric
+
+
+class JudgeOrder(Given):
+    model = Text(LONGEST_NAME)
+    endpoint = Text(LONGEST_NAME, required=False, help_text="Its name. Default: OPENAI_BASE_URL.")
+    limit = Id(max_value=MOST_CASES, default=100, help_text="The most results to ask about.")
+    token_limit = Id(max_value=LARGEST_NUMBER, required=False)
+    max_tokens = Id(max_value=LARGEST_NUMBER, required=False, help_text="Of one reply.")
+    concurrency = Id(max_value=MOST_CONCURRENT, required=False)
+    retry_failures = serializers.BooleanField(default=False)
+    prompt = Id(max_value=LARGEST_NUMBER, required=False, help_text="Default: the one in use.")
+    all = serializers.BooleanField(default=False, help_text="Unflagged results too.")
+
+    example = {"model": "my-judge", "limit": 200}
+
+
+class JudgeCostSerializer(AsIs):
+    cases = serializers.IntegerField()
+    requests = serializers.IntegerField(help_text="The other cases have a reply already.")
+    tokens = serializers.IntegerField(help_text="An estimate.")
+
+
+class CheckedJudgeSerializer(AsIs):
+    """From people's blind checks, on the run's whole dataset."""
+
+    model = serializers.CharField()
+    prompt = serializers.IntegerField()
+    compared = serializers.IntegerField()
+    waiting = serializers.IntegerField()
+    agreement = figure()
+    at_least = serializers.FloatField(help_text="A bound that holds however often it is read.")
+    verified = serializers.BooleanField()
+
+
+class JudgePolicySerializer(AsIs):
+    stand = serializers.ChoiceField(Policy.Stand.values, help_text="When rulings stand.")
+    least_confidence = serializers.FloatField()
+    check_share = serializers.FloatField()
+    judges = CheckedJudgeSerializer(many=True)
+
+
+class NewJudgePolicy(Given):
+    stand = serializers.ChoiceField(Policy.Stand.values, required=False)
+    least_confidence = Amount(required=False)
+    check_share = Amount(required=False, help_text="Of new rulings, which go to people blind.")
+
+    example = {"stand": "verified"}
+
+
+class RubricSerializer(serializers.Serializer):
+    prompt = serializers.IntegerField(source="number")
+    rubric = serializers.CharField()
+    dataset = serializers.IntegerField(
+        source="dataset_id", allow_null=True, help_text="Null: it is the server's."
+    )
+
+
+class NewRubric(Given):
+    rubric = Text(LONGEST_RUBRIC)
+
+    example = {"rubric": "- A surname is enough."}
+
+
+def _plan(call: Call, run: Run) -> Plan:
+    given = dict(call.given)
+    prompt, everything = prompt_for(run.dataset, given.pop("prompt", None)), given.pop("all")
+    judging = Judging(Asking(**given), prompt)
+    return plan(judging, waiting(judging, run, everything=everything))
+
+
+def _policy(run: Run) -> dict[str, Any]:
+    asked = Judge.objects.filter(pk__in=run.judgements.filter(trial=False).values("judge"))
+    policy = policy_of(run)
+    judges = [
+        {"model": one.model, "prompt": one.prompt.number, **check_of(one, run.dataset_id).as_json()}
+        for one in asked.select_related("prompt").order_by("pk")
+    ]
+    return {name: getattr(policy, name) for name in NewJudgePolicy().get_fields()} | {
+        "judges": judges
+    }
+
+
+@operation(Role.CURATOR, takes=JudgeOrder, **STARTS_A_JOB)
+def start_judge(call: Call, pk: int) -> int:
+    """Ask an LLM judge about a run's flagged and open results, the most doubtful first.
+
+    It goes on from where it left off, and skips what people have decided.
+    """
+    planned = _plan(call, run := run_or_404(pk))
+    planned.judging.asking.check_endpoint()
+    return start_judging([planned], title=f"Judging {run.name}", run_pk=pk, by=call.user).pk
+
+
+@operation(Role.CURATOR, takes=JudgeOrder, gives=JudgeCostSerializer)
+def price_judge(call: Call, pk: int) -> dict[str, Any]:
+    """What asking a judge would cost, without asking."""
+    return _plan(call, run_or_404(pk)).estimate.as_json()
+
+
+@operation(Role.VIEWER, gives=JudgePolicySerializer)
+def get_judge_policy(call: Call, pk: int) -> dict[str, Any]:
+    """When a judge's rulings stand for a run, and how its judges fare against people."""
+    return _policy(run_or_404(pk))
+
+
+@operation(Role.CURATOR, takes=NewJudgePolicy, gives=JudgePolicySerializer)
+def set_judge_policy(call: Call, pk: int) -> dict[str, Any]:
+    """Set when a judge's rulings stand for a run."""
+    set_policy(run=(run := run_or_404(pk)), **call.given, by=call.user)
+    return _policy(run)
+
+
+@operation(Role.VIEWER, gives=RubricSerializer)
+def get_rubric(call: Call, pk: int) -> Prompt:
+    """The rubric that judges of a dataset follow."""
+    return prompt_for(dataset_or_404(pk))
+
+
+@operation(Role.CURATOR, takes=NewRubric, gives=RubricSerializer)
+def change_rubric(call: Call, pk: int) -> Prompt:
+    """Give a dataset its own rubric, as a new prompt version."""
+    return set_rubric(rubric=call.given["rubric"], dataset=dataset_or_404(pk), by=call.user)
+
+
+ROUTES = [
+    route(
+        "runs/<int:pk>/judge/",
+        "judge",
+        get=get_judge_policy,
+        post=start_judge,
+        patch=set_judge_policy,
+    ),
+    route("runs/<int:pk>/judge/cost/", "judge-cost", post=price_judge),
+    route("datasets/<int:pk>/rubric/", "rubric", get=get_rubric, patch=change_rubric),
+]
