@@ -31,7 +31,7 @@ def main() -> None:
     from review.reviewing.judge.checks import LEAST_AGREEMENT, LEAST_CHECKS, verifies
     from review.statistics.proportions import wilson
 
-    rules = {
+    rules: dict[str, Callable[[int, int], bool]] = {
         "anytime": cache(verifies),
         "wilson": lambda k, n: n >= LEAST_CHECKS and wilson(k, n).low >= LEAST_AGREEMENT,
     }

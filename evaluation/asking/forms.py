@@ -3,6 +3,7 @@ from typing import Any
 
 from django import forms
 
+from capbench_site.web.choices import OneRow
 from datasets.sampling.plans import Sampling
 from datasets.tasks.models import Dataset
 from evaluation.asking.candidates import Candidate
@@ -24,7 +25,7 @@ def _text_area(rows: int) -> forms.Textarea:
 
 class AskForm(forms.Form):
     name = forms.CharField(label="Name of the run", max_length=150)
-    dataset = forms.ModelChoiceField(Dataset.published.order_by("name"), empty_label=None)
+    dataset = OneRow(lambda: Dataset.published.order_by("name"), empty_label=None)
     size = forms.IntegerField(
         label="Sample size", required=False, min_value=1, help_text="Empty: every task."
     )

@@ -75,7 +75,8 @@ class Function:
 
 def _answer_in(returned: Any) -> tuple[str, tuple[str, ...]]:
     """Text, or a mapping with `response` and the `contexts` that it was made from."""
-    answer, contexts = returned, ()
+    answer = returned
+    contexts: Any = ()
     if isinstance(returned, Mapping) and "response" in returned:
         answer, contexts = returned["response"], returned.get("contexts") or ()
         if strange := returned.keys() - {"response", "contexts"}:

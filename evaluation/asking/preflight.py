@@ -8,6 +8,7 @@ from typing import Any
 from capbench_site.core.canonical import digest
 from capbench_site.core.errors import UserError
 from capbench_site.core.names import clean_name
+from datasets.access.scoping import refuse_a_hidden_name
 from datasets.sampling.plans import Plan, Sampling, draw_plan
 from datasets.tasks.conversations import text_of
 from datasets.tasks.models import Dataset
@@ -116,6 +117,7 @@ def preflight(
 ) -> Preflight:
     """Writes nothing. It refuses a name whose run has other tasks, prompts or another model."""
     name = clean_name(name, "run")
+    refuse_a_hidden_name(Run, name)
     plan = draw_plan(dataset, sampling)
     earlier = Run.objects.filter(name=name).first()
     if earlier and "candidate" not in earlier.origin:

@@ -46,7 +46,7 @@ class AskingForm(forms.Form):
 
     def go_on_with(self, model: str, endpoint: str) -> None:
         """Start from the model that was asked last. Its endpoint may have been removed since."""
-        self.initial |= {"model": model, "endpoint": endpoint}
+        self.initial.update(model=model, endpoint=endpoint)
         if endpoint and endpoint not in {one.name for one in endpoints_on_offer()}:
             self.initial["endpoint"] = DEFAULT_ENDPOINT
             self.fields["model"].help_text = escape(f"Its endpoint, {endpoint}, has been removed.")

@@ -6,6 +6,7 @@ from django.db.models import F, QuerySet
 
 from capbench_site.accounts.models import User
 from capbench_site.core.errors import UserError
+from datasets.tasks.models import Dataset
 from review.ledger.verdicts.models import BY_PEOPLE, Verdict
 from review.reviewing.judge.models import Example, Judge, Judgement, Prompt
 from review.reviewing.judge.prompts import prompt_for, set_rubric
@@ -17,12 +18,11 @@ def differing(judge: Judge) -> QuerySet[Judgement]:
     return own.exclude(decision="").exclude(decision=F("result__verdict__value"))
 
 
-def add_examples(*, verdicts: Sequence[Verdict], by: User | None) -> Prompt:
-    """A new version of their dataset's rubric, which shows each with what people decided."""
-    datasets = {verdict.run.dataset for verdict in verdicts}
-    if len(datasets) != 1:
-        raise UserError("Choose one case or more, all of one dataset.")
-    in_use = prompt_for(dataset := datasets.pop())
+def add_examples(*, dataset: Dataset, verdicts: Sequence[Verdict], by: User | None) -> Prompt:
+    """A new version of the dataset's rubric, which shows each with what people decided."""
+    if any(verdict.run.dataset != dataset for verdict in verdicts):
+        raise UserError(f"An example for {dataset.name} must be one of its own cases.")
+    in_use = prompt_for(dataset)
     examples = {example.result_id: example for example in in_use.examples.order_by("pk")}
     for verdict in verdicts:
         if verdict.source not in BY_PEOPLE or verdict.origin is None or verdict.blind:

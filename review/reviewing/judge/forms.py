@@ -3,6 +3,7 @@ from typing import Any
 from django import forms
 from django.db.models import Q
 
+from capbench_site.web.choices import OneRow, SomeRows
 from datasets.tasks.models import Dataset
 from evaluation.llm.endpoints import endpoints_on_offer
 from evaluation.llm.forms import AskingForm
@@ -11,7 +12,7 @@ from review.ledger.policies.models import Policy
 from review.ledger.verdicts.models import Verdict
 from review.reviewing.judge.cases import Judging
 from review.reviewing.judge.drawing import MOST_AT_ONCE
-from review.reviewing.judge.models import Example, Judge, Prompt
+from review.reviewing.judge.models import Judge, Prompt
 from review.reviewing.judge.prompts import prompt_for
 
 
@@ -50,14 +51,14 @@ class JudgeForm(PromptedForm):
 class TrialForm(PromptedForm):
     field_order = ["model", "endpoint", "prompt", "against", "dataset"]
 
-    against = forms.ModelChoiceField(
-        Judge.objects.select_related("prompt").order_by("-pk"),
+    against = OneRow(
+        lambda: Judge.objects.select_related("prompt").order_by("-pk"),
         label="Beside",
         required=False,
         empty_label="No other judge",
     )
-    dataset = forms.ModelChoiceField(
-        Dataset.published.order_by("name"), required=False, empty_label="All datasets"
+    dataset = OneRow(
+        lambda: Dataset.published.order_by("name"), required=False, empty_label="All datasets"
     )
 
     def clean_against(self) -> Judge | None:
@@ -68,9 +69,9 @@ class TrialForm(PromptedForm):
 
 
 class TrialsForm(forms.Form):
-    one = forms.ModelChoiceField(Judge.objects, required=False)
-    other = forms.ModelChoiceField(Judge.objects, required=False)
-    dataset = forms.ModelChoiceField(Dataset.objects, required=False)
+    one = OneRow(lambda: Judge.objects.all(), required=False)
+    other = OneRow(lambda: Judge.objects.all(), required=False)
+    dataset = OneRow(lambda: Dataset.objects.all(), required=False)
 
 
 class PolicyForm(forms.Form):
@@ -99,11 +100,11 @@ class RubricForm(forms.Form):
 
 class DatasetRubricForm(RubricForm):
     prompt = forms.IntegerField(widget=forms.HiddenInput)  # the version that the page showed
-    examples = forms.ModelMultipleChoiceField(Example.objects.order_by("pk"), required=False)
+    examples = forms.ModelMultipleChoiceField(None, required=False)
 
     def __init__(self, *args: Any, in_use: Prompt, **options: Any) -> None:
-        initial = {"rubric": in_use.rubric, "prompt": in_use.number}
-        super().__init__(*args, initial=initial, **options)
+        super().__init__(*args, **options)
+        self.initial.update(rubric=in_use.rubric, prompt=in_use.number)
         self._in_use = in_use
         self.fields["examples"].queryset = in_use.examples.order_by("pk")  # type: ignore[attr-defined]
 
@@ -117,12 +118,12 @@ class DatasetRubricForm(RubricForm):
 
 
 class ExamplesForm(forms.Form):
-    result = forms.ModelMultipleChoiceField(
-        Verdict.objects.select_related("run__dataset", "origin").order_by("pk"),
+    result = SomeRows(
+        lambda: Verdict.objects.select_related("run__dataset", "origin").order_by("pk"),
         error_messages={"required": "Choose the cases to use as examples."},
     )
 
 
 class ChecksForm(forms.Form):
-    judge = forms.ModelChoiceField(Judge.objects)
+    judge = OneRow(lambda: Judge.objects.all())
     count = forms.IntegerField(min_value=1, max_value=MOST_AT_ONCE)

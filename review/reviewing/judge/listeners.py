@@ -1,8 +1,10 @@
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from typing import Any
 
+from django.db.models import QuerySet
 from django.dispatch import receiver
 
+from capbench_site.core.prepared import prepared
 from evaluation.scores.models import Scoring
 from evaluation.scores.signals import run_scored
 from review.ledger.decisions.models import Decision
@@ -13,12 +15,16 @@ from review.reviewing.judge.models import Judgement
 from review.reviewing.judge.policies import recheck
 
 
+@prepared
+def _checks_on(task_pks: Collection[int]) -> "QuerySet[Judgement, Any]":
+    return Judgement.objects.filter(sampled=True, result__task__in=task_pks).values_list("pk")[:1]
+
+
 @receiver(decisions_made)
 def recheck_after_people(*, decisions: list[Decision], **_: Any) -> None:
     if decisions[0].kind != Decision.Kind.JUDGE:
         tasks = {decision.task_id for decision in decisions}
-        checked = Judgement.objects.filter(sampled=True, result__task__in=tasks)
-        if len(tasks) > 500 or checked.exists():
+        if len(tasks) > 500 or _checks_on(tasks):
             recheck(decisions[0].run.dataset_id)
 
 

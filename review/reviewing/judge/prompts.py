@@ -91,7 +91,7 @@ def set_rubric(
             raise UserError(f"A rubric holds at most {MOST_EXAMPLES} examples. Take some out.")
         if (in_use.instructions, before) == (instructions, examples):
             return in_use
-        number = Prompt.objects.aggregate(last=Max("number"))["last"] + 1
+        number = Prompt._base_manager.aggregate(last=Max("number"))["last"] + 1
         prompt = Prompt.objects.create(
             number=number, dataset=dataset, rubric=rubric, instructions=instructions, by=by
         )

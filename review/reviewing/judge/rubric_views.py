@@ -4,7 +4,7 @@ from typing import Any
 
 from django.contrib import messages
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST, require_safe
 
 from capbench_site.accounts.access import Request, requires
@@ -66,7 +66,7 @@ def use_default(request: Request, pk: int) -> HttpResponse:
 @requires(Role.CURATOR)
 @require_POST
 def examples(request: Request, pk: int) -> HttpResponse:
-    get_object_or_404(Judge, pk=pk)
-    prompt = add_examples(verdicts=posted(ExamplesForm, request)["result"], by=request.user)
+    dataset, chosen = dataset_or_404(pk), posted(ExamplesForm, request)["result"]
+    prompt = add_examples(dataset=dataset, verdicts=chosen, by=request.user)
     messages.success(request, f"The examples are in prompt {prompt.number}. Try it on other cases.")
-    return redirect("dataset-rubric", prompt.dataset_id)
+    return redirect("dataset-rubric", pk)

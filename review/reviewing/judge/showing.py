@@ -10,7 +10,7 @@ from review.reviewing.judge.models import Judgement
 
 def shown(judgements: QuerySet[Judgement]) -> QuerySet[Judgement]:
     """Never one on an undecided blind case. Curators review too, so that holds for them as well."""
-    related = ("judge__prompt", "run", "result__task", "result__verdict")
+    related = ("judge__prompt", "run__dataset", "result__task", "result__verdict")
     return judgements.filter(result__verdict__blind=False).select_related(*related)
 
 

@@ -12,7 +12,9 @@ urlpatterns = [
     path(
         "datasets/<int:pk>/rubric/default/", rubric_views.use_default, name="dataset-rubric-default"
     ),
-    path("judges/<int:pk>/examples/", rubric_views.examples, name="judge-examples"),
+    path(
+        "datasets/<int:pk>/rubric/examples/", rubric_views.examples, name="dataset-rubric-examples"
+    ),
     path("judges/", views.judge_list, name="judges"),
     path("judges/<int:pk>/", views.judge_page, name="judge"),
     path("judges/rubric/", views.rubric, name="judge-rubric"),

@@ -81,6 +81,7 @@ def judge_page(request: Request, pk: int) -> HttpResponse:
         ),
         "page": page,
         "rows": with_keys(page.rows),
+        "of_datasets": dict.fromkeys(one.run.dataset for one in page.rows),
     }
     return render(request, "review/judge/judge.html", context | BAR)
 

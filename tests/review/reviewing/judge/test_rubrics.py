@@ -1,7 +1,7 @@
 import pytest
 from django.core.management import CommandError
 
-from review.reviewing.judge.models import Judge, Prompt
+from review.reviewing.judge.models import Prompt
 from tests.making import command, decide, verdict
 from tests.review.reviewing.judge.making import block, flagged_run, judge, ruling
 
@@ -30,7 +30,7 @@ def taught(llm, reviewer, curator, signed_in):
     judge(run)
     for n in range(3):
         decide(reviewer, run, f"t{n}", "incorrect", note=f"Not her, {n}.")
-    client.post(f"/judges/{Judge.objects.get().pk}/examples/", {"result": verdict(run, "t0").pk})
+    client.post(f"/datasets/{run.dataset_id}/rubric/examples/", {"result": verdict(run, "t0").pk})
     llm.requests.clear()
     return run
 
@@ -51,6 +51,7 @@ def test_examples_can_be_taken_out_but_not_from_a_stale_page(taught, curator, si
     assert [one.examples.count() for one in Prompt.objects.order_by("number")] == [0, 1, 0]
 
 
+@pytest.mark.django_db(transaction=True)
 def test_examples_are_erased_with_their_run_and_a_rubric_with_its_dataset(taught):
     command("erase", "--run", taught.name, "--yes")
     assert command("rubric", "--dataset", "quiz")["examples"] == 0

@@ -187,6 +187,7 @@ def test_more_checks_are_offered_and_a_run_that_waits_for_them_gets_them(
     assert Verdict.objects.filter(blind=True).count() == 28
 
 
+@pytest.mark.django_db(transaction=True)
 def test_checks_outlive_their_run_where_the_answers_do(llm, reviewer):
     llm.answer = ruling()
     erased = flagged_run(3)

@@ -10,7 +10,7 @@ class Migration(migrations.Migration):
         ('capbench_site', '0002_access'),
         ('datasets', '0005_access'),
         ('evaluation', '0004_pins_of_scorings'),
-        ('review', '0013_matchups'),
+        ('review', '0016_cases_of_a_queue'),
     ]
 
     operations = [
