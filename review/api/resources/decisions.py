@@ -9,7 +9,7 @@ from capbench_site.accounts.models import Role, User
 from capbench_site.core.names import LONGEST_NAME, clean_name
 from evaluation.runs.lookup import run_or_404
 from review.api import uploads
-from review.api.given import Amount, Given, Id, Text, several
+from review.api.given import Amount, Given, Id, Object, Text, several
 from review.api.operations import Call, operation
 from review.api.paging import Paged, narrowed, page, page_of
 from review.api.resources.jobs import STARTS_A_JOB, start_import
@@ -75,6 +75,7 @@ class NewDecision(Given):
     reasons = several(serializers.ChoiceField(Reason.values), 20, min_length=0, required=False)
     note = Text(LONGEST_NOTE, default="")
     better_answer = Text(LONGEST_ANSWER, default="", help_text="What should have been said.")
+    marks = Object(required=False, help_text="By aspect. They replace all of your earlier ones.")
     seconds = Amount(86_400, required=False, help_text="How long it took.")
     version = Id(required=False, help_text="The case's, in case another has been published since.")
     resolve = serializers.BooleanField(default=False, help_text="As a curator's last word.")
@@ -160,7 +161,8 @@ def undo_decision(call: Call, pk: int) -> int:
 def import_decisions(call: Call, pk: int) -> int:
     """Import decisions that were made elsewhere, from rows or a file.
 
-    Each row has `task_id` and `decision`, and may have `note`, `critical` and `better_answer`.
+    Each row has `task_id` and `decision`, and may have `note`, `critical`, `reasons`,
+    `better_answer` and `marks`. A row with marks needs no decision.
     """
     return start_import(
         call,

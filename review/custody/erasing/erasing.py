@@ -18,6 +18,7 @@ from review.custody.erasing.proposals import withdraw_proposals
 from review.custody.erasing.purging import purge
 from review.ledger.deciding.recording import vouch_for
 from review.ledger.decisions.models import Decision
+from review.ledger.marks.models import Marking
 from review.ledger.verdicts.keeping import lock_dataset, refresh
 from review.ledger.verdicts.models import BlindCase, Verdict
 from review.reviewing.audits.models import Audit
@@ -81,6 +82,7 @@ def _take_back_influence(result_pks: list[int], dataset_pk: int, by: User | None
         reaching = [
             Decision.objects.filter(result__in=result_pks),
             BlindCase.objects.filter(result__in=result_pks),
+            Marking.objects.filter(result__in=result_pks),
         ]
         task_pks = {pk for rows in reaching for pk in rows.values_list("task_id", flat=True)}
         handed_on = hand_on(result_pks, task_pks)

@@ -1,6 +1,8 @@
 """What an erasure would take, for the person who must confirm it."""
 
-from django.db.models import Q
+from typing import Any
+
+from django.db.models import Q, QuerySet
 
 from datasets.tasks.models import Dataset
 from evaluation.runs.models import Result, Run
@@ -8,9 +10,11 @@ from review.custody.erasing.inheriting import inheritable
 from review.custody.erasing.open_tasks import left_behind
 from review.custody.erasing.proposals import published_from
 from review.ledger.decisions.models import Decision
+from review.ledger.marks.models import Marking
 from review.ledger.verdicts.models import Source, Verdict
 from review.reporting.sign_offs.models import SignOff
 from review.reviewing.audits.models import Audit
+from review.reviewing.matchups.models import Matchup, Preference
 
 
 def extent_of(subject: Run | Dataset) -> dict[str, int]:
@@ -22,12 +26,21 @@ def extent_of(subject: Run | Dataset) -> dict[str, int]:
         own, counts, audits = Q(run=subject), {}, Audit.objects.filter(parts__run=subject)
         if tasks := left_behind(subject.dataset, without=subject):
             counts["open_tasks"] = len(tasks)
+    runs = subject.runs.all() if isinstance(subject, Dataset) else [subject]
+    others: dict[str, QuerySet[Any]] = {
+        "marked_answers": Marking.objects.filter(own).values("result").distinct(),
+        "matchups": Matchup.objects.filter(Q(first__in=runs) | Q(second__in=runs)),
+        "preferences": Preference.objects.filter(
+            Q(pair__first__run__in=runs) | Q(pair__second__run__in=runs)
+        ),
+    }
     return {
         **counts,
         "answers": Result.objects.filter(own).count(),
         "decisions": Decision.objects.filter(own).count(),
         "audits": audits.count(),
         "signed_reports": SignOff.objects.filter(own).count(),
+        **{name: count for name, rows in others.items() if (count := rows.count())},
     }
 
 

@@ -14,6 +14,8 @@ from evaluation.runs.models import Run
 from review.ledger.deciding.entries import Author, Entry
 from review.ledger.deciding.recording import vouch_for
 from review.ledger.decisions.models import Decision
+from review.ledger.marks.recording import Marks, record_marks
+from review.ledger.scorecards.cards import card_of
 from review.ledger.verdicts.evidence import Evidence
 from review.ledger.verdicts.keeping import lock_dataset
 from review.ledger.verdicts.models import Verdict
@@ -23,13 +25,19 @@ _ADAPTED = ("token", "batch", "at")  # each database spells these in its own way
 
 
 def record_many(
-    *, run: Run, entries: Sequence[Entry], kind: str, by: User, actor: User | None
+    *,
+    run: Run,
+    entries: Sequence[Entry],
+    marks: Sequence[Marks] = (),
+    kind: str,
+    by: User,
+    actor: User | None,
 ) -> int:
     """All or none, and only what the person has not said yet. The verdicts follow in a job."""
     while True:
         author, newest = Author(run, kind, by), _newest_of(by, run)
         decisions = [author.draft(*new) for new in _unsaid(author, entries)]
-        if not decisions:
+        if not (decisions or marks):
             return 0
         rows = list(map(_row, decisions))
         with transaction.atomic():
@@ -37,7 +45,11 @@ def record_many(
             if not Run.ready.filter(pk=run.pk).exists():
                 raise UserError("The run is no longer there.")
             if _newest_of(by, run) == newest:  # or these would supersede the wrong rows
-                _store(decisions, rows, actor)
+                if decisions:
+                    _store(decisions, rows, actor)
+                if marks:
+                    card = card_of(run.dataset_id)
+                    record_marks(run=run, card=card, entries=marks, by=by, actor=actor)
                 return len(decisions)
 
 
@@ -59,9 +71,11 @@ def _is_said(entry: Entry, author: Author, verdict: Verdict, evidence: Evidence)
     said = (entry.decision, entry.critical, entry.note, entry.better_answer.strip())
     here = (d for d in evidence.live(verdict) if author.made(d))
     last = (d for d in evidence.counting(verdict) if author.made(d))
-    return any((d.decision, d.critical, d.note, d.better_answer) == said for d in here) and any(
-        (d.decision, d.critical) == said[:2] for d in last
-    )
+    return any(
+        (d.decision, d.critical, d.note, d.better_answer) == said
+        and {*entry.reasons} <= {*d.reasons}
+        for d in here
+    ) and any((d.decision, d.critical) == said[:2] for d in last)
 
 
 def _newest_of(person: User, run: Run) -> int | None:

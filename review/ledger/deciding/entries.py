@@ -1,9 +1,10 @@
 """What someone says of a result, and the row that it becomes."""
 
 import uuid
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from datetime import timedelta
+from typing import Any
 
 from django.utils import timezone
 
@@ -36,6 +37,7 @@ class Entry:
     token: uuid.UUID = field(default_factory=uuid.uuid4)
     better_answer: str = ""
     aided: bool = False  # they were shown what others had decided
+    marks: Mapping[str, Any] | None = None  # by aspect: a person's whole form, or a judge's reply
 
     def check(self) -> None:
         if self.decision not in _RULINGS:

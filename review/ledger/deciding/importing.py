@@ -1,5 +1,6 @@
-"""Decisions that were made elsewhere: all of a file, or none."""
+"""Decisions and marks that were made elsewhere: all of a file, or none."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 from django.db import transaction
@@ -9,13 +10,16 @@ from capbench_site.accounts.people import find_or_add_reviewer
 from capbench_site.core.bulk import batches
 from capbench_site.core.errors import UserError
 from capbench_site.core.progress import SILENT, Progress
+from capbench_site.core.wording import counted
 from capbench_site.jobs import running
 from datasets.reading import DecisionRow, InputError, Problem, Reading
 from datasets.tasks.matching import spellings_of
 from evaluation.runs.models import Run
 from review.ledger.deciding.bulk import record_many
 from review.ledger.deciding.entries import Entry
+from review.ledger.deciding.rows import RowReader, merged
 from review.ledger.decisions.models import Decision
+from review.ledger.marks.recording import Marks
 
 
 @dataclass(frozen=True)
@@ -24,6 +28,7 @@ class DecisionImport:
     added: int
     unchanged: int
     skipped: tuple[Problem, ...]
+    marked: int = 0  # results with new marks
 
 
 def import_decisions(
@@ -36,10 +41,16 @@ def import_decisions(
     by: User | None,
     progress: Progress = SILENT,
 ) -> DecisionImport:
-    entries, problems = _entries(reading, run)
+    """Read the file with `RowReader.options`."""
+    reader = RowReader(run.dataset_id)
+    entries, marks, problems = _said_in(reading, run, reader)
     if problems and not skip_bad_rows:
         raise InputError(problems)
-    kind = Decision.Kind.RESOLUTION if resolve else Decision.Kind.REVIEW
+    if reader.stray_notes:
+        rows = counted(reader.stray_notes, "row")
+        progress.warn(
+            f"{reading.name}: a note or a reason was left out of {rows} with no decision."
+        )
     with transaction.atomic():
         person = find_or_add_reviewer(name=reviewer, by=by)
         if resolve and not person.is_curator:
@@ -47,43 +58,43 @@ def import_decisions(
                 f"{person.username} is no curator, so cannot resolve cases. "
                 "`add_user NAME --role curator` makes one."
             )
+    kind = Decision.Kind.RESOLUTION if resolve else Decision.Kind.REVIEW
+    markings = run.markings.filter(by=person)
+    before = markings.count()
     with running.with_follow_ups(progress):
-        added = record_many(run=run, entries=entries, kind=kind, by=person, actor=by)
-    return DecisionImport(person, added, len(entries) - added, (*reading.skipped, *problems))
+        added = record_many(run=run, entries=entries, marks=marks, kind=kind, by=person, actor=by)
+    skipped = (*reading.skipped, *problems)
+    return DecisionImport(person, added, len(entries) - added, skipped, markings.count() - before)
 
 
-def _entries(reading: Reading[DecisionRow], run: Run) -> tuple[list[Entry], list[Problem]]:
-    entries: list[Entry] = []
-    problems: list[Problem] = []
-    seen: dict[int | None, DecisionRow] = {}
+def _said_in(
+    reading: Reading[DecisionRow], run: Run, reader: RowReader
+) -> tuple[list[Entry], list[Marks], list[Problem]]:
+    said: dict[int, tuple[DecisionRow, Entry | None, Marks | None]] = {}
+    problems = []
+    for row, result_pk in _with_results(reading, run):
+        try:
+            if result_pk is None:
+                raise UserError(f"{run.name} has no answer to a task {row.task_id!r}")
+            whole = merged(said[result_pk][0], row) if result_pk in said else row
+            said[result_pk] = (whole, *reader.read(whole, result_pk))
+        except UserError as error:
+            problems.append(Problem(reading.name, row.row, str(error)))
+    entries = [entry for _, entry, _ in said.values() if entry]
+    return entries, [marks for _, _, marks in said.values() if marks], problems
+
+
+def _with_results(
+    reading: Reading[DecisionRow], run: Run
+) -> Iterator[tuple[DecisionRow, int | None]]:
     logged = _logged_ids(run)
     for rows in batches(reading):
         names = [name for row in rows for name in spellings_of(row.task_id)]
         tasks = run.dataset.tasks.filter(task_id__in=names)
-        results = dict(run.results.filter(task__in=tasks).values_list("task__task_id", "pk"))
-        results = {name: logged[name] for name in names if name in logged} | results
+        results = {name: logged[name] for name in names if name in logged}
+        results.update(run.results.filter(task__in=tasks).values_list("task__task_id", "pk"))
         for row in rows:
-            name = next((n for n in spellings_of(row.task_id) if n in results), row.task_id)
-            first = seen.setdefault(results.get(name), row)
-            try:
-                if name not in results:
-                    raise UserError(f"{run.name} has no answer to a task {row.task_id!r}")
-                if (first.decision, first.critical) != (row.decision, row.critical):
-                    raise UserError(f"{row.task_id!r} has another decision in row {first.row}")
-                entry = Entry(
-                    results[name],
-                    row.decision,
-                    row.critical,
-                    note=row.note,
-                    better_answer=row.better_answer,
-                )
-                entry.check()
-            except UserError as error:
-                problems.append(Problem(reading.name, row.row, str(error)))
-            else:
-                if first is row:
-                    entries.append(entry)
-    return entries, problems
+            yield row, next((results[n] for n in spellings_of(row.task_id) if n in results), None)
 
 
 def _logged_ids(run: Run) -> dict[str, int]:

@@ -16,6 +16,8 @@ from evaluation.runs.models import Result, Run
 from review.ledger.deciding.entries import LONGEST_NOTE, Author, Entry
 from review.ledger.decisions.models import Decision, Ruling
 from review.ledger.decisions.signals import decisions_made
+from review.ledger.marks.recording import Marks, checked, record_marks
+from review.ledger.scorecards.cards import card_of
 from review.ledger.verdicts.evidence import Evidence
 from review.ledger.verdicts.keeping import TASKS_A_BATCH, keep, lock_dataset, verdicts_on
 from review.ledger.verdicts.models import Queue, Verdict
@@ -65,7 +67,28 @@ def decide(*, result: Result, entry: Entry, by: User, resolve: bool = False) -> 
     decision = author.draft(entry, verdict, tasks.evidence)
     tasks.add([decision])
     vouch_for([decision], by)
+    _record_marks(author, [entry], by)
     return decision
+
+
+def _record_marks(author: Author, entries: Sequence[Entry], actor: User | None) -> None:
+    """A bad mark is refused, and so takes its decision back with the transaction."""
+    if not (marked := [entry for entry in entries if entry.marks is not None]):
+        return
+    card, run, marks = card_of(author.run.dataset_id), author.run, []
+    for some in batches(marked):
+        results = run.results.filter(pk__in=[entry.result_pk for entry in some])
+        responses = dict(results.values_list("pk", "response"))
+        for entry in some:
+            values = checked(
+                card,
+                entry.marks or {},
+                response=responses[entry.result_pk],
+                ruling=entry.decision,
+                whole=author.by is not None,
+            )
+            marks.append(Marks(entry.result_pk, values, entry.decision, entry.token))
+    record_marks(run=run, card=card, entries=marks, by=author.by, judge=author.judge, actor=actor)
 
 
 def _others_are_on_show(verdict: Verdict, evidence: Evidence, to: User) -> bool:
@@ -135,6 +158,8 @@ def record_decisions(
             decisions += new
     if decisions:
         vouch_for(decisions, actor)
+        stored = {decision.token for decision in decisions}
+        _record_marks(author, [entry for entry in entries if entry.token in stored], actor)
     return decisions
 
 

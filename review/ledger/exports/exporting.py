@@ -15,7 +15,8 @@ from capbench_site.web.downloads import download
 from datasets.writing import CONTENT_TYPES, format_of, stream_rows, write_rows
 from evaluation.runs.models import Run
 from review.ledger.exports.rows import Row, result_rows
-from review.ledger.exports.sheets import in_columns
+from review.ledger.exports.sheets import in_columns, with_aspects
+from review.ledger.marks.standing import MarkReader
 from review.ledger.verdicts.moments import A_REQUEST, one_moment_of
 
 _CHUNK_BYTES = 256 * 1024
@@ -54,7 +55,10 @@ def download_run(*, run: Run, format: str, by: User) -> StreamingHttpResponse:
 
 
 def _rows(run: Run, format: str) -> Iterator[Row]:
-    return map(in_columns, result_rows(run)) if format == "xlsx" else result_rows(run)
+    rows = result_rows(run)
+    if format in ("csv", "tsv", "xlsx") and (reader := MarkReader(run.dataset_id)).card.aspects:
+        rows = (with_aspects(row, reader) for row in rows)
+    return map(in_columns, rows) if format == "xlsx" else rows
 
 
 @transaction.atomic

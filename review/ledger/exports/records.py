@@ -30,6 +30,8 @@ class Record(NamedTuple):
     origin_id: int | None
     response: str | None
     status: str
+    answer_key: str
+    passages_key: str
     replied_in_messages: bool
     prompt_tokens: int | None
     completion_tokens: int | None

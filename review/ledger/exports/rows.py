@@ -2,14 +2,15 @@
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
-from typing import Any
+from typing import Any, cast
 
 from capbench_site.core.canonical import timestamp
 from datasets.tasks.selectors import states_of
 from datasets.tasks.state import TaskState
-from evaluation.runs.models import Run
+from evaluation.runs.models import Result, Run
 from review.ledger.decisions.models import Decision
 from review.ledger.exports.records import Record, record_of, records_in
+from review.ledger.marks.standing import Mark, MarkReader
 from review.ledger.verdicts.models import Source, Verdict
 
 Row = dict[str, Any]
@@ -17,13 +18,16 @@ Row = dict[str, Any]
 
 def result_rows(run: Run) -> Iterator[Row]:
     """In input order, and in flat memory. Read them inside `one_moment_of`."""
+    reader = MarkReader(run.dataset_id)
     for records in records_in(run):
-        yield from _rows(records)
+        yield from _rows(records, reader.of(cast("list[Result]", [r for r, _ in records])))
 
 
 def rows_of(verdicts: Sequence[Verdict]) -> Iterator[Row]:
-    states = states_seen(verdicts)
-    return _rows([(record_of(verdict), states[verdict.pk]) for verdict in verdicts])
+    states, marks = states_seen(verdicts), {}
+    for pk in {verdict.task.dataset_id for verdict in verdicts}:
+        marks.update(MarkReader(pk).of([v.result for v in verdicts if v.task.dataset_id == pk]))
+    return _rows([(record_of(verdict), states[verdict.pk]) for verdict in verdicts], marks)
 
 
 def states_seen(verdicts: Sequence[Verdict]) -> dict[int, TaskState]:
@@ -36,7 +40,9 @@ def states_seen(verdicts: Sequence[Verdict]) -> dict[int, TaskState]:
     return states
 
 
-def _rows(records: Sequence[tuple[Record, TaskState]]) -> Iterator[Row]:
+def _rows(
+    records: Sequence[tuple[Record, TaskState]], marks: dict[int, list[Mark]]
+) -> Iterator[Row]:
     decisions: dict[int, list[Decision]] = defaultdict(list)
     own = Decision.objects.filter(result__in=[record.pk for record, _ in records])
     for decision in own.prefetch_related("by").order_by("pk"):
@@ -45,7 +51,9 @@ def _rows(records: Sequence[tuple[Record, TaskState]]) -> Iterator[Row]:
     origins = Decision.objects.prefetch_related("by", "run").in_bulk(reused)
     for record, task in records:
         origin = origins.get(record.origin_id) if record.source == Source.REUSED else None
-        yield _row(record, task, decisions.get(record.pk, ()), origin)
+        row = _row(record, task, decisions.get(record.pk, ()), origin)
+        row["marks"] = marks[record.pk]
+        yield row
 
 
 def _row(

@@ -4,6 +4,9 @@ import re
 from typing import Any
 
 from review.ledger.exports.rows import Row
+from review.ledger.marks.columns import cells_of
+from review.ledger.marks.standing import MarkReader
+from review.ledger.scorecards.values import cell_for
 
 # As an import reads them.
 _BETWEEN = {"references": " <OR> ", "incorrect_references": " <OR> ", "choices": "\n"}
@@ -11,12 +14,22 @@ _STRUCTURED = re.compile(r"^\W*\w{1,2}[.):]\s|[\r\n\x0b\x0c\x1c-\x1e\x85\u2028\u
 _EXACT = 10**15  # a cell rounds a larger whole number
 
 
+def with_aspects(row: Row, reader: MarkReader) -> Row:
+    """A column for each aspect of the scorecard."""
+    cells = cells_of(reader.card, reader.current(row["marks"]))
+    return row | {f"marks.{name}" if name in row else name: cell for name, cell in cells.items()}
+
+
 def in_columns(row: Row) -> Row:
     """Only what no plain cell could give back exactly stays JSON."""
     flat: Row = {}
     for name, value in row.items():
-        if name in ("metrics", "marks"):
-            flat |= {f"{name}.{key}": _joined(item) for key, item in value.items()}
+        if name == "metrics":
+            flat |= {f"{name}.{key}": item for key, item in value.items()}
+        elif name == "marks":
+            flat[name] = "\n".join(
+                f"{m['aspect']} by {m['by']}: {cell_for(m['value'])}" for m in value
+            )
         elif name == "metadata":
             flat |= _metadata(value)
         elif name == "decisions":

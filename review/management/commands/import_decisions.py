@@ -3,18 +3,20 @@ from pathlib import Path
 from typing import Any
 
 from capbench_site.core.errors import UserError
+from capbench_site.core.wording import counted
 from capbench_site.running import commands
 from datasets.reading import add_read_arguments, read_decisions, read_options
 from datasets.tasks.files import report_notes, report_skipped
 from evaluation.runs.models import Run
 from evaluation.runs.selectors import find_run
 from review.ledger.deciding.importing import DecisionImport, import_decisions
+from review.ledger.deciding.rows import RowReader
 from review.reviewing.audits.sheet_import import import_sheet, is_blind_sheet
 from review.reviewing.audits.status import describe_import, status_of
 
 
 class Command(commands.Command):
-    help = "Import decisions that were made elsewhere: task_id, decision, and maybe a note."
+    help = "Import decisions that were made elsewhere: task_id, decision, and maybe marks."
 
     def add_arguments(self, parser: ArgumentParser) -> None:
         parser.add_argument("file", type=Path, metavar="FILE")
@@ -32,12 +34,14 @@ class Command(commands.Command):
             "reviewer": done.reviewer.username,
             "decisions": done.added,
             "unchanged": done.unchanged,
+            "marks": done.marked,
             "skipped": len(done.skipped),
             "audit": status_of(run),
         }
 
     def _import(self, run: Run, options: dict[str, Any]) -> DecisionImport:
         path, reviewer, how = options["file"], options["reviewer"], read_options(options)
+        how = RowReader(run.dataset_id).options(how)
         try:
             reading = read_decisions(path, options=how)
         except UserError:
@@ -56,4 +60,5 @@ class Command(commands.Command):
         )
 
     def describe(self, outcome: dict[str, Any]) -> str:
-        return describe_import(outcome)
+        marks = f"\nMarks on {counted(outcome['marks'], 'result')}." if outcome["marks"] else ""
+        return describe_import(outcome) + marks
