@@ -1,4 +1,4 @@
-"""What the tests for CI share, and `--fail-under`. No Django here: `score` takes it too."""
+"""What the tests for CI share, and `--fail-under`. No database here: `score` takes it too."""
 
 from argparse import ArgumentParser, ArgumentTypeError, _ArgumentGroup
 from collections.abc import Mapping, Sequence
@@ -6,9 +6,12 @@ from dataclasses import dataclass
 from math import isfinite
 from typing import Any
 
+from django.core.management import CommandError
+
 from capbench_site.core.errors import UserError
 
-PASSED, FAILED, TOO_MANY_UNSCORED = 0, 1, 3  # argparse exits with 2
+PASSED, FAILED, TOO_MANY_UNSCORED = 0, 1, 3
+_MISUSED = 2  # as argparse exits
 MOST_UNSCORED = 0.05
 SLACK = 1e-12  # 0.8 - 0.1 must not stand above 7 of 10
 FIGURES = {
@@ -18,6 +21,7 @@ FIGURES = {
     "pass_rate": "pass rate",
     "mean_score": "mean score",
 }
+_NO_RATE = "{!r} is no rate from 0 to 1; write it as 0.8 or as 80%"
 NO_TEST = "Those options set up a test. Add {} to make it."
 
 
@@ -30,7 +34,9 @@ class Floor:
 
     def judge(self, figure: str, value: float | None, unscored: int, of: int) -> dict[str, Any]:
         name, share = FIGURES.get(figure, f"mean of {figure}"), unscored / of if of else 1.0
-        test = f"the floor of {self.least * 100:g}% with a margin of {in_points(self.margin)}"
+        test = f"the floor of {self.least:g} with a margin of {self.margin:g}"
+        if figure in FIGURES:
+            test = f"the floor of {self.least * 100:g}% with a margin of {in_points(self.margin)}"
         if value is None and share <= self.most_unscored + SLACK:
             status, reason = TOO_MANY_UNSCORED, f"Not tested: there is no {name} to meet {test}."
         elif value is None or share > self.most_unscored + SLACK:
@@ -47,7 +53,7 @@ class Floor:
                 if status
                 else "Passed: the {} is {}, which meets {}."
             )
-            reason = verb.format(name, _apart(value, bar), test)
+            reason = verb.format(name, _apart(value, bar, "%" if figure in FIGURES else "f"), test)
         tested = {"figure": figure, "value": value, "floor": self.least, "margin": self.margin}
         return {**tested, "status": status, "reason": reason}
 
@@ -56,10 +62,11 @@ def in_points(margin: float) -> str:
     return f"{margin * 100:g} point{'' if margin == 0.01 else 's'}"
 
 
-def _apart(value: float, bar: float) -> str:
+def _apart(value: float, bar: float, style: str) -> str:
     """With enough digits that a near miss does not read as "80.0% is under 80%"."""
-    digits = next((n for n in range(1, 7) if f"{value:.{n}%}" != f"{bar:.{n}%}"), 1)
-    return f"{value:.{digits}%}"
+    shapes = [f".{digits}{style}" for digits in range(1 if style == "%" else 3, 7)]
+    apart = (shape for shape in shapes if format(value, shape) != format(bar, shape))
+    return format(value, next(apart, shapes[0]))
 
 
 def add_floor_arguments(
@@ -69,7 +76,7 @@ def add_floor_arguments(
     group = parser.add_argument_group("in CI")
     group.add_argument(
         "--fail-under",
-        type=fraction,
+        type=number,
         metavar="RATE",
         help="exit with 1 if the figure is under this, or with 3 if too many results are unscored",
     )
@@ -79,13 +86,14 @@ def add_floor_arguments(
 
 def add_tolerances(group: _ArgumentGroup) -> None:
     add = group.add_argument
-    add("--margin", type=fraction, metavar="RATE", help="the shortfall to allow (default: 0)")
+    add("--margin", type=number, metavar="RATE", help="the shortfall to allow (default: 0)")
     add("--max-unscored", type=fraction, metavar="RATE", help=f"default: {MOST_UNSCORED}")
 
 
 def floor_of(options: Mapping[str, Any]) -> Floor | None:
     figure, margin, unscored = (options[name] for name in ("figure", "margin", "max_unscored"))
     if options["fail_under"] is not None:
+        check_rates(figure, options["fail_under"], margin=margin)
         most = MOST_UNSCORED if unscored is None else unscored
         return Floor(options["fail_under"], figure, margin or 0.0, most)
     if (figure, margin, unscored) != (None, None, None):
@@ -94,12 +102,27 @@ def floor_of(options: Mapping[str, Any]) -> Floor | None:
     return None
 
 
-def fraction(text: str) -> float:
+def check_rates(figure: str | None, *values: float | None, margin: float | None = None) -> None:
+    """A scale's mean and a score from elsewhere keep their own units. The rest are rates."""
+    if margin is not None and margin < 0:
+        raise CommandError("--margin must not be negative.", returncode=_MISUSED)
+    if figure is None or figure in FIGURES:
+        for value in (*values, margin):
+            if value is not None and not 0 <= value <= 1:
+                raise CommandError(_NO_RATE.format(f"{value:g}"), returncode=_MISUSED)
+
+
+def number(text: str) -> float:
     try:
         value = float(text.removesuffix("%"))
     except ValueError:
         value = float("nan")
-    value = round(value / 100, 12) if text.endswith("%") and isfinite(value) else value
-    if not 0 <= value <= 1:
-        raise ArgumentTypeError(f"{text!r} is no rate from 0 to 1; write it as 0.8 or as 80%")
+    if not isfinite(value):
+        raise ArgumentTypeError(_NO_RATE.format(text))
+    return round(value / 100, 12) if text.endswith("%") else value
+
+
+def fraction(text: str) -> float:
+    if not 0 <= (value := number(text)) <= 1:
+        raise ArgumentTypeError(_NO_RATE.format(text))
     return value
