@@ -9,5 +9,5 @@ def test_the_manual_has_every_setting_and_no_other():
     apps = ("capbench_site", "datasets", "evaluation", "review")
     sources = (path for app in apps for path in (ROOT / app).rglob("*.py"))
     used = {name for path in sources for name in SETTING.findall(path.read_text(encoding="utf-8"))}
-    manual = (ROOT / "docs" / "configuration.md").read_text(encoding="utf-8")
+    manual = (ROOT / "docs/reference/configuration.md").read_text(encoding="utf-8")
     assert set(SETTING.findall(manual)) == used

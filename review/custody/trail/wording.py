@@ -3,23 +3,17 @@
 from collections.abc import Mapping
 from typing import Any
 
-from capbench_site.core.wording import words
+_COUNTS = {
+    **{n: n for n in ("entries", "tasks", "decisions", "verdicts", "marks", "audits", "matchups")},
+    "sign_offs": "sign-offs",
+    "erased_runs": "erased runs",
+}
 
 
 def describe_trail(found: Mapping[str, Any]) -> str:
     if not found["ok"]:
         return "\n".join(["The audit trail does not verify.", *found["problems"]])
-    names = (
-        "entries",
-        "tasks",
-        "decisions",
-        "verdicts",
-        "audits",
-        "matchups",
-        "sign_offs",
-        "erased_runs",
-    )
-    counts = ", ".join(f"{words(name)} {found[name]:,}" for name in names if found[name])
+    counts = ", ".join(f"{label} {found[name]:,}" for name, label in _COUNTS.items() if found[name])
     lines = [f"The audit trail verifies: {counts or 'it is empty'}.", *_unchecked(found)]
     return "\n".join(
         lines + [f"Its head, to keep somewhere else: {found['head']}"] * bool(found["head"])
