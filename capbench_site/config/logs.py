@@ -13,7 +13,7 @@ from django.utils.encoding import escape_uri_path
 log = logging.getLogger("capbench_site.requests")
 
 HIDDEN = "[hidden]"
-_SECRET_VARIABLE = re.compile(r"^CAPBENCH_KEY_|_(KEY|TOKEN|SECRET|PASSWORD)$")
+_SECRET_VARIABLE = re.compile(r"^CAPBENCH_(KEY|NOTIFY)_|_(KEY|TOKEN|SECRET|PASSWORD)$")
 _BEFORE_A_SECRET = re.compile(
     r"(/join/\d+/)[\w-]+|(Bearer )[\w.~+/=-]+|(://[^/:@\s]*:)[^@\s]+(?=@)"
 )

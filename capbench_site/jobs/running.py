@@ -21,6 +21,7 @@ from capbench_site.core.sight import EVERYTHING, Sight, current_sight, seeing
 from capbench_site.jobs.bell import ring
 from capbench_site.jobs.models import Job
 from capbench_site.jobs.registry import KINDS, kind_of
+from capbench_site.jobs.signals import job_failed
 
 log = logging.getLogger(__name__)
 
@@ -111,6 +112,8 @@ def run(job_pk: int, *, wait: bool = False) -> Job | None:
         Job.objects.filter(pk=job.pk).update(
             state=job.state, outcome=job.outcome, error=job.error, finished_at=timezone.now()
         )
+        if job.state == Job.State.FAILED:
+            job_failed.send(Job, job=job)
         return job
 
 
