@@ -3,18 +3,23 @@
 import json
 import logging
 import threading
+from functools import partial
 from pathlib import Path
 from typing import Any
 
+from django.db import connections
 from filelock import FileLock
 
 from capbench_site.config.home import cache_dir
 from capbench_site.core.canonical import digest
 from capbench_site.core.errors import UserError
+from capbench_site.core.progress import SILENT, Cancelled, Progress
 from evaluation.llm.asker import Asker
 from evaluation.llm.endpoints import find_endpoint
 from evaluation.llm.faults import Kind
 from evaluation.llm.questions import Asking
+from evaluation.llm.replies import Reply
+from evaluation.llm.runner import ask_all
 from evaluation.llm.spending import Budget
 from evaluation.scoring import ScoringConfig
 from evaluation.scoring.marking import SCHEMA
@@ -30,17 +35,18 @@ NO_MODEL = (
 REPLY_TOKENS = 300
 
 
-def llm_for(config: ScoringConfig) -> "StatementModel | None":
+def llm_for(config: ScoringConfig, progress: Progress = SILENT) -> "StatementModel | None":
     if not config.llm_model and config.profile == PROFILE:
         raise UserError(NO_MODEL)
     wanted = config.llm_model and config.profile in (PROFILE, "source_preserved")
-    return StatementModel(config.llm_model, config.llm_endpoint) if wanted else None
+    return StatementModel(config.llm_model, config.llm_endpoint, progress) if wanted else None
 
 
 class StatementModel:
     """From a prompt to its reply, which is kept in the home by model and prompt."""
 
-    def __init__(self, model: str, endpoint: str = "") -> None:
+    def __init__(self, model: str, endpoint: str = "", progress: Progress = SILENT) -> None:
+        self._watch = _Watch(progress)
         self.name = model
         self._endpoint = find_endpoint(endpoint)  # here, since the calling threads have no database
         self._folder = cache_dir() / "statements"
@@ -66,7 +72,14 @@ class StatementModel:
             if self._asker is None:  # so that kept replies need no key
                 client = Asking(model=self.name).client(self._endpoint)
                 self._asker = Asker(client, Budget(), SCHEMA, "statements")
-        reply = self._asker.ask([{"role": "user", "content": prompt}], REPLY_TOKENS)
+        replies: list[Reply] = []
+        ask_all(
+            [[{"role": "user", "content": prompt}]],
+            ask=partial(self._asker.ask, reply_tokens=REPLY_TOKENS),
+            save=lambda _, reply: replies.append(reply),
+            progress=self._watch,
+        )
+        (reply,) = replies
         names = ("text", "error", "prompt_tokens", "completion_tokens")
         fields = {"model": self.name, **{name: getattr(reply, name) for name in names}}
         if reply.answered and reply.status != "truncated":  # with more room it might be whole
@@ -76,6 +89,28 @@ class StatementModel:
             # A scoring is never changed, so an outage must not leave rows unscored for good.
             raise UserError(f"{self.name} did not reply ({reply.error}). Try again to go on.")
         return fields
+
+
+class _Watch(Progress):
+    """Lets a cancel through while the scorer's threads all wait for a slow model."""
+
+    def __init__(self, progress: Progress) -> None:
+        super().__init__()
+        self._progress, self._cancelled, self._lock = progress, False, threading.Lock()
+
+    def advance(self, count: int = 1) -> None:
+        with self._lock:
+            if count:  # a reply has come, and is worth keeping
+                return
+            if self._cancelled:
+                raise Cancelled
+            try:
+                self._progress.advance(0)
+            except Cancelled:
+                self._cancelled = True
+                raise
+            finally:
+                connections.close_all()  # this thread's, if a job's progress opened one
 
 
 def _kept(path: Path) -> dict[str, Any] | None:

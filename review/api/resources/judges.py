@@ -17,6 +17,7 @@ from review.api.resources.jobs import STARTS_A_JOB
 from review.api.shapes import AsIs, figure
 from review.ledger.policies.judges import policy_of
 from review.ledger.policies.models import Policy
+from review.reviewing.judge.aspects import check_aspects
 from review.reviewing.judge.cases import Judging, Plan, plan, waiting
 from review.reviewing.judge.checks import check_of
 from review.reviewing.judge.jobs import start_judging
@@ -55,6 +56,7 @@ class CheckedJudgeSerializer(AsIs):
     agreement = figure()
     at_least = serializers.FloatField(help_text="A bound that holds however often it is read.")
     verified = serializers.BooleanField()
+    aspects = serializers.DictField(help_text="Its marks against people's, by aspect.")
 
 
 class JudgePolicySerializer(AsIs):
@@ -88,8 +90,8 @@ class NewRubric(Given):
 
 def _plan(call: Call, run: Run) -> Plan:
     given = dict(call.given)
-    prompt, everything = prompt_for(run.dataset, given.pop("prompt", None)), given.pop("all")
-    judging = Judging(Asking(**given), prompt)
+    number, everything = given.pop("prompt", None), given.pop("all")
+    judging = Judging.of(Asking(**given), run.dataset, number)
     return plan(judging, waiting(judging, run, everything=everything))
 
 
@@ -97,7 +99,12 @@ def _policy(run: Run) -> dict[str, Any]:
     asked = Judge.objects.filter(pk__in=run.judgements.filter(trial=False).values("judge"))
     policy = policy_of(run)
     judges = [
-        {"model": one.model, "prompt": one.prompt.number, **check_of(one, run.dataset_id).as_json()}
+        {
+            "model": one.model,
+            "prompt": one.prompt.number,
+            **check_of(one, run.dataset_id).as_json(),
+            "aspects": check_aspects(one.judgements.all(), run.dataset_id),
+        }
         for one in asked.select_related("prompt").order_by("pk")
     ]
     return {name: getattr(policy, name) for name in NewJudgePolicy().get_fields()} | {

@@ -1,12 +1,15 @@
 from argparse import ArgumentParser
+from itertools import starmap
 from typing import Any
 
 from capbench_site.core.errors import UserError
+from capbench_site.core.wording import counted, fixed, percent
 from capbench_site.running import commands
 from evaluation.llm.arguments import add_asking_arguments, asking_of, exit_status
 from evaluation.runs.selectors import find_run
 from review.ledger.policies.judges import policy_of
 from review.ledger.policies.models import Policy
+from review.reviewing.judge.aspects import check_aspects
 from review.reviewing.judge.cases import Judging, plan, waiting
 from review.reviewing.judge.checks import Check, check_of
 from review.reviewing.judge.counts import judge_counts
@@ -15,7 +18,6 @@ from review.reviewing.judge.judging import Outcome, judge_results
 from review.reviewing.judge.kinship import self_judging_warning
 from review.reviewing.judge.models import Judge
 from review.reviewing.judge.policies import set_policy
-from review.reviewing.judge.prompts import prompt_for
 
 
 class Command(commands.Command):
@@ -34,9 +36,11 @@ class Command(commands.Command):
 
     def run(self, **options: Any) -> dict[str, Any]:
         run = find_run(options["run"])
-        judging = Judging(asking_of(options), prompt_for(run.dataset, options["prompt"]))
+        judging = Judging.of(asking_of(options), run.dataset, options["prompt"])
         planned = plan(judging, waiting(judging, run, everything=options["all"]))
         warnings = list(filter(None, [self_judging_warning(run, judging.asking.model)]))
+        if judging.scorecard and not options["all"]:
+            warnings.append("Only doubtful results are marked. Add --all for the whole run.")
         for line in (*(f"Warning: {warning}" for warning in warnings), str(planned.estimate)):
             self.progress.warn(line)
         self.outcome, self.dry_run = Outcome(), options["dry_run"]
@@ -61,6 +65,7 @@ class Command(commands.Command):
             "policy": str(policy_of(run).stand),
             **judge_counts(run),
             "checks": (check_of(judge, run.dataset_id) if judge else Check()).as_json(),
+            "aspects": check_aspects(judging.own, run.dataset_id),
             "estimate": planned.estimate.as_json(),
             "now": vars(self.outcome),
             "warnings": warnings,
@@ -68,11 +73,13 @@ class Command(commands.Command):
 
     def describe(self, outcome: dict[str, Any]) -> str:
         return (
-            "{now}\nIn all, {run} has {judged:,} judged, {rescued:,} rescued, {overturned:,} "
-            "overturned and {failures:,} failed. Its policy is: {policy}."
-        ).format(
-            **outcome | {"now": "Nothing was asked." if self.dry_run else self.outcome}
-        ) + _standing(outcome["checks"])
+            (
+                "{now}\nIn all, {run} has {judged:,} judged, {rescued:,} rescued, {overturned:,} "
+                "overturned and {failures:,} failed. Its policy is: {policy}."
+            ).format(**outcome | {"now": "Nothing was asked." if self.dry_run else self.outcome})
+            + _standing(outcome["checks"])
+            + "".join(starmap(_aspect, outcome["aspects"].items()))
+        )
 
 
 def _standing(checks: dict[str, Any]) -> str:
@@ -84,3 +91,10 @@ def _standing(checks: dict[str, Any]) -> str:
     more = checks["to_draw"]
     offer = f" It needs {more} more at least: add --more-checks {more}." if more else ""
     return f"{line}The judge is not verified.{offer}"
+
+
+def _aspect(name: str, found: dict[str, Any]) -> str:
+    if not found["compared"]:
+        return f"\n{name}: unchecked, since people have marked none of these answers."
+    same = f"{percent(found['agreement'])} of {counted(found['compared'], 'answer')}"
+    return f"\n{name}: the same mark as people on {same}; alpha {fixed(found['alpha'])}."

@@ -26,12 +26,14 @@ from evaluation.llm.probing import probe
 from evaluation.llm.runner import CONCURRENCY
 from evaluation.llm.spending import Budget
 from evaluation.runs.models import Run
+from evaluation.runs.selectors import find_runs
 from evaluation.scores.arguments import scoring_settings
 from evaluation.scores.run_arguments import add_run_scoring_arguments, config_from
 from evaluation.scores.scorers import check_encoder
 from review.custody.bundles.floors import (
     add_floor_arguments,
     describe_gated,
+    gated_group,
     gated_summary,
     status_of,
 )
@@ -143,7 +145,9 @@ class Command(commands.Command):
 
     def _outcome(self, run: Run, floor: Floor | None) -> dict[str, Any]:
         if run.scoring:
-            summary = gated_summary(run, floor)
+            summary = (
+                gated_group(find_runs(run.group), floor) if run.group else gated_summary(run, floor)
+            )
             self.status = status_of(summary) or self.status
             return summary | {"finished": True, "fingerprint": run.fingerprint}
         self.status = TOO_MANY_UNSCORED if floor else self.status

@@ -8,7 +8,7 @@ from datasets.tasks.selectors import find_dataset
 from evaluation.llm.arguments import add_asking_arguments, asking_of, exit_status
 from review.reviewing.judge.cases import Judging
 from review.reviewing.judge.judging import judge_of, judge_results
-from review.reviewing.judge.prompts import find_prompt, prompt_for
+from review.reviewing.judge.prompts import find_prompt
 from review.reviewing.judge.trials import SIZE, plan_trial, side_by_side
 
 
@@ -52,15 +52,15 @@ class Command(commands.Command):
 
 
 def _judgings(options: dict[str, Any], dataset: Dataset | None) -> list[Judging]:
-    asking, prompt = asking_of(options), prompt_for(dataset, options["prompt"])
+    new = Judging.of(asking_of(options), dataset, options["prompt"], trial=True)
+    asking, number = new.asking, options["against_prompt"]
     other = replace(
         asking,
         model=options["against_model"] or asking.model,
         endpoint=options["against_endpoint"] or asking.endpoint,
     )
-    old = prompt if options["against_prompt"] is None else find_prompt(options["against_prompt"])
-    beside = [Judging(other, old, True)] if (other.model, old) != (asking.model, prompt) else []
-    return [Judging(asking, prompt, True), *beside]
+    old = replace(new, asking=other, prompt=new.prompt if number is None else find_prompt(number))
+    return [new] if (other.model, old.prompt) == (asking.model, new.prompt) else [new, old]
 
 
 def _line(side: dict[str, Any], results: int) -> str:

@@ -9,6 +9,8 @@ from evaluation.llm.prompts import messages_for, task_blocks, turn_blocks
 from evaluation.llm.replies import Message
 from evaluation.runs.models import Result
 from evaluation.scoring.cleaning import without_reasoning
+from review.ledger.scorecards.cards import Card
+from review.reviewing.judge.marking import marking_note
 from review.reviewing.judge.models import Prompt
 
 Blocks = list[tuple[str, str]]
@@ -40,9 +42,10 @@ class Case:
     version: int
 
 
-def ruling_messages(prompt: Prompt, case: Case, examples: Blocks) -> list[Message]:
+def ruling_messages(prompt: Prompt, case: Case, examples: Blocks, card: Card) -> list[Message]:
     """A plain question is put as it always was, so that stored replies to it are still reused."""
     notes = [prompt.instructions, *notes_on(case.task, [case.result]), EXAMPLES if examples else ""]
+    notes.append(marking_note(card))
     blocks = [
         *examples,
         *task_blocks(case.task),

@@ -8,13 +8,17 @@ from functools import cached_property
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from capbench_site.core.bulk import batches
+from datasets.tasks.models import Dataset
 from datasets.tasks.selectors import states_of
 from evaluation.llm.questions import Asking, Estimate, Question
 from evaluation.runs.models import Result, Run
 from evaluation.scoring import NO_REFERENCE
+from review.ledger.scorecards.cards import Card, card_of
 from review.ledger.verdicts.models import BY_PEOPLE, Queue, Source, Value, Verdict
 from review.reviewing.judge.briefs import Blocks, Case, example_blocks, ruling_messages
+from review.reviewing.judge.marking import TOKENS_A_MARK
 from review.reviewing.judge.models import Judgement, Prompt
+from review.reviewing.judge.prompts import prompt_for
 
 RULING_TOKENS = 120
 PAGE = 200
@@ -28,10 +32,27 @@ class Judging:
     asking: Asking
     prompt: Prompt
     trial: bool = False
+    card: Card = field(default_factory=Card)  # the scorecard that it fills in
+
+    @classmethod
+    def of(
+        cls, asking: Asking, dataset: Dataset | None, number: int | None, *, trial: bool = False
+    ) -> "Judging":
+        prompt = prompt_for(dataset, number)
+        dataset = dataset or prompt.dataset
+        return cls(asking, prompt, trial, card_of(dataset.pk) if dataset else Card())
+
+    @property
+    def scorecard(self) -> int:
+        return self.card.version if self.card.aspects else 0
 
     @cached_property
     def examples(self) -> Blocks:
         return example_blocks(self.prompt)
+
+    @cached_property
+    def example_tasks(self) -> set[int]:
+        return set(self.prompt.examples.values_list("result__task", flat=True))
 
     @property
     def own(self) -> QuerySet[Judgement]:
@@ -50,21 +71,32 @@ class Plan:
     result_pks: list[int] = field(default_factory=list)
 
 
+def answered() -> QuerySet[Verdict]:
+    whole = Verdict.objects.filter(result__status=Result.Status.OK)
+    return whole.exclude(value=Value.EXCLUDED).exclude(result__response=None)
+
+
 def undecided() -> QuerySet[Verdict]:
-    untouched = Verdict.objects.filter(reviews=0, result__status=Result.Status.OK)
-    untouched = untouched.exclude(source__in=BY_PEOPLE).exclude(queue=Queue.ESCALATED)
-    return untouched.exclude(value=Value.EXCLUDED).exclude(result__response=None)
+    return answered().filter(reviews=0).exclude(source__in=BY_PEOPLE).exclude(queue=Queue.ESCALATED)
+
+
+def _open_to(judging: Judging) -> QuerySet[Verdict]:
+    """Marks are wanted on what people have decided too: to check them, and to guide an audit."""
+    if judging.trial:
+        return decided()
+    return answered() if judging.scorecard else undecided()
 
 
 def decided() -> QuerySet[Verdict]:
-    by_people = Verdict.objects.filter(source=Source.HUMAN, result__status=Result.Status.OK)
-    return by_people.exclude(result__response=None)
+    return answered().filter(source=Source.HUMAN)
 
 
 def waiting(judging: Judging, run: Run, *, everything: bool) -> list[int]:
     """By priority. Failures come last, so that they cannot use up every later limit."""
-    verdicts = undecided().filter(run=run)
-    own = judging.own.filter(result=OuterRef("pk"), version=OuterRef("version"))
+    verdicts = _open_to(judging).filter(run=run)
+    own = judging.own.filter(
+        result=OuterRef("pk"), version=OuterRef("version"), scorecard=judging.scorecard
+    )
     verdicts = (verdicts if everything else verdicts.filter(IN_DOUBT)).filter(
         ~Exists(own.filter(judging.asking.final))
     )
@@ -88,7 +120,7 @@ def pages(
 ) -> Iterator[list[tuple[Question[Case], Judgement | None]]]:
     """The questions still open, each with a reply to the same question, if any run has one."""
     for keys in batches(result_pks, PAGE):
-        questions = [_question(judging, case) for case in _cases(keys, judging.trial)]
+        questions = [_question(judging, case) for case in _cases(keys, judging)]
         final = judging.asking.final
         own = set(judging.own.filter(final, result__in=keys).values_list("result_id", "key"))
         questions = [q for q in questions if (q.about.result.pk, q.key) not in own]
@@ -98,16 +130,21 @@ def pages(
 
 
 def _question(judging: Judging, case: Case) -> Question[Case]:
-    messages = ruling_messages(judging.prompt, case, judging.examples)
-    return Question(case, judging.asking.model, messages, RULING_TOKENS)
+    messages = ruling_messages(judging.prompt, case, judging.examples, judging.card)
+    return Question(
+        case,
+        judging.asking.model,
+        messages,
+        RULING_TOKENS + TOKENS_A_MARK * len(judging.card.aspects),
+    )
 
 
-def _cases(result_pks: Sequence[int], trial: bool) -> list[Case]:
-    verdicts = (decided() if trial else undecided()).filter(pk__in=result_pks)
+def _cases(result_pks: Sequence[int], judging: Judging) -> list[Case]:
+    verdicts = _open_to(judging).filter(pk__in=result_pks)
     by_version = defaultdict(list)
     for verdict in verdicts.select_related("result__task", "result__run__dataset", "origin"):
-        # A trial shows what the person saw: their decision may since have become a reference.
-        version = verdict.origin.version if trial and verdict.origin else verdict.version
+        # It is shown what the person saw: their decision may since have become a reference.
+        version = said.version if (said := verdict.origin) and said.by_id else verdict.version
         by_version[version].append(verdict)
     cases: dict[int, Case] = {}
     for version, same in by_version.items():

@@ -35,16 +35,16 @@ class PromptedForm(AskingForm):
             self.go_on_with(last.model, last.endpoint)
 
     def judging(self, dataset: Dataset | None, *, trial: bool = False) -> Judging:
-        return Judging(self.asking(), prompt_for(dataset, self.cleaned_data["prompt"]), trial)
+        return Judging.of(self.asking(), dataset, self.cleaned_data["prompt"], trial=trial)
 
 
 class JudgeForm(PromptedForm):
     field_order = ["model", "endpoint", "prompt"]
 
     everything = forms.BooleanField(
-        label="Results with no reason to look too",
+        label="Send every result",
         required=False,
-        help_text="Those with no reference are always sent.",
+        help_text="Not only the doubtful ones. A scorecard needs this.",
     )
 
 

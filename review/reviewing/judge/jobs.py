@@ -12,9 +12,13 @@ from capbench_site.jobs import running
 from capbench_site.jobs.models import Job
 from capbench_site.jobs.registry import job
 from evaluation.llm.questions import Asking
+from review.ledger.scorecards.cards import card_from
+from review.ledger.scorecards.models import Scorecard
 from review.reviewing.judge.cases import Judging, Plan
-from review.reviewing.judge.judging import judge_of, judge_results
+from review.reviewing.judge.judging import Outcome, judge_of, judge_results
+from review.reviewing.judge.pairs import judge_pairs
 from review.reviewing.judge.prompts import find_prompt
+from review.reviewing.matchups.models import Matchup
 
 
 def start_judging(
@@ -30,6 +34,7 @@ def start_judging(
             "asking": asdict(plan.judging.asking),
             "prompt": plan.judging.prompt.number,
             "results": plan.result_pks,
+            "scorecard": plan.judging.card.pk,
         }
         for plan in plans
     ]
@@ -52,19 +57,42 @@ def judge(
 
     lines, query = [], [f"dataset={dataset_pk}"] if dataset_pk else []
     for given in dockets:
-        judging = Judging(Asking(**given["asking"]), find_prompt(given["prompt"]), run_pk is None)
+        card = card_from(Scorecard.objects.filter(pk=given.get("scorecard")).first())
+        judging = Judging(
+            Asking(**given["asking"]), find_prompt(given["prompt"]), run_pk is None, card
+        )
         outcome = judge_results(
             judging=judging, result_pks=given["results"], since=since, by=by, progress=progress
         )
-        if outcome.is_fruitless:
-            raise UserError(
-                f"{judging.asking.model} gave no ruling. The first failure: {outcome.first_error}"
-            )
-        if outcome.failures:
-            progress.warn(f"The first failure: {outcome.first_error}")
+        _mind_failures(outcome, judging.asking.model, progress)
         judged_by = judge_of(judging)
         lines.append(f"{judged_by}. {outcome}")
         query.append(f"judge={judged_by.pk}")
     trial_url = f"{reverse('judge-trials')}?{'&'.join(query)}"
     url = reverse("run-judge", args=[run_pk]) if run_pk else trial_url
     return {"url": url, "message": "\n".join(lines)}
+
+
+@job("judge_matchup")
+def judge_matchup(
+    *,
+    matchup_pk: int,
+    run_pks: list[int],  # so that erasing either run ends this job
+    asking: dict[str, Any],
+    pair_pks: list[int],
+    by: User | None,
+    progress: Progress,
+) -> dict[str, str]:
+    matchup, asked = Matchup.objects.get(pk=matchup_pk), Asking(**asking)
+    outcome = judge_pairs(
+        matchup=matchup, asking=asked, pair_pks=pair_pks, by=by, progress=progress
+    )
+    _mind_failures(outcome, asked.model, progress)
+    return {"url": reverse("matchup-judge", args=[matchup_pk]), "message": str(outcome)}
+
+
+def _mind_failures(outcome: Outcome, model: str, progress: Progress) -> None:
+    if outcome.failures and not outcome.rulings:
+        raise UserError(f"{model} gave no ruling. The first failure: {outcome.first_error}")
+    if outcome.first_error:
+        progress.warn(f"The first failure: {outcome.first_error}")

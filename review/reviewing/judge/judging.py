@@ -17,8 +17,8 @@ from evaluation.scoring.replies import Unreadable
 from review.reviewing.judge.briefs import Case
 from review.reviewing.judge.cases import Judging, pages
 from review.reviewing.judge.drawing import top_up_checks
+from review.reviewing.judge.marking import read_marks, schema_for
 from review.reviewing.judge.models import Judge, Judgement
-from review.reviewing.judge.prompts import SCHEMA
 from review.reviewing.judge.recording import record
 from review.reviewing.judge.replies import read_ruling
 
@@ -28,10 +28,6 @@ class Outcome(Spending):
     rulings: int = 0
     reused: int = 0
     failures: int = 0
-
-    @property
-    def is_fruitless(self) -> bool:
-        return bool(self.failures) and not self.rulings
 
     def __str__(self) -> str:
         return (
@@ -86,7 +82,7 @@ class _Asking:
         ask_questions(
             self._new_questions(result_pks),
             asking=self._judging.asking,
-            schema=SCHEMA,
+            schema=schema_for(self._judging.card),
             save=self._save,
             spending=self.outcome,
             progress=self._progress,
@@ -111,13 +107,31 @@ class _Asking:
         if not replies:
             return
         self._judge = self._judge or judge_of(self._judging)
-        cases = [(question.about, fields) for question, fields in replies]
-        made = record(judge=self._judge, cases=cases, trial=self._judging.trial, by=self._by)
+        cases = [(q.about, fields | self._marks(fields, q.about)) for q, fields in replies]
+        made = record(
+            judge=self._judge,
+            cases=cases,
+            trial=self._judging.trial,
+            card=self._judging.card,
+            by=self._by,
+        )
         self.outcome.failures += sum(bool(one.failure) for one in made)
         self.outcome.note(one.failure for one in made)
         self.outcome.rulings += sum(not one.failure for one in made)
         self.outcome.reused += (reused := sum(one.reused for one in made))
         self._progress.done += reused
+        if unread := [name for one in made for name in one.marks if one.marks[name] is None]:
+            self.outcome.note([f"The reply has no readable mark for {unread[0]}."])
+
+    def _marks(self, fields: dict[str, Any], case: Case) -> dict[str, Any]:
+        """Read for each result, since the same span has other offsets in an answer that reasons."""
+        card, response, marks = self._judging.card, case.result.response or "", {}
+        # An example gives the answer away, and an audit's guess must not know its label.
+        is_example = case.result.task_id in self._judging.example_tasks
+        if card.aspects and not fields["failure"] and not is_example:
+            given = read_ruling(fields["text"]).marks
+            marks = read_marks(card, given, fields["decision"], response)
+        return {"marks": marks, "scorecard": self._judging.scorecard}
 
 
 def _read(reply: Reply, case: Case) -> dict[str, Any]:

@@ -6,6 +6,8 @@ from django.urls import reverse
 from datasets.tasks.models import Dataset
 from evaluation.llm.models import StoredReply
 from evaluation.runs.models import Result, Run
+from review.ledger.scorecards.values import cell_for
+from review.reviewing.matchups.models import Pair
 
 
 class Prompt(models.Model):
@@ -63,6 +65,8 @@ class Judgement(StoredReply):
     reason = models.TextField(default="")
     confidence = models.FloatField(null=True)
     better_key = models.TextField(default="")
+    scorecard = models.PositiveIntegerField(default=0)  # the version that it filled in, if any
+    marks = models.JSONField(default=dict)  # by aspect; null where it gave none that could be read
     trial = models.BooleanField()  # on a result that people had decided; it makes no decision
     sampled = models.BooleanField(default=False)  # drawn at random for a blind check
     turn = models.IntegerField(default=0)  # among the checks: above 0 if it was drawn afterwards
@@ -80,3 +84,22 @@ class Judgement(StoredReply):
             ),
         ]
         indexes = [models.Index(fields=["judge", "sampled"], name="judgements_to_check")]
+
+    @property
+    def mark_cells(self) -> list[tuple[str, str]]:
+        return [(n, "unreadable" if v is None else str(cell_for(v))) for n, v in self.marks.items()]
+
+
+class PairReply(StoredReply):
+    """What came of asking a model which of two answers is better, in one of the two orders."""
+
+    pair = models.ForeignKey(Pair, models.CASCADE, related_name="+", db_index=False)
+    model = models.CharField(max_length=200)
+    swapped = models.BooleanField()  # the second run's answer was shown first
+    better = models.CharField(max_length=10, default="")  # as in `Better`; empty for a failure
+    reason = models.TextField(default="")
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["pair", "model", "swapped"], name="asked_once_an_order")
+        ]

@@ -12,6 +12,8 @@ from review.curation.errands.findings import exclusion, key_correction
 from review.curation.proposals.proposing import Suggestion, propose_many
 from review.ledger.deciding.recording import Entry, record_decisions
 from review.ledger.decisions.models import Decision, Ruling
+from review.ledger.marks.recording import Marks, record_marks
+from review.ledger.scorecards.cards import Card
 from review.ledger.verdicts.keeping import lock_dataset
 from review.reviewing.judge.briefs import Case
 from review.reviewing.judge.drawing import draw_share
@@ -21,7 +23,12 @@ Replied = list[tuple[Case, Judgement]]
 
 
 def record(
-    *, judge: Judge, cases: Sequence[tuple[Case, dict[str, Any]]], trial: bool, by: User | None
+    *,
+    judge: Judge,
+    cases: Sequence[tuple[Case, dict[str, Any]]],
+    trial: bool,
+    card: Card,
+    by: User | None,
 ) -> list[Judgement]:
     by_run: dict[Run, Replied] = defaultdict(list)
     for case, fields in cases:
@@ -32,11 +39,13 @@ def record(
     for run, replied in by_run.items():
         with short_write():
             lock_dataset(run.dataset_id)
-            _record(run, judge, replied, trial, by)
+            _record(run, judge, replied, trial, card, by)
     return [judgement for replied in by_run.values() for _, judgement in replied]
 
 
-def _record(run: Run, judge: Judge, replied: Replied, trial: bool, by: User | None) -> None:
+def _record(
+    run: Run, judge: Judge, replied: Replied, trial: bool, card: Card, by: User | None
+) -> None:
     judgements = [judgement for _, judgement in replied]
     rulings = [] if trial else [one for one in judgements if one.decision]
     earlier = Judgement.objects.filter(result__in=[one.result_id for one in judgements])
@@ -50,6 +59,9 @@ def _record(run: Run, judge: Judge, replied: Replied, trial: bool, by: User | No
         entries = [_entry(one) for one in rulings]
         kind = Decision.Kind.JUDGE
         record_decisions(run=run, entries=entries, kind=kind, by=None, judge=str(judge), actor=by)
+        blank = dict.fromkeys(aspect.name for aspect in card.aspects)  # clears its earlier marks
+        marks = [Marks(one.result_id, blank | one.marks, one.decision) for one in rulings]
+        record_marks(run=run, card=card, entries=marks, by=None, judge=str(judge), actor=by)
         suggestions = [found for pair in replied for found in _suggestions(*pair)]
         propose_many(dataset=run.dataset, suggestions=suggestions, by=by)
     if others := len(judgements) - len(rulings):

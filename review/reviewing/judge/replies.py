@@ -1,7 +1,8 @@
 """Reads a judge's ruling. Where the reply leaves any doubt, it is a failure and not a guess."""
 
 import re
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Any
 
 from evaluation.scoring.replies import Unreadable, scan
@@ -57,6 +58,7 @@ class Reading:
     reason: str = ""
     confidence: float | None = None  # None: the judge gave no number
     better_key: str = ""  # where it says that the key is wrong
+    marks: Mapping[str, Any] = field(default_factory=dict)  # as it gave them
 
 
 def read_ruling(
@@ -110,7 +112,18 @@ def _reading(fields: Fields) -> Reading:
     # A schema makes the field required, and weak models then fill it whatever they decide.
     key = _text(fields.get("better_key")) if decision == "bad_task" else ""
     no_key = key.lower().strip(".") in ("none", "n/a", "null", "-", "")
-    return Reading(decision, reason, read_confidence(confidence), "" if no_key else key)
+    return Reading(
+        decision, reason, read_confidence(confidence), "" if no_key else key, _marks(fields)
+    )
+
+
+def _marks(fields: Fields) -> dict[str, Any]:
+    """With no schema to hold it, a model may set them beside its decision."""
+    nested = (
+        fields[name] for name in ("marks", "scorecard") if isinstance(fields.get(name), Fields)
+    )
+    given = next(nested, fields)
+    return {name: value for name, value in given.items() if name not in given.clashes}
 
 
 def _label(value: Any) -> str:

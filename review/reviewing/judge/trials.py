@@ -11,6 +11,7 @@ from capbench_site.core.errors import UserError
 from datasets.tasks.models import Dataset
 from review.ledger.verdicts.models import Source
 from review.reviewing.judge.agreement import Agreement
+from review.reviewing.judge.aspects import check_aspects
 from review.reviewing.judge.cases import Judging, Plan, decided, plan
 from review.reviewing.judge.models import Example, Judge, Judgement, Prompt
 from review.statistics.paired import mcnemar
@@ -62,17 +63,21 @@ class SideBySide:
     results: int = 0
     only_right: list[int] = field(default_factory=lambda: [0, 0])
     differing: list[list[int]] = field(default_factory=list)  # a result's judgements
+    aspects: list[dict[str, Any]] = field(default_factory=lambda: [{}, {}])
 
     @property
     def p_value(self) -> float | None:
         return mcnemar(*self.only_right) if len(self.judges) == 2 else None
 
     @property
-    def sides(self) -> list[tuple[Judge, Agreement, int]]:
-        return list(zip(self.judges, self.agreements, self.only_right, strict=False))
+    def sides(self) -> list[tuple[Judge, Agreement, int, dict[str, Any]]]:
+        return list(zip(self.judges, self.agreements, self.only_right, self.aspects, strict=False))
 
     def as_json(self) -> dict[str, Any]:
-        judges = [{"judge": str(judge), **found.as_json()} for judge, found, _ in self.sides]
+        judges = [
+            {"judge": str(judge), **found.as_json(), "aspects": aspects}
+            for judge, found, _, aspects in self.sides
+        ]
         return {"results": self.results, "judges": judges, "p_value": self.p_value}
 
 
@@ -94,4 +99,8 @@ def side_by_side(judges: list[Judge], dataset: Dataset | None = None) -> SideByS
             table.differing.append([row[0] for row in rows])
             if any(right):
                 table.only_right[right.index(True)] += 1
+    if dataset := dataset or judges[0].prompt.dataset:
+        for judge in judges:
+            tried = tried.filter(result__in=tried.filter(judge=judge).values("result"))
+        table.aspects = [check_aspects(tried.filter(judge=judge), dataset.pk) for judge in judges]
     return table

@@ -1,6 +1,6 @@
 from django.urls import path
 
-from review.reviewing.judge import rubric_views, run_views, views
+from review.reviewing.judge import pair_views, rubric_views, run_views, views
 
 urlpatterns = [
     path("runs/<int:pk>/judge/", run_views.tab, name="run-judge"),
@@ -15,6 +15,8 @@ urlpatterns = [
     path(
         "datasets/<int:pk>/rubric/examples/", rubric_views.examples, name="dataset-rubric-examples"
     ),
+    path("matchups/<int:pk>/judge/", pair_views.page, name="matchup-judge"),
+    path("matchups/<int:pk>/judge/ask/", pair_views.ask, name="matchup-judge-ask"),
     path("judges/", views.judge_list, name="judges"),
     path("judges/<int:pk>/", views.judge_page, name="judge"),
     path("judges/rubric/", views.rubric, name="judge-rubric"),

@@ -17,7 +17,7 @@ from capbench_site.web.paging import page_of
 from datasets.tasks.models import Dataset
 from evaluation.llm.confirming import confirmation
 from review.reviewing.judge import checks
-from review.reviewing.judge.cases import Judging
+from review.reviewing.judge.aspects import check_aspects
 from review.reviewing.judge.examples import differing
 from review.reviewing.judge.forms import RubricForm, TrialForm, TrialsForm
 from review.reviewing.judge.jobs import start_judging
@@ -65,9 +65,7 @@ def _datasets_and_prompts() -> list[tuple[Dataset, int | None]]:
 def judge_page(request: Request, pk: int) -> HttpResponse:
     judge = get_object_or_404(Judge.objects.select_related("prompt"), pk=pk)
     check, own = checks.check_of(judge), judge.judgements.filter(current=True)
-    datasets = Dataset.objects.filter(
-        pk__in=own.filter(Q(trial=False) | Q(sampled=True)).values("run__dataset")
-    )
+    datasets = Dataset.objects.filter(pk__in=own.values("run__dataset"))
     cases = shown(differing(judge)).order_by("-sampled", "pk")
     page = page_of(request, cases, size=25, total=cases.count())
     context = {
@@ -79,6 +77,7 @@ def judge_page(request: Request, pk: int) -> HttpResponse:
             failures=Count("pk", filter=Q(trial=False, decision="")),
             tried=Count("pk", filter=Q(trial=True)),
         ),
+        "aspects": [(one, check_aspects(own, one.pk)) for one in datasets.order_by("name")],
         "page": page,
         "rows": with_keys(page.rows),
         "of_datasets": dict.fromkeys(one.run.dataset for one in page.rows),
@@ -108,7 +107,7 @@ def try_judge(request: Request) -> HttpResponse:
         judgings = [new := form.judging(dataset, trial=True)]
         if old and (old.model, old.prompt) != (new.asking.model, new.prompt):
             as_before = replace(new.asking, model=old.model, endpoint=old.endpoint)
-            judgings.append(Judging(as_before, old.prompt, trial=True))
+            judgings.append(replace(new, asking=as_before, prompt=old.prompt))
         plans, title = plan_trial(judgings, dataset), f"Trying {new.asking.model}"
     except UserError as error:
         form.add_error(None, str(error))

@@ -182,7 +182,7 @@ def test_samples_are_one_group_of_runs_under_one_limit_and_resume(llm):
     more = ("--samples", 3, "--size", 2, "--param", "seed=7")
     assert run_model(*more, "--dry-run")["calls"] == 6
     assert run_model(*more, "--limit", 3)["finished"] is False
-    assert run_model(*more)["finished"]
+    assert run_model(*more)["samples"]["pass_at"]["3"] == 1
     assert [(run.name, run.group) for run in Run.ready.order_by("pk")] == [
         (f"first-sample {n}", "first") for n in (1, 2, 3)
     ]

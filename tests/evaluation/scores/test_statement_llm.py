@@ -1,11 +1,14 @@
 import pytest
 
 from capbench_site.core.errors import UserError
+from capbench_site.core.progress import Cancelled
 from evaluation.runs.models import Run
 from evaluation.scores.rescoring import score_run
-from evaluation.scores.scorers import changed_config
+from evaluation.scores.scorers import changed_config, new_config
+from evaluation.scores.statement_llm import llm_for
+from tests.evaluation.llm.test_runner import Cancelling
 from tests.evaluation.scoring.test_statements import marked
-from tests.llm_server import error, llm, say  # noqa: F401
+from tests.llm_server import error, hang, llm, say  # noqa: F401
 from tests.making import make_run, row, verdict
 
 # ruff: noqa: F811
@@ -65,3 +68,10 @@ def test_marking_stops_at_the_token_limit_and_goes_on_from_there(llm, monkeypatc
     assert len(llm.requests) == 3
     assert verdict(make_run(ROWS, name="r", **SETTINGS), "t5").value == "correct"
     assert len(llm.requests) == len(ROWS)
+
+
+def test_a_cancel_does_not_wait_for_a_model_that_hangs(llm, monkeypatch):
+    monkeypatch.setattr("evaluation.llm.runner.GRACE_ON_CANCEL", 0)
+    llm.answer = hang()
+    with pytest.raises(Cancelled):
+        llm_for(new_config(**SETTINGS), Cancelling())("Mark this.")
