@@ -57,6 +57,7 @@ class ComparisonSerializer(PairedSerializer):
     audited = serializers.DictField(allow_null=True)
     metrics = serializers.DictField(help_text=f"Means, on up to {FOR_A_PAGE:,} tasks.")
     preference = WinRateSerializer(allow_null=True)
+    scorecard = serializers.DictField(help_text="By aspect, where people marked both answers.")
     usage = serializers.DictField()
     warnings = texts()
     slices = SliceSerializer(many=True)

@@ -24,8 +24,7 @@ from review.custody.bundles.floors import samples_beside
 from review.ledger.slices.columns import offered_columns
 from review.ledger.slices.selectors import slices_of
 from review.ledger.verdicts.moments import A_REQUEST, one_moment_of
-from review.ledger.verdicts.selectors import tallies_of
-from review.reporting.runs.breakdown import breakdown
+from review.reporting.runs.breakdown import sliced_summary
 from review.reporting.runs.summary import summarise
 
 
@@ -99,6 +98,7 @@ class SummarySerializer(AsIs):
     verdict_sources = serializers.DictField(child=serializers.IntegerField())
     flags = serializers.DictField(child=serializers.IntegerField())
     samples = serializers.DictField(required=False, help_text="Where it is one of a group.")
+    scorecard = serializers.DictField(help_text="By aspect: `mean`, `alpha` and `audited`.")
     slices = RunSliceSerializer(many=True, required=False)
 
 
@@ -199,11 +199,8 @@ def get_summary(call: Call, pk: int) -> dict[str, Any]:
     if column:
         slices_of(run, column)
     with one_moment_of([run], patience=A_REQUEST):
-        summary = summarise(run, tallies := tallies_of(run))
-        if column:
-            hide = not call.user.is_curator
-            lines = breakdown(run, slices_of(run, column), tallies, hide_blind=hide)
-            summary |= {"by": column, "slices": lines}
+        hide = not call.user.is_curator
+        summary = sliced_summary(run, column, hide_blind=hide) if column else summarise(run)
         return summary | samples_beside(run)
 
 

@@ -1,7 +1,7 @@
 """`--fail-under`, for the commands that end with a run's summary."""
 
 from argparse import ArgumentParser
-from collections.abc import Mapping, Sequence
+from collections.abc import Callable, Mapping, Sequence
 from math import isnan
 from statistics import fmean
 from typing import Any
@@ -12,13 +12,13 @@ from capbench_site.core.wording import counted
 from evaluation import gates
 from evaluation.runs.models import Run
 from evaluation.runs.selectors import samples_with
+from review.ledger.scorecards.aspects import column_key
 from review.ledger.verdicts.counts import Counts
 from review.ledger.verdicts.models import Tally
 from review.ledger.verdicts.moments import one_moment_of
-from review.reporting.runs.metrics import OVERLAP, metrics_of_run, with_word_overlap
 from review.reporting.runs.summary import summarise
 from review.reporting.runs.wording import describe
-from review.reporting.samples.figures import describe_samples, samples_of, summarise_group
+from review.reporting.samples.figures import describe_samples, samples_of
 from review.reviewing.audits.leading import finished_part
 
 
@@ -31,15 +31,21 @@ def add_floor_arguments(parser: ArgumentParser) -> None:
 
 
 def gated_summary(run: Run, floor: gates.Floor | None) -> dict[str, Any]:
-    with one_moment_of([run]):
-        summary = summarise(run)
-        return {**summary, "gate": _judge([run], summary, floor)} if floor else summary
+    return gated([run], floor, lambda: summarise(run))
 
 
-def gated_group(runs: Sequence[Run], floor: gates.Floor | None) -> dict[str, Any]:
+def gated(
+    runs: Sequence[Run], floor: gates.Floor | None, figures: Callable[[], dict[str, Any]]
+) -> dict[str, Any]:
     with one_moment_of(runs):
-        summary = summarise_group(runs)
-        return {**summary, "gate": _judge(runs, summary, floor)} if floor else summary
+        summary = figures()
+        if floor:
+            summary["gate"] = _judge(runs, summary, floor)
+    if floor:
+        from review.reporting.notices.sending import tell_of_gate  # most summaries have no gate
+
+        tell_of_gate(summary["gate"], *runs)
+    return summary
 
 
 def samples_beside(run: Run) -> dict[str, Any]:
@@ -62,6 +68,8 @@ def describe_gated(summary: Mapping[str, Any]) -> str:
 def _judge(runs: Sequence[Run], summary: Mapping[str, Any], floor: gates.Floor) -> dict[str, Any]:
     audited = finished_part(summary["audited"])
     figure = floor.figure or ("audited" if audited else "adjudicated_rate")
+    if aspect := _aspect_named(figure, summary):
+        return _judge_an_aspect(summary, floor, aspect)
     if figure not in gates.FIGURES:
         return _judge_a_mean(runs, summary, floor, figure)
     if figure in ("audited", "audited_low"):
@@ -90,12 +98,40 @@ def _judge(runs: Sequence[Run], summary: Mapping[str, Any], floor: gates.Floor) 
 def _judge_a_mean(
     runs: Sequence[Run], summary: Mapping[str, Any], floor: gates.Floor, figure: str
 ) -> dict[str, Any]:
+    # The scorer is slow to load.
+    from review.reporting.runs.metrics import OVERLAP, metrics_of_run, with_word_overlap
+
     values = []
     for run in runs:
         table = metrics_of_run(run)
         table = with_word_overlap(table, run) if figure in OVERLAP else table
         if figure not in table:
-            raise unknown("figure", figure, [*gates.FIGURES, *table.columns])
+            raise unknown(
+                "figure", figure, [*gates.FIGURES, *summary.get("scorecard", ()), *table.columns]
+            )
         values += table[figure].tolist()
     known = [value for value in values if not isnan(value)]
     return floor.judge(figure, fmean(known), len(values) - len(known), len(values))
+
+
+def _aspect_named(figure: str, summary: Mapping[str, Any]) -> str | None:
+    return next(
+        (n for n in summary.get("scorecard", ()) if column_key(n) == column_key(figure)), None
+    )
+
+
+def _judge_an_aspect(summary: Mapping[str, Any], floor: gates.Floor, name: str) -> dict[str, Any]:
+    """By its audited estimate; or by its mean, if nearly every result has a mark."""
+    found, results = summary["scorecard"][name], summary["results"] - summary["excluded"]
+    if found["kind"] not in ("scale", "yes_no"):
+        raise UserError(f"{name} has no mean to test. Only a scale, or a yes or no, has one.")
+    if audited := finished_part(found["audited"]):
+        gate = floor.judge(name, audited["estimate"], summary["unscored"], results)
+        return {**gate, "reason": f"{gate['reason']} That is its audited estimate."}
+    gate = floor.judge(name, found["mean"], results - found["results"], results)
+    if gate["status"] == gates.TOO_MANY_UNSCORED:
+        gate["reason"] = (
+            f"Not tested: {found['results']:,} of {results:,} results have a mark for {name}. "
+            "Finish an audit that marks it, or allow for the rest with --max-unscored."
+        )
+    return gate

@@ -20,9 +20,9 @@ from evaluation.runs.models import Run
 from review.ledger.slices.binning import Cell, is_unique, slices_of
 from review.ledger.slices.columns import cell_in, offered_columns, rows_of
 from review.ledger.slices.models import SliceColumn, SliceMember
-from review.ledger.verdicts.counts import UNIT
 from review.ledger.verdicts.models import Verdict
 from review.ledger.verdicts.moments import one_moment_of
+from review.ledger.verdicts.watching import sums_of
 
 # The facets that only a new scoring moves.
 SCORED = ("passed", "doubtful", "flags", "profile", "source_dataset", "category", "subcategory")
@@ -43,11 +43,6 @@ class Arrays(NamedTuple):
 
 def kind_of(facets: tuple[Any, ...]) -> int:
     return int(digest(facets)[:15], 16)
-
-
-def sums_of(score: float | None, priority: float) -> tuple[int, int, int]:
-    """What a result adds to a tally's count, score_sum and priority_sum."""
-    return 1, round((score or 0) * UNIT), round(priority * UNIT)
 
 
 def unpacked(column: SliceColumn) -> Arrays:

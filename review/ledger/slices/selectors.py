@@ -1,8 +1,7 @@
 """A run's slices as they stand now: their tallies, and their results."""
 
 from collections import defaultdict
-from collections.abc import Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from copy import copy
 from dataclasses import dataclass
 from functools import cached_property, lru_cache
@@ -13,10 +12,8 @@ from uuid import UUID
 import numpy as np
 from django.db.models import Exists, OuterRef, QuerySet
 
-from capbench_site.core.bulk import batches
 from capbench_site.core.errors import UserError
 from capbench_site.core.names import unknown
-from capbench_site.core.progress import Progress
 from capbench_site.jobs import running
 from capbench_site.jobs.models import Job
 from evaluation.runs.models import Run
@@ -28,11 +25,11 @@ from review.ledger.slices.preparing import (
     check_name,
     kind_of,
     prepare,
-    sums_of,
     unpacked,
 )
 from review.ledger.verdicts.models import Tally, Verdict
-from review.ledger.verdicts.moments import in_a_moment, one_moment_of
+from review.ledger.verdicts.moments import in_a_moment
+from review.ledger.verdicts.watching import rows_in
 
 AT_ONCE = 20_000  # results. A request prepares no more than these by itself.
 _FEW = 5000  # members, which are then fetched and sorted, not sought along another index
@@ -83,17 +80,21 @@ class Slices:
         by_size = sorted(range(len(tallies)), key=lambda at: tallies[at].count)
         largest = {kinds[at]: at for at in by_size}
         rest = {tallies[at].key: at for at in by_size if largest[kinds[at]] != at}
-        pks, places, sums = _rows_of(rest)
+        rows, keys = rows_in([tallies[at] for at in rest.values()], "slices"), sorted(rest)
+        places = np.array([rest[key] for key in keys], np.int64)[
+            np.searchsorted(np.array(keys, np.int64), rows["key"])
+        ]
+        pks, sums = rows["result"], rows["sums"]
         try:
             bulk = np.array([largest[kind] for kind in arrays.cell_kinds.tolist()], np.int64)
         except KeyError:  # the run is being scored again
             raise Unprepared(self.name) from None
         leaves = np.array([largest[kind] for kind in kinds], np.int64)[places]
         codes = np.tile(self.codes_of(pks), 2)
-        keys = np.append(arrays.cell_codes, codes) * len(tallies) + np.concatenate(
+        cells = np.append(arrays.cell_codes, codes) * len(tallies) + np.concatenate(
             [bulk, places, leaves]
         )
-        pairs, numbers = np.unique(keys, return_inverse=True)
+        pairs, numbers = np.unique(cells, return_inverse=True)
         totals = np.zeros((len(pairs), 3), np.int64)
         np.add.at(totals, numbers, np.concatenate([arrays.cell_sums, sums, -sums]))
         some = totals[:, 0] > 0
@@ -163,21 +164,6 @@ def slices_of(run: Run, name: str) -> Slices:
     return Slices(ready.get())
 
 
-@contextmanager
-def sliced_moment(run: Run, name: str | None, progress: Progress) -> Iterator[Slices | None]:
-    """For a command, which can wait for a column of any size."""
-    while True:
-        if name is not None:
-            prepare(run, name, progress)
-        with one_moment_of([run], progress):
-            try:
-                slices = None if name is None else slices_of(run, name)
-            except Unprepared:  # a new version came in between
-                continue
-            yield slices
-            return
-
-
 def slice_in(run: Run, query: Any) -> Slice | None:
     """The one that an address names with `column` and `value`."""
     name, label = query.get("column"), query.get("value")
@@ -194,15 +180,6 @@ def _job(run: Run, name: str) -> Job:
     if last and last.state in Job.OPEN:
         return last
     return running.start("prepare_slices", run_pk=run.pk, column=name)
-
-
-def _rows_of(places: Mapping[int, int]) -> tuple[np.ndarray, np.ndarray, np.ndarray]:
-    """The verdicts of some tallies, given by key: primary keys, their tallies' places, and sums."""
-    verdicts = Verdict.objects.values_list("pk", "tally_key", "score_value", "priority")
-    found = (row for keys in batches(places) for row in verdicts.filter(tally_key__in=keys))
-    rows = [(pk, places[key], *sums_of(score, priority)) for pk, key, score, priority in found]
-    table = np.array(rows, np.int64).reshape(-1, 5)
-    return table[:, 0], table[:, 1], table[:, 2:]
 
 
 def _part(tally: Tally, sums: list[int]) -> Tally:

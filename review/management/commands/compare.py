@@ -5,7 +5,7 @@ from typing import Any
 from capbench_site.core.errors import UserError
 from capbench_site.running import commands
 from datasets.writing import whole_file, write_rows
-from evaluation.gates import NO_TEST, add_tolerances
+from evaluation.gates import NO_TEST, add_tolerances, check_rates
 from evaluation.runs.selectors import find_run
 from review.ledger.slices.preparing import prepare
 from review.ledger.verdicts.moments import one_moment_of
@@ -18,6 +18,7 @@ from review.reporting.comparing.lineup import Lineup, line_up
 from review.reporting.comparing.memo import memo
 from review.reporting.comparing.metrics import FOR_A_COMMAND
 from review.reporting.comparing.pairing import changes, comparison
+from review.reporting.notices.sending import tell_of_gate
 
 OF_THE_GATE = {
     "figure": "figure",
@@ -72,7 +73,10 @@ class Command(commands.Command):
         self.every_slice = bool(column)
         with one_moment_of(runs, self.progress):
             lineup = line_up(runs).sliced(column_of(runs, column), options["value"])
-            return self._compare(lineup, gate, options)
+            found = self._compare(lineup, gate, options)
+        for each, candidate in zip((found, *found["others"]), runs[1:], strict=True):
+            tell_of_gate(each["gate"], runs[0], candidate)
+        return found
 
     def _compare(
         self, lineup: Lineup, gate: Gate | None, options: dict[str, Any]
@@ -103,6 +107,7 @@ def _gate(options: dict[str, Any]) -> Gate | None:
         field: options[name] for name, field in OF_THE_GATE.items() if options[name] is not None
     }
     if options["fail_on_regression"]:
+        check_rates(options["figure"], margin=options["margin"])
         return Gate(**given)
     if given:  # ignoring it would let a pipeline pass that was meant to be tested
         raise UserError(NO_TEST.format("--fail-on-regression"))

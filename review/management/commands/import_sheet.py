@@ -25,6 +25,7 @@ class Command(commands.Command):
             "reviewer": done.reviewer.username,
             "decisions": done.added,
             "unchanged": done.unchanged,
+            "marks": done.marked,
             "audit": status_of(run),
         }
 

@@ -1,22 +1,21 @@
 from argparse import ArgumentParser
+from collections.abc import Callable
 from typing import Any
 
 from capbench_site.core.errors import UserError
 from capbench_site.running import commands
-from evaluation.gates import Floor, floor_of
+from evaluation.gates import floor_of
 from evaluation.runs.models import Run
 from evaluation.runs.selectors import find_runs
 from review.custody.bundles.floors import (
     add_floor_arguments,
     describe_gated,
-    gated_group,
-    gated_summary,
+    gated,
     samples_beside,
     status_of,
 )
-from review.ledger.slices.selectors import sliced_moment
-from review.ledger.verdicts.selectors import tallies_of
-from review.reporting.runs.breakdown import breakdown
+from review.reporting.runs.summary import summarise
+from review.reporting.samples.figures import summarise_group
 
 
 class Command(commands.Command):
@@ -30,20 +29,23 @@ class Command(commands.Command):
     def run(self, **options: Any) -> dict[str, Any]:
         runs, floor, column = find_runs(options["run"]), floor_of(options), options["by"]
         if runs[0].group != options["run"].strip():
-            summary = self._of_one(runs[0], floor, column)
+            summary = gated(runs, floor, self._figures(runs[0], column)) | samples_beside(runs[0])
         elif column:
             raise UserError(f"--by takes one of the group's runs, such as {runs[0].name!r}.")
         else:
-            summary = gated_group(runs, floor)
+            summary = gated(runs, floor, lambda: summarise_group(runs))
         self.status = status_of(summary)
         return summary
 
-    def _of_one(self, run: Run, floor: Floor | None, column: str | None) -> dict[str, Any]:
-        with sliced_moment(run, column, self.progress) as slices:
-            summary = gated_summary(run, floor)
-            if slices:
-                summary |= {"by": column, "slices": breakdown(run, slices, tallies_of(run))}
-        return summary | samples_beside(run)
+    def _figures(self, run: Run, column: str | None) -> Callable[[], dict[str, Any]]:
+        if column is None:
+            return lambda: summarise(run)
+        # NumPy is slow to load.
+        from review.ledger.slices.preparing import prepare
+        from review.reporting.runs.breakdown import sliced_summary
+
+        prepare(run, column, self.progress)
+        return lambda: sliced_summary(run, column)
 
     def describe(self, outcome: dict[str, Any]) -> str:
         return describe_gated(outcome)

@@ -8,7 +8,8 @@ from capbench_site.core.errors import UserError
 from capbench_site.core.names import unknown
 from capbench_site.core.wording import counted
 from evaluation.gates import FAILED, MOST_UNSCORED, PASSED, SLACK, TOO_MANY_UNSCORED, in_points
-from review.reporting.comparing.wording import FIGURES, interval, metric_line, points
+from review.ledger.scorecards.aspects import column_key
+from review.reporting.comparing.wording import FIGURES, audited_line, interval, metric_line, points
 from review.reviewing.audits.leading import finished_part
 
 
@@ -45,18 +46,30 @@ class Gate:
 
     def _judge_a_mean(self, figure: str, found: Mapping[str, Any]) -> dict[str, Any]:
         """More is taken to be better, and the margin is in the figure's own units."""
-        if (line := found["metrics"].get(figure)) is None:
-            raise unknown("figure", figure, [*FIGURES, *found["metrics"]])
-        unscored = found["unscored"] / found["shared"]
+        lines = {**found["metrics"], **found["scorecard"]}
+        line = next(
+            (one for name, one in lines.items() if column_key(name) == column_key(figure)), None
+        )
+        if line is None:
+            raise unknown("figure that both runs have", figure, [*FIGURES, *lines])
+        if audited := finished_part(line.get("audited")):
+            line = audited_line(line, audited)
+        missing = (found["unscored"] if audited else found["shared"] - line["tasks"]) / found[
+            "shared"
+        ]
         _, tasks, _, _, gap, ends = metric_line(line)
-        if unscored > self.most_unscored + SLACK:
-            status, reason = TOO_MANY_UNSCORED, f"Not tested: {self._why_not(unscored)}."
+        if missing > self.most_unscored + SLACK:
+            status = TOO_MANY_UNSCORED
+            reason = (
+                f"Not tested: {missing:.1%} of the shared tasks lack {figure} in one run or both, "
+                f"and at most {self.most_unscored * 100:g}% may."
+            )
         else:
             status = FAILED if self._is_worse(line) else PASSED
             reason = (
-                f"{'Regression' if status else 'No regression'}: the mean {figure} of "
-                f"{found['candidate']} differs by {gap} ({ends}) on {tasks} shared tasks. "
-                f"The margin is {self.margin:g}."
+                f"{'Regression' if status else 'No regression'}: the {'audited ' * bool(audited)}"
+                f"mean {figure} of {found['candidate']} differs by {gap} ({ends}) on {tasks} "
+                f"tasks. The margin is {self.margin:g}."
             )
         return {"figure": figure, "margin": self.margin, "status": status, "reason": reason}
 

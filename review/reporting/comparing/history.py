@@ -43,9 +43,11 @@ def chart_of(lines: Sequence[Line]) -> dict[str, Any] | None:
 
 def _best(line: Line) -> Mapping[str, Any] | None:
     """The audited estimate, or else accuracy after review with Wilson's interval."""
-    counts = line.counts
-    if line.updating or line.estimate or not counts.rated:
-        return None if line.updating else line.estimate
+    counts, audited = line.counts, line.estimate
+    if audited and not line.updating:  # each week's logs are another sample of the traffic
+        return {**audited, **audited["population"]} if counts.open_tasks else audited
+    if line.updating or not counts.rated:
+        return None
     return {
         "estimate": counts.adjudicated_rate,
         **wilson(counts.rated_correct, counts.rated)._asdict(),

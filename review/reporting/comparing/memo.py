@@ -81,6 +81,8 @@ def _candidate(found: dict[str, Any]) -> Iterator[str]:
     overall = [("Accuracy after review", found), ("Automatic pass rate", found["metric"])]
     rows = [(name, *_cells(f), p_value(f["p_value"])) for name, f in overall if f["tasks"]]
     yield table(("Figure", *header, "Exact p"), rows)
+    if aspects := wording.aspect_lines(found):
+        yield table(("Aspect, mean", *header), aspects)
     if metrics := wording.metric_lines(found):
         yield table(("Metric, mean", *header), metrics)
     if usage := usage_lines(found):

@@ -4,6 +4,7 @@ from typing import Any
 
 import numpy as np
 
+from review.reporting.comparing.aspects import by_aspect
 from review.reporting.comparing.cautions import cautions
 from review.reporting.comparing.lineup import Grades, Lineup
 from review.reporting.comparing.metrics import side_by_side
@@ -45,6 +46,7 @@ def comparison(
             "candidate": _usage(lineup.cells[candidate, shared]),
         },
         "slices": by_slice(lineup, candidate) if detailed else [],
+        "scorecard": by_aspect(lineup, candidate) if detailed else {},
         "metrics": side_by_side(lineup, candidate, most) if detailed else {},
     }
     warnings = list(cautions(lineup, candidate, found))

@@ -116,6 +116,7 @@ def compare_page(request: Request, lineup: Lineup) -> HttpResponse:
         candidates=display.plotted(headlines),
         facets=[(facet, display.plotted(list(lines))) for facet, lines in facets],
         usage=wording.usage_lines(found),
+        aspects=wording.aspect_lines(found),
         metrics=wording.metric_lines(found),
         sampled=found["shared"] > FOR_A_PAGE and FOR_A_PAGE,
         columns=list(dict.fromkeys(name for s in scorings if s for name in offered_columns(s))),

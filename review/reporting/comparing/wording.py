@@ -80,8 +80,8 @@ def describe(found: Mapping[str, Any], *, every_slice: bool = False) -> list[str
         if every_slice or s["adjusted_p"] < 0.05
     ]
     lines += [
-        f"  {label}: {before} to {after} ({gap}, 95% interval {ends})"
-        for label, _, before, after, gap, ends in metric_lines(found)
+        f"  {label}: {gap} ({ends})" + f", from {before} to {after}" * (before != "–")
+        for label, _, before, after, gap, ends in (*aspect_lines(found), *metric_lines(found))
     ]
     lines += [f"  {line}" for line in preference_lines(found)]
     lines += [f"  {label}: {before} to {after}" for label, before, after in usage_lines(found)]
@@ -110,6 +110,20 @@ def metric_line(line: Mapping[str, Any]) -> tuple[str, ...]:
 
 def metric_lines(found: Mapping[str, Any]) -> list[tuple[str, ...]]:
     return [metric_line(line) for line in found["metrics"].values()]
+
+
+def aspect_lines(found: Mapping[str, Any]) -> list[tuple[str, ...]]:
+    lines = []
+    for line in found["scorecard"].values():
+        if audited := telling(line["audited"]):
+            _, judged, _, _, *gap = metric_line(audited_line(line, audited))
+            lines.append((f"{line['label']}, audited", judged, "–", "–", *gap))
+        lines.append(metric_line(line))
+    return lines
+
+
+def audited_line(line: Mapping[str, Any], audited: Mapping[str, Any]) -> dict[str, Any]:
+    return {**line, **audited, "tasks": audited["judged"], "difference": audited["estimate"]}
 
 
 def usage_lines(found: Mapping[str, Any]) -> list[tuple[str, str, str]]:

@@ -20,8 +20,11 @@ from review.ledger.verdicts.selectors import tallies_of
 from review.reporting.dashboard import panels
 from review.reporting.dashboard.headline import Headline, Rating, headline_of, ratings_of
 from review.reporting.dashboard.panels import Panel, Rows
+from review.reporting.dashboard.scorecard import scorecard_lines
 from review.reporting.runs.breakdown import breakdown
 from review.reporting.runs.cautions import is_uncalibrated
+from review.reporting.runs.correlations import correlations_of
+from review.reporting.runs.metrics import imported_metrics
 from review.reporting.runs.models import Spread
 from review.reporting.runs.spreads import Sums, spread_of
 from review.reporting.runs.summary import summarise
@@ -93,6 +96,13 @@ class Overview:
     def breakdown(self) -> list[dict[str, Any]]:
         assert self.sliced
         return breakdown(self.run, self.sliced, self.tallies, hide_blind=not self.sees_all)
+
+    def scorecard(self) -> list[dict[str, Any]]:
+        scorecard = self.summary["scorecard"]
+        has_metrics = imported_metrics(self.run) or "groundedness" in self.spread.bands
+        return scorecard_lines(
+            scorecard, correlations_of(self.run) if scorecard and has_metrics else {}
+        )
 
     def slice_panel(self) -> Panel | None:
         page = Rows(self._url("run"))

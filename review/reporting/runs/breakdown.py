@@ -4,14 +4,23 @@ from collections.abc import Sequence
 from typing import Any
 
 from evaluation.runs.models import Run
-from review.ledger.slices.selectors import Slices
+from review.ledger.slices.selectors import Slices, slices_of
 from review.ledger.verdicts.counts import Counts
 from review.ledger.verdicts.models import Tally
+from review.ledger.verdicts.selectors import tallies_of
 from review.reporting.runs.slices import slice_lines
+from review.reporting.runs.summary import summarise
 from review.reviewing.audits.headline import leading_part
 from review.reviewing.audits.parts import audited_slices
 
 _COUNTED_BY = ("value", "critical", "passed", "blind", "profile", "flags")
+
+
+def sliced_summary(run: Run, column: str, *, hide_blind: bool = False) -> dict[str, Any]:
+    """Within a moment, once the column is prepared."""
+    tallies = tallies_of(run)
+    lines = breakdown(run, slices_of(run, column), tallies, hide_blind=hide_blind)
+    return {**summarise(run, tallies), "by": column, "slices": lines}
 
 
 def breakdown(

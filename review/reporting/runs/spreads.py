@@ -2,7 +2,6 @@
 
 from collections.abc import Iterator
 
-import numpy as np
 import orjson
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
@@ -10,7 +9,6 @@ from django.db.models.functions import Cast
 from capbench_site.core.bulk import BATCH, batches
 from evaluation.scores.models import Score, Scoring
 from evaluation.scores.selectors import scores_under
-from review.ledger.slices.columns import offered_columns
 from review.ledger.verdicts.moments import in_a_moment
 from review.reporting.runs.mixes import mix_for
 from review.reporting.runs.models import Spread
@@ -27,6 +25,8 @@ _EDGES = [band / BANDS for band in range(1, BANDS)]  # the very numbers that a b
 
 class Sums:
     def __init__(self, start: Spread | None = None) -> None:
+        import numpy as np  # slow to load, and a stored spread does not need it
+
         stored = start.bands if start else {}
         self._bands = np.array([stored.get(name, [0] * BANDS) for name in MEASURES])
         self.uncalibrated = start.uncalibrated if start else 0
@@ -38,6 +38,8 @@ class Sums:
         return {name: counts for name, counts in named if any(counts)}
 
     def add(self, scores: QuerySet[Score], sign: int = 1) -> None:
+        import numpy as np
+
         for batch in _pages(scores):
             values = []
             for _, score, metrics, profile, passed, chance, uncalibrated in batch:
@@ -72,6 +74,8 @@ def spread_of(scoring: Scoring) -> Spread:
 
 def _made(scoring: Scoring) -> Spread:
     """A scoring that lies over another costs only as much as it changed."""
+    from review.ledger.slices.columns import offered_columns  # it loads NumPy
+
     base = Scoring.objects.get(pk=scoring.bases[-1]) if scoring.bases else None
     before = spread_of(base) if base else None
     sums = Sums(before)

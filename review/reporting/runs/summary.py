@@ -41,5 +41,14 @@ def _summary(run: Run, tallies: Sequence[Tally]) -> dict[str, Any]:
         **figures_from(Counts.of(tallies), judge_counts(run), audited, scorer),
         "scorer": scorer,
         "reweighted": reweighted(groups, spread.mix),
+        "scorecard": _scorecard(run),
         "warnings": cautions(run, spread, audited),
     }
+
+
+def _scorecard(run: Run) -> dict[str, Any]:
+    if not run.dataset.scorecards.exists():
+        return {}
+    from review.reviewing.audits.marking import scorecard_of  # NumPy is slow to load
+
+    return scorecard_of(run)

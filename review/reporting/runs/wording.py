@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from capbench_site.core.wording import percent
+from capbench_site.core.wording import counted, fixed, percent
 from review.reporting.runs.figures import leading_audit
+from review.reviewing.audits.leading import telling
 
 
 def profile_name(profile: str) -> str:
@@ -40,7 +41,39 @@ def describe(summary: Mapping[str, Any]) -> str:
     ]
     heading = f"{s['run']}, on {s['dataset']} version {s['version']}"
     figures = (f"  {name:<12} {text}" for name, text in lines if text)
-    return "\n".join([heading, *figures, *_slices(s)])
+    return "\n".join([heading, *figures, *_scorecard(s), *_slices(s)])
+
+
+def _scorecard(s: Mapping[str, Any]) -> Iterator[str]:
+    for name, found in s.get("scorecard", {}).items():
+        alpha = "" if found["alpha"] is None else f"; agreement (alpha) {found['alpha']:.2f}"
+        said = f"{aspect_marked(found)} over {counted(found['results'], 'marked result')}{alpha}"
+        yield f"  {name:<12} {said if found['results'] else 'no marks yet'}"
+        if audited := aspect_audited(found):
+            yield f"  {'':<12} audited: {audited}"
+
+
+def aspect_value(found: Mapping[str, Any], value: float | None) -> str:
+    return fixed(value) if found["kind"] == "scale" else percent(value)
+
+
+def aspect_marked(found: Mapping[str, Any]) -> str:
+    """The mean, or the commonest replies."""
+    if found["mean"] is not None:
+        return aspect_value(found, found["mean"]) + " yes" * (found["kind"] == "yes_no")
+    shares = sorted(((-share, name) for name, share in found["shares"].items() if share))
+    return ", ".join(f"{name} {percent(-share)}" for share, name in shares[:4]) or "no reply chosen"
+
+
+def aspect_audited(found: Mapping[str, Any]) -> str:
+    """Empty until the audit says something."""
+    if not (audited := telling(found["audited"])):
+        return ""
+    if audited["estimate"] is None:
+        largest = sorted(audited["shares"].items(), key=lambda one: -one[1]["estimate"])[:4]
+        return "; ".join(f"{name} {_ranged(share)}" for name, share in largest)
+    low, mean, high = (aspect_value(found, audited[end]) for end in ("low", "estimate", "high"))
+    return f"{mean} (95% interval {low} to {high}, {audited['judged']:,} judged)"
 
 
 def _slices(s: Mapping[str, Any]) -> Iterator[str]:

@@ -85,7 +85,12 @@ class Survey:
         return bool(self.frame) and (len(self.start) > 0 or not waiting.any())
 
     def mean(
-        self, quantity: Quantity, *, tail: float = 0.025, surprises: float = SURPRISES
+        self,
+        quantity: Quantity,
+        *,
+        tail: float = 0.025,
+        surprises: float = SURPRISES,
+        whole_numbers: bool = True,
     ) -> Estimate:
         drawn = np.zeros(len(self.strata), dtype=bool)
         drawn[self.start] = True
@@ -103,10 +108,10 @@ class Survey:
                 shift = self.count(rows) * sampled[-1].residuals.mean()
                 total += self._sum(quantity.guess, rows) + shift
         down, up = margins(sampled, tail, surprises)
-        return self._within_reach(quantity, float(total), below + down, above + up)
+        return self._within_reach(quantity, float(total), below + down, above + up, whole_numbers)
 
     def _within_reach(
-        self, quantity: Quantity, total: float, below: float, above: float
+        self, quantity: Quantity, total: float, below: float, above: float, whole_numbers: bool
     ) -> Estimate:
         """Decisions outside the finished start may have been picked by hand, so they only set
         limits. Taking them out of their stratum would leave a rest unlike its sample.
@@ -114,9 +119,10 @@ class Survey:
         rows = self.strata != OUTSIDE
         least, most = self._sum(quantity.least, rows), self._sum(quantity.most, rows)
         total = min(max(total, least), most)
-        # The true total is a whole number: with few rows unjudged, part of a row would cover none.
-        low = max(least, floor(round(total - below, DIGITS)))
-        high = min(most, ceil(round(total + above, DIGITS)))
+        low, high = round(total - below, DIGITS), round(total + above, DIGITS)
+        if whole_numbers:  # with few rows unjudged, part of a row would cover none
+            low, high = floor(low), ceil(high)
+        low, high = max(least, low), min(most, high)
         if most - least <= below + above:
             low, high = least, most
         # Totals are rounded, so that the order of the rows cannot show in the last digit.

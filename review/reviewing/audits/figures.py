@@ -112,7 +112,7 @@ def progress_of(survey: Survey) -> dict[str, Any]:
 
 def _critical(survey: Survey, labels: Labels) -> dict[str, Any]:
     found = (labels.people == CRITICAL) & (survey.strata > 0)
-    return {"count": int(found.sum()), **critical_rate(survey, labels.people)._asdict()}
+    return {"count": survey.count(found), **critical_rate(survey, labels.people)._asdict()}
 
 
 def _metric_errors(

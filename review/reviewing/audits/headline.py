@@ -8,7 +8,6 @@ from evaluation.runs.models import Run
 from review.reviewing.audits.leading import leading
 from review.reviewing.audits.models import AuditedRun
 from review.reviewing.audits.selectors import live_parts
-from review.reviewing.audits.standing import standings_of
 
 
 def audited_figures(run: Run) -> dict[str, Any] | None:
@@ -18,8 +17,11 @@ def audited_figures(run: Run) -> dict[str, Any] | None:
 
 def audited_figures_of(runs: Sequence[Run]) -> dict[int, dict[str, Any] | None]:
     parts, figures = list(live_parts().filter(run__in=runs)), defaultdict(list)
-    for part, standing in zip(parts, standings_of(parts), strict=True):
-        figures[part.run_id].append(standing["figures"])
+    if parts:
+        from review.reviewing.audits.standing import standings_of  # NumPy is slow to load
+
+        for part, standing in zip(parts, standings_of(parts), strict=True):
+            figures[part.run_id].append(standing["figures"])
     return {run.pk: leading(figures[run.pk]) for run in runs}
 
 

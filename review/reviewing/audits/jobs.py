@@ -102,5 +102,7 @@ def take_sheet(
     return {
         "url": reverse("run-audits", args=[run_pk]),
         "message": f"Decisions by {done.reviewer.username}: {done.added:,} new, "
-        f"{done.unchanged:,} already in.",
+        f"{done.unchanged:,} already in."
+        + f" Marks on {counted(done.marked, 'result')}."
+        * bool(done.marked),
     }

@@ -24,7 +24,7 @@ def _says_more(later: Figures, earlier: Figures) -> bool:
 
 
 def width(figures: Figures) -> float:
-    return float(figures["high"] - figures["low"])
+    return float(figures["width"] if "width" in figures else figures["high"] - figures["low"])
 
 
 def finished_part(figures: Figures | None) -> Figures | None:

@@ -14,6 +14,8 @@ from capbench_site.trail import chain
 from capbench_site.web.prose.turns import turns_of
 from datasets.tasks.state import TaskState
 from review.ledger.exports.rows import states_seen
+from review.ledger.scorecards.aspects import Aspect, column_key
+from review.ledger.scorecards.cards import card_of
 from review.ledger.verdicts.models import BY_PEOPLE, Value, Verdict
 from review.reviewing.audits.models import Audit
 from review.reviewing.audits.serving import case_groups
@@ -31,12 +33,17 @@ _WIDTHS = {
     "passages": 60,
     "steps to the answer": 40,
     "answer to judge": 60,
-    "decision": 15,
-    "better answer": 40,
-    "note": 28,
     "case": 12,
 }
 _CELL = 16_000  # half of what Excel holds, since an emoji counts twice
+_REPLIES = {
+    "yes_no": "Write yes or no.",
+    "scale": "Write one of: {}.",
+    "one_of": "Write one of: {}.",
+    "any_of": "Write any of these, with semicolons between them, or none: {}.",
+    "text": "Write in your own words.",
+    "spans": 'Write [{{"label": "…", "text": "the words"}}], or none. The labels: {}.',
+}
 _HOW_TO = (
     "Choose a decision for each row of the sheet Cases, from the top down. Skip none: only the "
     "rows above the first gap go into the estimate.",
@@ -63,10 +70,10 @@ def blind_sheet(*, audit: Audit, by: User | None) -> tuple[bytes, int]:
         raise UserError(
             "Every case of this audit is decided, so there is nothing to put in a sheet."
         )
-    file = io.BytesIO()
+    file, aspects = io.BytesIO(), card_of(audit.dataset_id).aspects
     with xlsxwriter.Workbook(file, {"constant_memory": True}) as book:
-        _write_cases(book, rows)
-        _write_instructions(book, audit.dataset.guidelines)
+        _write_cases(book, rows, aspects)
+        _write_instructions(book, audit.dataset.guidelines, aspects)
     with transaction.atomic():
         chain.record(by, "audit.sheet_exported", audit, cases=len(rows))
     return file.getvalue(), len(rows)
@@ -114,39 +121,57 @@ def _numbered(passages: Sequence[str]) -> str:
     return "\n\n".join(f"[{number}] {text}" for number, text in enumerate(passages, 1))
 
 
-def _write_cases(book: Any, rows: list[dict[str, str]]) -> None:
-    asked = ["decision", "note"]
-    if not all(row["accepted answers"] for row in rows):
-        asked.append("better answer")
-    longest = {name: max(len(row.get(name, "")) for row in rows) for name in _WIDTHS}
-    columns = [
-        (name, start)
-        for name in _WIDTHS
-        for start in range(0, max(longest[name], name in asked), _CELL)
-    ]
+def _write_cases(book: Any, rows: list[dict[str, str]], aspects: Sequence[Aspect]) -> None:
+    # What to fill in, each with the replies to choose from.
+    asked: dict[str, Sequence[Any]] = {"decision": DECISIONS}
+    asked |= {aspect.name: _choices(aspect) for aspect in aspects}
+    asked |= {} if all(row["accepted answers"] for row in rows) else {"better answer": ()}
+    asked |= {"note": ()}
+    longest = {name: max(len(row[name]) for row in rows) for name in _WIDTHS}
+    *shown, case = [(name, start) for name in _WIDTHS for start in range(0, longest[name], _CELL)]
     sheet = book.add_worksheet(CASES)
     plain = {"num_format": "@", "valign": "top", "text_wrap": True}
     text, blank = book.add_format(plain), book.add_format({**plain, "bg_color": "#FFF8DC"})
-    bold = book.add_format({"bold": True, "bottom": 1})
-    for place, (name, start) in enumerate(columns):
-        sheet.set_column(place, place, _WIDTHS[name], blank if name in asked else text)
-        sheet.write_string(0, place, f"{name} (from {start + 1})" if start else name, bold)
+    bold, taken = book.add_format({"bold": True, "bottom": 1}), set(map(column_key, asked))
+    places = [*enumerate(shown), (len(shown) + len(asked), case)]
+    for place, (name, start) in places:
+        sheet.set_column(place, place, _WIDTHS[name], text)
+        # An aspect may be called `passages`, and its column must not be taken for this one.
+        header = f"{name} (from {start + 1})" if start or column_key(name) in taken else name
+        sheet.write_string(0, place, header, bold)
+    for place, (name, choices) in enumerate(asked.items(), len(shown)):
+        sheet.set_column(place, place, 15 if choices else 30, blank)
+        sheet.write_string(0, place, name, bold)
+        if choices:
+            choice = {"validate": "list", "source": list(choices), "error_type": "warning"}
+            sheet.data_validation(1, place, len(rows), place, choice)
     for number, row in enumerate(rows, 1):
-        for place, (name, start) in enumerate(columns):
-            if piece := row.get(name, "")[start : start + _CELL]:
+        for place, (name, start) in places:
+            if piece := row[name][start : start + _CELL]:
                 sheet.write_string(number, place, _as_text(piece), text)
-    decision = columns.index(("decision", 0))
-    choice = {"validate": "list", "source": list(DECISIONS), "error_type": "warning"}
-    sheet.data_validation(1, decision, len(rows), decision, choice)
     sheet.freeze_panes(1, 0)
 
 
-def _write_instructions(book: Any, guidelines: str) -> None:
+def _choices(aspect: Aspect) -> Sequence[str]:
+    """Excel's list holds 255 characters, parted by commas."""
+    values = ["yes", "no"] if aspect.kind == "yes_no" else list(map(str, aspect.values))
+    fits = len(",".join(values)) < 255 and not set("".join(values)) & set(',"')
+    return values if fits and aspect.kind in ("yes_no", "scale", "one_of") else ()
+
+
+def _write_instructions(book: Any, guidelines: str, aspects: Sequence[Aspect]) -> None:
     sheet = book.add_worksheet("Instructions")
     sheet.set_column(0, 0, 110, book.add_format({"text_wrap": True, "valign": "top"}))
+    marks = ["", "Also answer these, each in its column:", *map(_how_to_mark, aspects)]
     own = ["", "This dataset's guidelines:", *guidelines.splitlines()] if guidelines else []
-    for number, line in enumerate([*_HOW_TO, *own]):
+    for number, line in enumerate([*_HOW_TO, *(marks if aspects else ()), *own]):
         sheet.write_string(number, 0, _as_text(line[:_CELL]))
+
+
+def _how_to_mark(aspect: Aspect) -> str:
+    how = _REPLIES[aspect.kind].format("; ".join(map(str, aspect.values)))
+    when = " Only for incorrect answers." * (aspect.when == "incorrect")
+    return f"{aspect.name}: {aspect.question} {how}{when}"
 
 
 def _as_text(text: str) -> str:

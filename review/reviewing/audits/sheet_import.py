@@ -17,7 +17,10 @@ from evaluation.runs.models import Run
 from review.ledger.deciding.bulk import record_many
 from review.ledger.deciding.importing import DecisionImport
 from review.ledger.deciding.recording import Entry
+from review.ledger.deciding.rows import RowReader
 from review.ledger.decisions.models import Decision
+from review.ledger.marks.models import Marking
+from review.ledger.marks.recording import Marks
 from review.ledger.verdicts.models import Verdict
 
 _CODE = re.compile(r"c([0-9]{1,18})v([0-9]{1,9})a([0-9a-f]{12})")
@@ -35,20 +38,31 @@ def import_sheet(
     *, path: Path, name: str, run: Run, reviewer: str, by: User | None
 ) -> DecisionImport:
     """The sheet may be of any audit of the run, and decides cases of all of that audit's runs."""
-    reading = read_decisions(path, options=_BY_CASE, name=name)
+    reader, kind = RowReader(run.dataset_id), Decision.Kind.REVIEW
+    reading = read_decisions(path, options=reader.options(_BY_CASE), name=name)
     runs = Run.ready.filter(audit_parts__audit__parts__run=run).distinct().in_bulk()
-    entries, kind = _entries(reading, list(runs)), Decision.Kind.REVIEW
+    entries, marks = _said_in(reading, list(runs), reader)
     with running.with_follow_ups(SILENT), transaction.atomic():
         person = find_or_add_reviewer(name=reviewer, by=by)
+        markings = Marking.objects.filter(run__in=runs, by=person)
+        before = markings.count()
         added = sum(
-            record_many(run=runs[pk], entries=said, kind=kind, by=person, actor=by)
-            for pk, said in entries.items()
+            record_many(
+                run=one, entries=entries[pk], marks=marks[pk], kind=kind, by=person, actor=by
+            )
+            for pk, one in runs.items()
         )
-    return DecisionImport(person, added, sum(map(len, entries.values())) - added, ())
+        unchanged = sum(map(len, entries.values())) - added
+        return DecisionImport(person, added, unchanged, (), markings.count() - before)
 
 
-def _entries(reading: Reading[DecisionRow], run_pks: list[int]) -> dict[int, list[Entry]]:
-    entries, problems = defaultdict(list), []
+def _said_in(
+    reading: Reading[DecisionRow], run_pks: list[int], reader: RowReader
+) -> tuple[dict[int, list[Entry]], dict[int, list[Marks]]]:
+    """Each by run."""
+    entries: dict[int, list[Entry]] = defaultdict(list)
+    marks: dict[int, list[Marks]] = defaultdict(list)
+    problems = []
     for rows in batches(reading):
         codes = [_CODE.fullmatch(row.task_id) for row in rows]
         cases = _cases(run_pks, [int(code[1]) for code in codes if code])
@@ -56,22 +70,15 @@ def _entries(reading: Reading[DecisionRow], run_pks: list[int]) -> dict[int, lis
             try:
                 if not code or not (case := cases.get((int(code[1]), code[3]))):
                     raise UserError(f"{row.task_id!r} is no case of this run's audits.")
-                entry = Entry(
-                    case.pk,
-                    row.decision,
-                    row.critical,
-                    note=row.note,
-                    version=int(code[2]),
-                    better_answer=row.better_answer,
-                )
-                entry.check()
+                entry, marked = reader.read(row, case.pk, int(code[2]))
             except UserError as error:
                 problems.append(Problem(reading.name, row.row, str(error)))
             else:
-                entries[case.run_id].append(entry)
+                entries[case.run_id] += [entry] if entry else []
+                marks[case.run_id] += [marked] if marked else []
     if problems:
         raise InputError(problems)
-    return entries
+    return entries, marks
 
 
 def _cases(run_pks: list[int], task_pks: list[int]) -> dict[tuple[int, str], Verdict]:

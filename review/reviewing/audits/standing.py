@@ -1,16 +1,17 @@
 """Where an audit stands now. Only decided and excluded tasks are read, never the whole run."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from copy import deepcopy
 from functools import lru_cache
 from typing import Any
 from uuid import UUID
 
 import numpy as np
-from django.db.models import Q
 
 from review.ledger.verdicts.counts import Counts
-from review.ledger.verdicts.models import BY_PEOPLE, Tally, Value, Verdict
+from review.ledger.verdicts.models import Tally
+from review.ledger.verdicts.watching import rows_in
+from review.reviewing.audits.design import Design
 from review.reviewing.audits.estimating import Survey
 from review.reviewing.audits.figures import Labels, figures_of, label_of, progress_of
 from review.reviewing.audits.folding import Folder
@@ -19,29 +20,38 @@ from review.reviewing.audits.packing import design_of, places_in, unpack_keys
 from review.reviewing.audits.selectors import every_part
 from review.reviewing.audits.stamps import stamps_of
 
-_ROW = np.dtype([("task", "i8"), ("label", "u1"), ("passed", "?")])
-
 
 def labels_of(part: AuditedRun) -> Labels:
-    tasks = frozen(part)[0]
-    return _labels(len(tasks), *_touched(part, tasks))
+    """For each task of the frame."""
+    return _spread(len(frozen(part)[0]), *touched_in(part))
 
 
-def _touched(part: AuditedRun, tasks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
-    """The frame's places that have a decision or an exclusion, and their rows."""
-    tallies = Tally.objects.filter(
-        Q(source__in=BY_PEOPLE) | Q(value=Value.EXCLUDED), run=part.run_id
-    )
-    verdicts = Verdict.objects.filter(tally_key__in=tallies.values("key"))
-    found = verdicts.values_list("task_id", "value", "source", "critical", "passed")
-    rows = np.array([(t, label_of(v, s, c), bool(p)) for t, v, s, c, p in found], _ROW)
+def folded(part: AuditedRun, also: np.ndarray) -> tuple[Design, np.ndarray, np.ndarray]:
+    """A small design in which the frame's places `also` have rows; its labels; and those rows."""
+    touched, labels = touched_in(part)
+    design, places = frozen(part)[1].fold(np.append(touched, also))
+    people = _spread(len(design.strata), places[: len(touched)], labels).people
+    return design, people, places[len(touched) :]
+
+
+def touched_in(part: AuditedRun) -> tuple[np.ndarray, Labels]:
+    return _touched(frozen(part)[0], Tally.objects.filter(run=part.run_id))
+
+
+def _touched(tasks: np.ndarray, tallies: Iterable[Tally]) -> tuple[np.ndarray, Labels]:
+    """The frame's places that have a decision or an exclusion, and their labels."""
+    labelled = {t: label for t in tallies if (label := label_of(t.value, t.source, t.critical))}
+    some = sorted(labelled, key=lambda tally: tally.key)
+    rows = rows_in(some, "audits")
     inside, places = places_in(tasks, rows["task"])
-    return places, rows[inside]
+    which = np.searchsorted(np.array([tally.key for tally in some], np.int64), rows["key"][inside])
+    people = np.array([labelled[tally] for tally in some], np.uint8)
+    return places, Labels(people[which], np.array([bool(t.passed) for t in some], bool)[which])
 
 
-def _labels(size: int, places: np.ndarray, rows: np.ndarray) -> Labels:
+def _spread(size: int, places: np.ndarray, some: Labels) -> Labels:
     labels = Labels(np.zeros(size, np.uint8), np.zeros(size, bool))
-    labels.people[places], labels.passed[places] = rows["label"], rows["passed"]
+    labels.people[places], labels.passed[places] = some.people, some.passed
     return labels
 
 
@@ -58,7 +68,7 @@ def _frozen(part_pk: int, token: UUID, drawn: int) -> tuple[np.ndarray, Folder]:
 
 def standings_of(parts: Sequence[AuditedRun]) -> list[dict[str, Any]]:
     """Progress, and `figures` once there are any. Each is worked out again only after a change."""
-    stamps = stamps_of({part.run_id for part in parts})
+    stamps = stamps_of({part.run_id for part in parts}) if parts else {}
     audits = [(part.audit.token, part.audit.drawn, part.audit.withdrawn_at) for part in parts]
     return [
         deepcopy(_standing(part.pk, audit, stamps[part.run_id]))
@@ -70,13 +80,9 @@ def standings_of(parts: Sequence[AuditedRun]) -> list[dict[str, Any]]:
 def _standing(part_pk: int, *stamps: object) -> dict[str, Any]:
     part = every_part().get(pk=part_pk)
     audit, (tasks, folder) = part.audit, frozen(part)
-    touched, rows = _touched(part, tasks)
-    design, places = folder.fold(touched)
-    labels = _labels(len(design.strata), places, rows)
-    survey, counts = (
-        Survey.of(design, labels.people),
-        Counts.of(Tally.objects.filter(run=part.run_id)),
-    )
+    tallies = list(Tally.objects.filter(run=part.run_id))
+    design, labels = folder.fold_labelled(*_touched(tasks, tallies))
+    survey, counts = Survey.of(design, labels.people), Counts.of(tallies)
     figures = figures_of(
         design,
         labels,
