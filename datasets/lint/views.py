@@ -15,7 +15,8 @@ from capbench_site.web.forms import posted
 from capbench_site.web.paging import page_of
 from datasets.browsing.lookup import dataset_or_404
 from datasets.browsing.waiting import job_for
-from datasets.lint import CHECKS, Severity
+from datasets.lint import Severity
+from datasets.lint.checks import CHECKS
 from datasets.lint.mending import draft_mends
 from datasets.lint.models import StoredFinding
 from datasets.lint.reports import ready_report, report_of

@@ -9,7 +9,14 @@ from capbench_site.core.bulk import batches, short_write
 from capbench_site.core.errors import UserError
 from capbench_site.core.progress import SILENT, Progress
 from capbench_site.core.wording import counted
-from datasets.reading import InputError, Problem, Purpose, ReadOptions, rows_from_records
+from datasets.reading import (
+    InputError,
+    Problem,
+    Purpose,
+    ReadOptions,
+    rows_from_records,
+    told_apart,
+)
 from datasets.sheets.cells import EXCLUDE
 from datasets.sheets.damage import ADVICE
 from datasets.sheets.mending import Difference, difference, origin_of, task_id_of
@@ -37,7 +44,7 @@ def import_paths(
     skip = options.skip_bad_rows
     if len(paths) == 1 and (sheet := read_sheet(paths[0], options)):
         return import_sheet(sheet=sheet, name=name, skip_bad_rows=skip, by=by, progress=progress)
-    readings = read_files(paths, Purpose.TASKS, options, progress)
+    readings = told_apart(read_files(paths, Purpose.TASKS, options, progress))
     return import_tasks(readings=readings, name=name, skip_bad_rows=skip, by=by, progress=progress)
 
 

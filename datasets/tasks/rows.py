@@ -5,9 +5,8 @@ from typing import Any
 
 from capbench_site.core.errors import UserError
 from datasets.reading import InputRow, Purpose, rows_from_records
+from datasets.reading.rows import OPEN_MARK
 from datasets.tasks.state import CONFIDENCES, QualityFlag, TaskState
-
-OPEN_MARK = "open_task"  # in an exported row's metadata: its reference is missing on purpose
 
 
 def state_from(row: InputRow, *, keep_extra: bool) -> TaskState:

@@ -3,12 +3,14 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from itertools import compress
+from typing import Any
 
 from django.db.models import QuerySet
 
 from capbench_site.core.bulk import batches, pages_of
 from capbench_site.core.errors import UserError
 from capbench_site.core.names import unknown
+from capbench_site.core.prepared import prepared
 from datasets.tasks.models import Dataset, Revision, Task, Version
 from datasets.tasks.state import LABELS, TaskState
 
@@ -46,12 +48,22 @@ def next_position(dataset: Dataset, version: int) -> int:
     return 0 if last is None else last + 1
 
 
+@prepared
+def _revised(task_pks: Collection[int], version: int, *, column: str) -> QuerySet[Revision, Any]:
+    revisions = Revision.objects.filter(task__in=task_pks, since__lte=version)
+    return revisions.order_by("since").values_list("task_id", column)
+
+
+@prepared
+def _came_excluded(task_pks: Collection[int]) -> QuerySet[Task, Any]:
+    return Task.objects.filter(pk__in=task_pks, excluded=True).values_list("pk", "excluded")
+
+
 def states_of(tasks: Iterable[Task], version: int) -> dict[int, TaskState]:
     """Each task's state in that version, by primary key."""
     states = {task.pk: task.source for task in tasks}
     for keys in batches(states):
-        revisions = Revision.objects.filter(task__in=keys, since__lte=version).order_by("since")
-        for pk, fields in dict(revisions.values_list("task_id", "fields")).items():
+        for pk, fields in dict(_revised(keys, version, column="fields")).items():
             states[pk] = states[pk].edited(fields)
     return states
 
@@ -68,10 +80,7 @@ def each_task(dataset: Dataset, version: int | None = None) -> Iterator[tuple[Ta
 
 
 def excluded_among(task_pks: Collection[int], version: int) -> set[int]:
-    imported = Task.objects.filter(pk__in=task_pks, excluded=True)
-    revised = Revision.objects.filter(task__in=task_pks, since__lte=version).order_by("since")
-    excluded = dict(imported.values_list("pk", "excluded"))
-    excluded.update(revised.values_list("task_id", "excluded"))
+    excluded = dict([*_came_excluded(task_pks), *_revised(task_pks, version, column="excluded")])
     return {pk for pk, out in excluded.items() if out}
 
 

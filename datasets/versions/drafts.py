@@ -185,7 +185,8 @@ def discard_changes(
     dataset = Dataset.objects.select_for_update(no_key=True).get(pk=dataset.pk)
     if stamp and stamp != stamp_of(changes):
         raise UserError(MOVED)
-    going = dict(changes.filter(dataset=dataset, version=None).values_list("pk", "task_id"))
+    drafted = changes.filter(dataset=dataset, version=None)
+    going: dict[int, int | None] = dict(drafted.values_list("pk", "task_id"))
     for both in () if halves else _replacements(dataset):
         if not going.keys().isdisjoint(both):
             going |= both

@@ -11,6 +11,7 @@ from capbench_site.core.errors import UserError
 from capbench_site.core.names import clean_name
 from capbench_site.core.progress import SILENT, Progress
 from datasets.reading import InputError, InputRow, Problem, Reading
+from datasets.reading.spools import Register, Spool
 from datasets.tasks.conversations import conversation_key
 from datasets.tasks.matching import difference
 from datasets.tasks.models import Dataset, Task
@@ -24,6 +25,7 @@ from datasets.versions.publishing import sole_writer, write_version
 from datasets.versions.reimporting import edits_in_export
 
 SLICE = ("category", "subcategory", "context")
+ROWS_A_FILE = 2**32
 
 
 @dataclass(frozen=True)
@@ -103,10 +105,11 @@ class _Sorter:
     dataset: Dataset
     readings: Sequence[Reading[InputRow]]
     keep_extra: bool
-    new: dict[tuple[int, int], str] = field(default_factory=dict)  # (file, nth row) -> task_id
+    new: Spool = field(default_factory=Spool)  # in order: (file, nth row), task_id
     edits: list[Edit] = field(default_factory=list)
     problems: list[Problem] = field(default_factory=list)
-    _seen: dict[str, tuple[int, int, int]] = field(default_factory=dict)  # id -> file, row, hash
+    _places: Register = field(default_factory=Register)  # id -> its file and row, as one number
+    _contents: Register = field(default_factory=Register)
 
     @cached_property
     def _exports(self) -> list[bool]:
@@ -125,11 +128,15 @@ class _Sorter:
                 progress.advance(len(batch))
 
     def new_states(self) -> Iterator[TaskState]:
-        for file, reading in enumerate(self.readings):
-            for nth, row in enumerate(reading):
-                if task_id := self.new.get((file, nth)):
-                    state = state_from(row, keep_extra=self.keep_extra)
-                    yield state if task_id == state.task_id else replace(state, task_id=task_id)
+        rows = (
+            ((file, nth), row)
+            for file, reading in enumerate(self.readings)
+            for nth, row in enumerate(reading)
+        )
+        for wanted, task_id in self.new:
+            row = next(row for place, row in rows if place == wanted)
+            state = state_from(row, keep_extra=self.keep_extra)
+            yield state if task_id == state.task_id else replace(state, task_id=task_id)
 
     def _known(self, ids: list[str]) -> dict[str, tuple[Task, TaskState]]:
         if not self.dataset.version:
@@ -145,9 +152,11 @@ class _Sorter:
         if self._is_repeat(file, row):
             return
         task_id = row.task_id if row.id_given else self._free_id(state, known)
-        self._seen[task_id] = (file, row.row, _content(row))
+        self._places.set(task_id, file * ROWS_A_FILE + row.row)
+        if len(self.readings) > 1:
+            self._contents.set(task_id, _content(row))
         if task_id not in known:
-            self.new[file, nth] = task_id
+            self.new.append(((file, nth), task_id))
             return
         task, current = known[task_id]
         if other := difference(current, row):
@@ -166,14 +175,14 @@ class _Sorter:
 
     def _is_repeat(self, file: int, row: InputRow) -> bool:
         """Whether an earlier row of this import already gave this very task."""
-        if (first := self._seen.get(row.task_id)) is None:
+        if (first := self._places.get(row.task_id)) is None:
             return False
-        first_file, first_row, content = first
+        first_file, first_row = divmod(first, ROWS_A_FILE)
         if first_file == file:  # a file of several runs gives each task once for each
             return len(self.readings[file].runs) > 1
         if self.readings[first_file].digest == self.readings[file].digest:
             return True
-        if row.id_given and content != _content(row):
+        if row.id_given and self._contents.get(row.task_id) != _content(row):
             place = f"{self.readings[first_file].name}, row {first_row}"
             raise UserError(f"the id {row.task_id!r} belongs to another task in {place}")
         return row.id_given
@@ -181,7 +190,7 @@ class _Sorter:
     def _free_id(self, state: TaskState, known: dict[str, tuple[Task, TaskState]]) -> str:
         """No row is dropped: a question that another file or subject also asks gets a number."""
         task_id, repeat = state.task_id, 1
-        while task_id in self._seen or (
+        while self._places.get(task_id) is not None or (
             task_id in known and not any(_same_slice(state, s) for s in _states(known[task_id]))
         ):
             repeat += 1

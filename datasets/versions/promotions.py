@@ -2,20 +2,29 @@
 
 from collections import defaultdict
 from collections.abc import Collection, Iterable
+from typing import Any
+
+from django.db.models import QuerySet
 
 from capbench_site.core.bulk import batches
+from capbench_site.core.prepared import prepared
 from datasets.tasks.models import Task
 from datasets.tasks.selectors import states_of
 from datasets.tasks.state import TaskState
 from datasets.versions.models import Change
 
 
+@prepared
+def _published(task_pks: Collection[int], version: int) -> QuerySet[Change, Any]:
+    changes = Change.objects.filter(task__in=task_pks, version__number__lte=version)
+    return changes.values_list("task_id", "from_runs")
+
+
 def promoted_from(task_pks: Collection[int], version: int) -> dict[int, set[int]]:
     """For each task that review gave its answers, the runs that they were found in."""
     runs: dict[int, set[int]] = defaultdict(set)
     for keys in batches(task_pks):
-        changes = Change.objects.filter(task__in=keys, version__number__lte=version)
-        for task_pk, run_pks in changes.values_list("task_id", "from_runs"):
+        for task_pk, run_pks in _published(keys, version):
             runs[task_pk].update(run_pks)
     return {task_pk: run_pks for task_pk, run_pks in runs.items() if run_pks}
 

@@ -3,7 +3,8 @@ from collections import Counter
 from typing import Any
 
 from capbench_site.running import commands
-from datasets.lint import CHECKS, Severity
+from datasets.lint import Severity
+from datasets.lint.checks import CHECKS
 from datasets.lint.mending import draft_mends
 from datasets.lint.reports import findings_of
 from datasets.tasks.selectors import find_dataset

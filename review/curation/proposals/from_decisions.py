@@ -1,14 +1,15 @@
 """What decisions say about the golden set."""
 
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 from itertools import chain
 from typing import Any
 
-from django.db.models import Q
+from django.db.models import QuerySet
 
 from capbench_site.core.bulk import batches
-from datasets.tasks.models import Dataset, Task
+from capbench_site.core.prepared import prepared
+from datasets.tasks.models import Task
 from datasets.tasks.selectors import states_of
 from datasets.tasks.state import TaskState, plain_spacing
 from evaluation.scoring import NO_REFERENCE
@@ -16,7 +17,7 @@ from evaluation.scoring.cleaning import without_reasoning
 from review.curation.proposals.models import STATES, Evidence, Proposal
 from review.curation.proposals.proposing import Suggestion, store
 from review.curation.proposals.values import exclusion
-from review.ledger.decisions.models import Decision, Reason, Ruling
+from review.ledger.decisions.models import FINAL, Decision, Reason, Ruling
 from review.ledger.verdicts.models import Verdict
 
 Kind = Proposal.Kind
@@ -40,30 +41,37 @@ def follow(decisions: Sequence[Decision]) -> None:
     for some in batches(decisions):
         # A judge's doubts about a task are proposed with its better key, where it is recorded.
         heard = [d for d in some if d.by_id or d.decision == Ruling.CORRECT]
-        if telling := _telling(heard):
-            dataset = Dataset.objects.get(runs=some[0].run_id)
-            tasks = Task.objects.filter(pk__in={decision.task_id for decision, _ in telling})
-            states = states_of(tasks, dataset.version)
-            found = (_suggestions(d, verdict, states[d.task_id]) for d, verdict in telling)
-            store(dataset, list(chain.from_iterable(found)))
-        _withdraw([decision.supersedes_id for decision in some if decision.supersedes_id])
+        verdicts = {verdict.pk: verdict for verdict in _verdicts([d.result_id for d in heard])}
+        if telling := [d for d in heard if _is_telling(d, verdicts.get(d.result_id))]:
+            tasks = _tasks({decision.task_id for decision in telling})
+            states = states_of(tasks, (dataset := tasks[0].dataset).version)
+            found = (_suggestions(d, verdicts[d.result_id], states[d.task_id]) for d in telling)
+            if suggestions := list(chain.from_iterable(found)):
+                store(dataset, suggestions, states=states)
+        if superseded := [decision.supersedes_id for decision in some if decision.supersedes_id]:
+            _withdraw(superseded)
 
 
-def _telling(decisions: Sequence[Decision]) -> list[tuple[Decision, Any]]:
-    """Those that blame the task, or that the references could learn from, each with its verdict."""
+@prepared
+def _verdicts(result_pks: Collection[int]) -> QuerySet[Verdict, Any]:
+    return Verdict.objects.filter(pk__in=result_pks).values_list(*_FIELDS, named=True)
 
-    def ruled(ruling: str) -> Q:
-        return Q(pk__in=[d.result_id for d in decisions if d.decision == ruling])
 
-    verdicts = Verdict.objects.filter(
-        ruled(Ruling.BAD_TASK)
-        | Q(pk__in=[d.result_id for d in decisions if d.better_answer])
-        | ((ruled(Ruling.CORRECT) | ruled(Ruling.INCORRECT)) & Q(profile=NO_REFERENCE))
-        | (ruled(Ruling.CORRECT) & (Q(passed=False) | Q(passed=True, doubtful=True)))
-        | (ruled(Ruling.INCORRECT) & Q(passed=True))
-    )
-    found = {verdict.pk: verdict for verdict in verdicts.values_list(*_FIELDS, named=True)}
-    return [(d, found[d.result_id]) for d in decisions if d.result_id in found]
+@prepared
+def _tasks(pks: Collection[int]) -> QuerySet[Task]:
+    return Task.objects.filter(pk__in=pks).select_related("dataset")
+
+
+def _is_telling(decision: Decision, verdict: Any) -> bool:
+    """Whether it blames the task, or the references could learn from it."""
+    if verdict is None or decision.decision not in (*FINAL, Ruling.BAD_TASK):
+        return False
+    if decision.decision == Ruling.BAD_TASK or decision.better_answer:
+        return True
+    accepted = decision.decision == Ruling.CORRECT
+    if verdict.passed is None:
+        return bool(verdict.profile == NO_REFERENCE)
+    return bool(verdict.passed != accepted or (accepted and verdict.doubtful))
 
 
 def _suggestions(decision: Decision, verdict: Any, task: TaskState) -> Iterator[Suggestion]:

@@ -5,12 +5,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from capbench_site.accounts.models import User
 from capbench_site.core.bulk import batches, insert_rows
 from capbench_site.core.canonical import digest
 from capbench_site.core.errors import UserError
+from capbench_site.core.prepared import prepared
 from capbench_site.core.text import storable
 from capbench_site.trail import chain
 from datasets.tasks.models import Dataset, Task
@@ -89,11 +91,16 @@ def propose_many(*, dataset: Dataset, suggestions: Sequence[Suggestion], by: Use
 
 
 def store(
-    dataset: Dataset, suggestions: Sequence[Suggestion], *, strict: bool = False
+    dataset: Dataset,
+    suggestions: Sequence[Suggestion],
+    *,
+    strict: bool = False,
+    states: Mapping[int, TaskState] | None = None,
 ) -> list[Proposal]:
     """One batch, under the dataset's lock. Gives the proposals that it touched, in any state."""
-    tasks = tasks_in(dataset).filter(pk__in={one.task_pk for one in suggestions if one.task_pk})
-    states = states_of(tasks, dataset.version)
+    if states is None:
+        tasks = tasks_in(dataset).filter(pk__in={one.task_pk for one in suggestions if one.task_pk})
+        states = states_of(tasks, dataset.version)
     wanted: dict[str, Proposal] = {}
     voices: dict[str, tuple[str, Suggestion]] = {}
     for one in suggestions:
@@ -111,13 +118,18 @@ def store(
             voices[digest([proposal.key, voice, said])] = (proposal.key, one)
     if not wanted:
         return []
-    known = Proposal.objects.filter(key__in=wanted).select_related("change")
-    _make_room({key for key, one in voices.values() if one.insistent})
-    old = set(known.values_list("key", flat=True))
-    Proposal.objects.bulk_create(new for key, new in wanted.items() if key not in old)
-    found = {proposal.key: proposal for proposal in known}
+    if insistent := {key for key, one in voices.values() if one.insistent}:
+        _make_room(insistent)
+    found = {proposal.key: proposal for proposal in _known([*wanted])}
+    made = Proposal.objects.bulk_create(new for key, new in wanted.items() if key not in found)
+    found |= {proposal.key: proposal for proposal in made}
     _keep_evidence({voice: (found[key].pk, one) for voice, (key, one) in voices.items()})
     return list(found.values())
+
+
+@prepared
+def _known(keys: list[str]) -> QuerySet[Proposal]:
+    return Proposal.objects.filter(key__in=keys).select_related("change")
 
 
 def _make_room(keys: set[str]) -> None:

@@ -3,6 +3,7 @@
 import secrets
 from dataclasses import dataclass
 from datetime import timedelta
+from typing import Any
 
 from django.db.models import Exists, OuterRef, QuerySet
 from django.utils import timezone
@@ -40,8 +41,8 @@ def waiting(matchup: Matchup, again_for: User | None = None) -> list[int]:
     ruled = live().filter(pair=OuterRef("pair"))
     ruled = ruled.filter(by=again_for) if again_for else ruled
     places: QuerySet[Place] = matchup.places.filter(~Exists(ruled), pair__equal=False)
-    tasks = dict(places.order_by("position").values_list("pair", "pair__task"))
-    out = excluded_among(tasks.values(), matchup.dataset.version)
+    tasks: dict[int, Any] = dict(places.order_by("position").values_list("pair", "pair__task_id"))
+    out = excluded_among([*tasks.values()], matchup.dataset.version)
     return [pair for pair, task in tasks.items() if task not in out]
 
 

@@ -18,7 +18,7 @@ def finding(found: Mapping[str, Any], baseline: str, candidate: str) -> str:
 
 def leans(found: Mapping[str, Any]) -> list[str]:
     return [
-        f"Where they picked one, people picked {what} {percent(lean['share'], 0)} of the time "
+        f"People picked {what} {percent(lean['share'], 0)} of the time "
         f"({_span(lean, 0)}): {'a lean' if lean['leans'] else 'no clear lean'}."
         for name, what in LEANS.items()
         if (lean := found[name])

@@ -7,7 +7,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from datasets.lint import CHECKS, lint, twins
+from datasets.lint import lint, twins
+from datasets.lint.checks import CHECKS
 from datasets.reading import Purpose, read_rows
 from datasets.tasks.rows import state_from
 from datasets.versions.edits import apply
