@@ -193,6 +193,9 @@ class Client:
             return int(named)
         if found := self.get(address, name=named)["results"]:
             return int(found[0]["id"])
+        if address == "runs/" and (found := self.get(address, group=named)["results"]):
+            one = found[0]["name"]
+            raise CapBenchError(f"{named!r} is a group of samples. Name one, such as {one!r}.", 404)
         raise CapBenchError(f"There is no {address[:-2]} called {named!r}.", 404)
 
     def _write(self, method: str, address: str, **content: Any) -> Any:

@@ -25,6 +25,7 @@ from evaluation.llm.endpoints import find_endpoint
 from evaluation.llm.probing import probe
 from evaluation.llm.runner import CONCURRENCY
 from evaluation.llm.spending import Budget
+from evaluation.runs.labels import cleaned_labels, label_runs
 from evaluation.runs.models import Run
 from evaluation.runs.selectors import find_runs
 from evaluation.scores.arguments import scoring_settings
@@ -58,6 +59,9 @@ class Command(commands.Command):
         add("--dry-run", action="store_true", help="show the scope and try the key; spend nothing")
         add("--batch-input", type=Path, metavar="FILE", help="only write the calls, for OpenAI")
         add("--replay", type=Path, metavar="FILE", help="take answers from this checkpoint first")
+        add = parser.add_argument_group("labels").add_argument
+        add("--system-name", metavar="NAME", help="what answers; a trend has a line for each")
+        add("--tag", action="append", dest="tags", help="may be repeated")
         add_run_scoring_arguments(parser)
         add_floor_arguments(parser)
 
@@ -130,7 +134,9 @@ class Command(commands.Command):
         if options["replay"]:
             reading = read_rows(options["replay"], purpose=Purpose.RESPONSES)
             check_checkpoint(reading, checked)
+        labels = cleaned_labels({"system": options["system_name"], "tags": options["tags"]})
         run = begin_run(checked=checked, config=config, by=None)
+        label_runs(runs=[run], labels=labels, by=None)
         try:
             if reading:
                 replay(run=run, reading=reading, checked=checked, progress=self.progress)

@@ -73,6 +73,22 @@ def judge(
     return {"url": url, "message": "\n".join(lines)}
 
 
+def title_for(matchup: Matchup) -> str:
+    return f"Judging {matchup.second.name} against {matchup.first.name}"
+
+
+def start_pairs(*, matchup: Matchup, asking: Asking, pair_pks: list[int], by: User | None) -> Job:
+    return running.start(
+        "judge_matchup",
+        title=title_for(matchup),
+        by=by,
+        matchup_pk=matchup.pk,
+        run_pks=[matchup.first_id, matchup.second_id],
+        asking=asdict(asking),
+        pair_pks=pair_pks,
+    )
+
+
 @job("judge_matchup")
 def judge_matchup(
     *,

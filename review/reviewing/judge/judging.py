@@ -19,6 +19,7 @@ from review.reviewing.judge.cases import Judging, pages
 from review.reviewing.judge.drawing import top_up_checks
 from review.reviewing.judge.marking import read_marks, schema_for
 from review.reviewing.judge.models import Judge, Judgement
+from review.reviewing.judge.policies import recheck
 from review.reviewing.judge.recording import record
 from review.reviewing.judge.replies import read_ruling
 
@@ -68,6 +69,7 @@ def judge_results(
         if not judging.trial:
             for run in Run.objects.filter(results=result_pks[0]):
                 top_up_checks(run, by)
+                recheck(run.dataset_id)  # a new ruling takes the place of one that was checked
         return asking.outcome
 
 

@@ -1,7 +1,5 @@
 """A matchup's page for judges."""
 
-from dataclasses import asdict
-
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
@@ -9,9 +7,9 @@ from django.views.decorators.http import require_POST, require_safe
 
 from capbench_site.accounts.access import Request, requires
 from capbench_site.accounts.models import Role
-from capbench_site.jobs import running
 from evaluation.llm.confirming import confirmation
 from evaluation.llm.forms import AskingForm
+from review.reviewing.judge.jobs import start_pairs, title_for
 from review.reviewing.judge.kinship import self_judging_warning
 from review.reviewing.judge.pair_figures import judges_of
 from review.reviewing.judge.pairs import plan_pairs
@@ -53,20 +51,12 @@ def ask(request: Request, pk: int) -> HttpResponse:
         return _page(request, matchup, form)
     asking, runs = form.asking(), (matchup.first, matchup.second)
     estimate, pair_pks = plan_pairs(matchup, asking)
-    title = f"Judging {matchup.second.name} against {matchup.first.name}"
+    title = title_for(matchup)
     if not form.confirmed:
         warning = max(self_judging_warning(run, asking.model) for run in runs)
         back = reverse("matchup-judge", args=[pk])
         return confirmation(
             request, form, title=title, estimates=[estimate], back=back, warning=warning
         )
-    job = running.start(
-        "judge_matchup",
-        title=title,
-        by=request.user,
-        matchup_pk=pk,
-        run_pks=[run.pk for run in runs],
-        asking=asdict(asking),
-        pair_pks=pair_pks,
-    )
+    job = start_pairs(matchup=matchup, asking=asking, pair_pks=pair_pks, by=request.user)
     return redirect("job", job.pk)

@@ -179,12 +179,12 @@ def test_a_run_in_which_every_call_failed_is_no_success(llm):
 
 
 def test_samples_are_one_group_of_runs_under_one_limit_and_resume(llm):
-    more = ("--samples", 3, "--size", 2, "--param", "seed=7")
+    more = ("--samples", 3, "--size", 2, "--param", "seed=7", "--system-name", "bot")
     assert run_model(*more, "--dry-run")["calls"] == 6
     assert run_model(*more, "--limit", 3)["finished"] is False
     assert run_model(*more)["samples"]["pass_at"]["3"] == 1
-    assert [(run.name, run.group) for run in Run.ready.order_by("pk")] == [
-        (f"first-sample {n}", "first") for n in (1, 2, 3)
+    assert [(run.name, run.group, run.system) for run in Run.ready.order_by("pk")] == [
+        (f"first-sample {n}", "first", "bot") for n in (1, 2, 3)
     ]
     assert [request.body["seed"] for request in llm.requests] == [7, 7, 8, 8, 9, 9]
     assert "temperature" not in llm.requests[0].body

@@ -53,3 +53,11 @@ def test_a_judge_rules_on_logs_from_the_passages_and_the_guidelines(llm, importe
     ]
     for words in ("no accepted answer", "Never promise more than the policy."):
         assert words in llm.requests[0].prompt
+
+
+def test_a_model_is_asked_the_open_tasks_of_logs_and_its_answers_wait_for_a_ruling(llm, imported):
+    imported("week", {"messages": CHAT, "response": "Eighteen."}, more=["--logs"])
+    how = ("--name", "next", "--model", "new", "--similarity", "lexical")
+    summary = command("run_model", "support", *how)
+    assert (summary["undecided"], summary["pass_rate"]) == (1, None)
+    assert llm.requests[0].body["messages"] == CHAT
