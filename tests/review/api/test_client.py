@@ -1,3 +1,6 @@
+import subprocess
+import sys
+
 import httpx
 import pandas as pd
 import pytest
@@ -7,6 +10,7 @@ from client import CapBenchError, Client
 from tests.evaluation.asking.quiz import rightly, tasks
 from tests.llm_server import llm  # noqa: F401
 from tests.review.reviewing.judge.making import ruling
+from tests.shared import ROOT
 
 # ruff: noqa: F811
 pytestmark = pytest.mark.django_db(transaction=True)
@@ -68,3 +72,8 @@ def test_an_upload_whose_reply_is_lost_is_sent_again_and_done_once(capbench, mon
     monkeypatch.setattr(httpx.Client, "send", losing_the_first_reply)
     assert capbench.upload_tasks(tasks(3), "quiz")["name"] == "quiz"
     assert [job["id"] for job in capbench.every("jobs/") if "rows" in job["title"]] == lost
+
+
+def test_the_client_needs_no_django():
+    script = "import sys; sys.modules['django'] = None; from capbench.client import Client"
+    subprocess.run([sys.executable, "-c", script], cwd=ROOT / "scripts/editable", check=True)

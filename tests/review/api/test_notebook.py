@@ -19,9 +19,6 @@ def test_the_example_goes_from_a_dataset_to_a_report_and_can_be_run_again(
     monkeypatch.setenv("PYTHONPATH", str(ROOT / "scripts/editable"))
     notebook = nbformat.read(ROOT / "examples/dataset_to_report.ipynb", as_version=4)
     notebook.cells += [{**cell, "id": f"{cell.id}-again"} for cell in notebook.cells]
-    notebook.cells.append(
-        nbformat.v4.new_code_cell("import sys; assert 'django' not in sys.modules")
-    )
     notebook = nbformat.from_dict(notebook)
     NotebookClient(notebook, timeout=300).execute(cwd=ROOT / "examples")
 
