@@ -69,7 +69,7 @@ def judge_results(
         if not judging.trial:
             for run in Run.objects.filter(results=result_pks[0]):
                 top_up_checks(run, by)
-                recheck(run.dataset_id)  # a new ruling takes the place of one that was checked
+                recheck(run.dataset_id)
         return asking.outcome
 
 

@@ -53,7 +53,11 @@ def _record(
     if not trial:
         earlier.filter(decision="").update(counted=False)
         earlier.filter(result__in=[one.result_id for one in rulings]).update(counted=False)
-    draw_share(run, judge, rulings)
+    # A case that was drawn stays a check, of the ruling that takes the old one's place.
+    turns = dict(earlier.filter(judge=judge, sampled=True).values_list("result_id", "turn"))
+    draw_share(run, judge, [one for one in rulings if one.result_id not in turns])
+    for one in (one for one in rulings if one.result_id in turns):
+        one.sampled, one.turn = True, turns[one.result_id]
     Judgement.objects.bulk_create(judgements)
     if rulings:
         entries = [_entry(one) for one in rulings]

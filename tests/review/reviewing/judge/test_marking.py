@@ -87,3 +87,12 @@ def test_a_task_that_is_an_example_gets_no_marks(llm, reviewer):
     add_examples(dataset=run.dataset, verdicts=[verdict(run, "t0")], by=None)
     judge(run, "--all")
     assert [marks_of(run, task_id) for task_id in ("t0", "t1")] == [{}, {"faithfulness": 1}]
+
+
+def test_asking_again_for_a_new_scorecard_keeps_the_blind_checks(llm, reviewer):
+    run, llm.answer = flagged_run(1), ruling(marks={"faithfulness": 1})
+    judge(run, share=1)
+    decide(reviewer, run, "t0", "correct")
+    set_scorecard(dataset=run.dataset, aspects=[FAITH], by=None)
+    outcome = judge(run)
+    assert (outcome["now"]["requests"], outcome["checks"]["compared"]) == (1, 1)
