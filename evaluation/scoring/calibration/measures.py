@@ -2,7 +2,7 @@
 
 import math
 import re
-from itertools import pairwise
+from itertools import pairwise, product
 
 from rapidfuzz import fuzz
 
@@ -28,6 +28,10 @@ _ASKS = {
         r"| (?:purpose|meaning|mean|function|role|difference|definition|cause|causes) "
     ),
 }
+_NO_NUMBERS: Measures = {
+    **{"reference_numbers": 0, "numbers_met": -1, "other_numbers": -1},
+    **{"number_gap": 1.0, "period_covers": False},
+}
 _FUZZED = 1500  # characters of the answer; fuzzy ratios cost the product of both lengths
 _COMPARED = 6
 
@@ -39,6 +43,7 @@ def measure(comparison: Comparison) -> Measures:
         **_others(comparison),
         **_names(match),
         **_numbers(match),
+        **_dates(match),
         **_position(match),
         **_answer(comparison),
         **_question(match.answer.question),
@@ -116,28 +121,38 @@ def _names(match: Match) -> Measures:
 
 def _numbers(match: Match) -> Measures:
     read, answer = match.terms, match.answer
-    wanted = [at for at in read.numbers if at in match.wanted]
-    given = [answer.terms.keys[at] for at in answer.terms.numbers[:50]]
-    given = [key for key in given if key not in answer.asked]
+    wanted = sorted(set(read.numbers).intersection(match.wanted))
+    if not wanted:
+        return _NO_NUMBERS
+    said = (answer.terms.keys[at] for at in answer.terms.numbers[:50])
+    given = [key for key in said if key not in answer.asked]
     lacking = [number(read.keys[at]) for at in wanted[:10] if at in match.missing]
-    gaps = [abs(ours - number(key)) / (abs(ours) or 1) for ours in lacking for key in given]
-    ours = dates(match.reference)
-    theirs = dates(answer.text)[:20] if ours else []
-    years = [abs(int(a.year) - int(b.year)) for a in ours[:5] for b in theirs if a.year and b.year]
-    spans = periods(answer.text) if lacking else []
     return {
         "reference_numbers": len(wanted) / len(match.wanted),
-        "numbers_met": sum(at not in match.missing for at in wanted) / len(wanted)
-        if wanted
-        else -1,
-        "other_numbers": min(sum(key not in read.present for key in given), 5) if wanted else -1,
-        "number_gap": min(1.0, *gaps) if gaps else 1.0,
-        "year_gap": min(30, *years) if years else 31,
+        "numbers_met": len(set(wanted).difference(match.missing)) / len(wanted),
+        "other_numbers": min(sum(key not in read.present for key in given), 5),
+        **_near_misses(lacking, given, answer.text),
+    }
+
+
+def _near_misses(lacking: list[float], given: list[str], answer: Text) -> Measures:
+    gaps = [abs(ours - number(key)) / (abs(ours) or 1) for ours in lacking for key in given]
+    return {
+        "number_gap": min([1.0, *gaps]),
+        "period_covers": any(low <= n <= high for n in lacking for low, high in periods(answer)),
+    }
+
+
+def _dates(match: Match) -> Measures:
+    ours = dates(match.reference)
+    pairs = list(product(ours[:5], dates(match.answer.text)[:20])) if ours else []
+    years = [min(30, abs(int(a.year) - int(b.year))) for a, b in pairs if a.year and b.year]
+    return {
+        "year_gap": min(years, default=31),
         "date_parts": max((sum(map(bool, date[:3])) for date in ours), default=0),
-        "date_agrees": any(a.agrees(b) for a in ours[:5] for b in theirs),
+        "date_agrees": any(a.agrees(b) for a, b in pairs),
         "reference_period": bool(periods(match.reference)),
         "within_period": within_period(match),
-        "period_covers": any(low <= value <= high for low, high in spans for value in lacking),
     }
 
 

@@ -17,6 +17,7 @@ _ANYTHING = v.words("anything any all everything")
 _MOVES_ON = v.words("so therefore correct final and ,")
 _ENDS_NEGATION = frozenset({",", ":", "-", ".", "\n", "is"})
 _ENDING = re.compile(r"(?<=\w{3})(?:e[ds]?|ing|s)$")
+_MIGHT = v.words("could might may maybe perhaps")
 _SPEAKER = v.words("i i'd i'll i'm we we'll let's my je ich")
 
 
@@ -107,23 +108,26 @@ class Grader:
         passed: list[str] = []
         for index in range(mention.start - 1, max(mention.start - 14, -1), -1):
             word = self.words[index]
-            if word == "\\boxed":
-                return Force.STATED
-            if word == "<answer>" or (word in v.FINAL and passed == [":"]):
-                return Force.FINAL
-            if self._negates(index) and _ENDS_NEGATION.isdisjoint(passed):
-                return Force.REJECTED
-            if word in v.ANSWER or self._is_choice_noun(index, passed):
-                return self._answer_cue(mention, index, passed)
-            if word in v.CHOOSE and (force := self._choice_cue(index, passed)) is not None:
+            if (force := self._cue_at(mention, index, passed)) is not None:
                 return force
             if word in ("\n", ".") and not self._leads_on(index):
                 break
-            if word not in v.FILLER and word != "\n":
-                passed.append(word)
-                break
             passed.append(word)
+            if word not in v.FILLER and word != "\n":
+                break
         return self._weak_cue(mention, passed)
+
+    def _cue_at(self, mention: Mention, index: int, passed: list[str]) -> Force | None:
+        word = self.words[index]
+        if word == "\\boxed":
+            return Force.STATED
+        if word == "<answer>" or (word in v.FINAL and passed == [":"]):
+            return Force.FINAL
+        if self._negates(index) and _ENDS_NEGATION.isdisjoint(passed):
+            return Force.REJECTED
+        if word in v.ANSWER or self._is_choice_noun(index, passed):
+            return self._answer_cue(mention, index, passed)
+        return self._choice_cue(index, passed) if word in v.CHOOSE else None
 
     def _negates(self, index: int) -> bool:
         word, before = self.words[index], self.words[index - 1]
@@ -140,7 +144,9 @@ class Grader:
             return None
         if v.UNSPACED_NEGATION.search(before):
             return Force.REJECTED
-        return Force.STATED if v.UNSPACED_CUE.search(before) else None
+        if v.UNSPACED_CUE.search(before):
+            return Force.STATED
+        return Force.CONCLUDED if v.UNSPACED_CONCLUSION.search(before) else None
 
     def _is_choice_noun(self, index: int, passed: list[str]) -> bool:
         word, before = self.words[index], self.words[index - 1]
@@ -184,24 +190,25 @@ class Grader:
         return Force.CONCLUDED if self.words[index] in _PLAIN_CHOOSE else None
 
     def _weak_cue(self, mention: Mention, passed: list[str]) -> Force:
-        after = self.words[mention.stop]
         if not v.COPULA.isdisjoint(passed):
             sentence = self._sentence_before(mention.start)
             if " answer to " in sentence or " answer for " in sentence:
                 return Force.STATED
             if " correct " in sentence or " closest " in sentence or " that best " in sentence:
                 return Force.ENDORSED if mention.label else Force.CONCLUDED
-        if {"could", "might", "may", "maybe", "perhaps"}.intersection(passed):
-            return Force.NAMED
-        if passed[:1] == ["only"] and mention.label:
-            return Force.CONCLUDED
-        if passed[:1] == ["in"]:  # "burns it in respiration"
-            return Force.NAMED
-        if not v.CONCLUSION.isdisjoint(passed) and (after in CLAUSE_END or mention.marked):
-            return Force.CONCLUDED
-        if passed[:1] == ["="] and mention.text and self._is_last(mention):
-            return Force.CONCLUDED
-        return Force.NAMED
+        return Force.CONCLUDED if self._concludes(mention, passed) else Force.NAMED
+
+    def _concludes(self, mention: Mention, passed: list[str]) -> bool:
+        last = "".join(passed[:1])
+        if last == "in" or not _MIGHT.isdisjoint(passed):  # "burns it in respiration"
+            return False
+        if not v.CONCLUSION.isdisjoint(passed) and (
+            self.words[mention.stop] in CLAUSE_END or mention.marked
+        ):
+            return True
+        return (last == "only" and mention.label) or (
+            last == "=" and mention.text and self._is_last(mention)
+        )
 
     def _verdict(self, after: str) -> Force:
         found = v.ENDORSED.match(after)
@@ -259,9 +266,12 @@ class Grader:
             return Force.NAMED
         if self._is_last(mention):
             return Force.ALONE
-        if mention.start > 3 or any(word.isalnum() for word in self.words[: mention.start][:-2]):
-            whole_line = after == "\n" and self.words[mention.start - 1] == "\n"
-            return Force.CONCLUDED if whole_line and mention.label else Force.NAMED
+        if mention.start > 3 or "".join(self.words[: mention.start][:-2]).isalnum():
+            whole_line = (self.words[mention.start - 1], after, mention.label) == ("\n", "\n", True)
+            return Force.CONCLUDED if whole_line else Force.NAMED
+        return self._opening(mention, after)
+
+    def _opening(self, mention: Mention, after: str) -> Force:
         second = {"1": " 2 . ", "i": " ii . "}.get(self.words[mention.start])
         if after == "." and second and second in self.tokens.phrase(mention.stop, 200):
             return Force.PASSING  # the first of numbered steps
@@ -269,9 +279,12 @@ class Grader:
             return Force.PASSING  # a subtraction
         if after in CLAUSE_END or after == "as":
             return Force.ALONE
-        if mention.marked and mention.text:
+        return self._heading(mention) if mention.marked else Force.NAMED
+
+    def _heading(self, mention: Mention) -> Force:
+        if mention.text:
             return Force.CONCLUDED
-        if mention.marked and self.tokens.raw(mention.stop).istitle():
+        if self.tokens.raw(mention.stop).istitle():
             part = self.tokens.raw(mention.stop - 2).islower()  # "(a) First find the mass"
             return Force.PASSING if part and self.tokens.count > 2 * _REACH else Force.CONCLUDED
         return Force.NAMED
@@ -288,16 +301,16 @@ class Grader:
         heads = [m for m in mentions if len(m.letters) == 1 and self._heads_an_item(m)]
         listed: set[int] = set()
         for first, second in pairwise(heads):
-            if ord(second.letters) != ord(first.letters) + 1 or first.label != second.label:
-                continue
-            bare_pair = second.start - first.stop <= 2 and self._ends_line(second)
-            alike = self._ends_line(first) == self._ends_line(second)
-            alike &= self.words[first.stop] == self.words[second.stop] or bare_pair
-            cued = not self._opens(first) and first.letters != "A"
-            starts = first.letters == "A" or first.start > 3 or bare_pair
-            if first.start in listed or (alike and starts and not cued):
+            in_turn = ord(second.letters) == ord(first.letters) + 1 and first.label == second.label
+            if in_turn and (first.start in listed or self._start_a_list(first, second)):
                 listed |= {first.start, second.start}
         return listed
+
+    def _start_a_list(self, first: Mention, second: Mention) -> bool:
+        bare_pair = second.start - first.stop <= 2 and self._ends_line(second)
+        alike = self._ends_line(first) == self._ends_line(second)
+        alike &= self.words[first.stop] == self.words[second.stop] or bare_pair
+        return alike and (first.letters == "A" or first.start > 3 or bare_pair)
 
     def _heads_an_item(self, mention: Mention) -> bool:
         if not mention.label:

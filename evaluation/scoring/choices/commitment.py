@@ -46,35 +46,45 @@ def _next(tokens: Tokens, held: Commitment, claim: Claim) -> Commitment | None:
     mention, old = claim.mention, held.claim
     between = tokens.phrase(max(old.mention.stop, mention.start - 40), mention.start)
     revised = v.REVISION.search(between) is not None or _turns_to(tokens, between, claim)
-    if claim.force is Force.REJECTED:
-        withdrawn = mention.letters == held.letters and (revised or old.force < Force.ALONE)
-        return None if withdrawn else held
     if mention.letters == held.letters:
-        if claim.force < old.force:
-            reaffirmed = revised and (claim.force > Force.NAMED or claim.repeats > 0)
-            return replace(held, claim=replace(old, mention=mention)) if reaffirmed else held
-        return _taken(claim, revised=held.revised)
+        return _again(held, claim, revised)
     if revised and _can_revise(tokens, claim):
-        firm = claim.force >= Force.ALONE
-        taken = _taken(claim, 0.99 if firm else 0.9, revised=True)
+        taken = _taken(claim, 0.99 if claim.force >= Force.ALONE else 0.9, revised=True)
         return replace(taken, claim=replace(claim, force=max(claim.force, Force.ALONE)))
     if claim.force < Force.CONCLUDED:
         return held
     if _adds_another(tokens, old, claim):
-        letters = held.letters + "".join(x for x in mention.letters if x not in held.letters)
+        letters = "".join(dict.fromkeys(held.letters + mention.letters))
         return Commitment(replace(old, force=max(old.force, claim.force)), letters, 0.75)
-    narrows = len(held.letters) > 1 and (
-        old.force <= Force.ENDORSED or mention.letters in held.letters
-    )
-    sums_up = old.force is Force.ENDORSED and mention.label and mention.stop >= tokens.count - 1
-    if claim.force >= old.force or sums_up or (narrows and not old.mention.conflict):
-        if claim.force is Force.CONCLUDED is old.force and old.mention.label > mention.label:
-            return held
-        contested = (
-            (sums_up or old.force >= Force.ALONE) and claim.force is not Force.FINAL and not narrows
-        )
-        return _taken(claim, 0.75 if contested else 0.98)
-    return replace(held, confidence=min(held.confidence, 0.9 if mention.label else 0.97))
+    return _firmer(held, claim, closes=mention.label and mention.stop >= tokens.count - 1)
+
+
+def _again(held: Commitment, claim: Claim, revised: bool) -> Commitment | None:
+    """The option that is held is named once more."""
+    old = held.claim
+    if claim.force is Force.REJECTED:
+        return None if revised or old.force < Force.ALONE else held
+    if claim.force >= old.force:
+        return _taken(claim, revised=held.revised)
+    reaffirmed = revised and (claim.force > Force.NAMED or claim.repeats > 0)
+    return replace(held, claim=replace(old, mention=claim.mention)) if reaffirmed else held
+
+
+def _firmer(held: Commitment, claim: Claim, *, closes: bool) -> Commitment:
+    """Of claims on different options, with no change of mind between them."""
+    mention, old = claim.mention, held.claim
+    narrows, sums_up = _narrows(held, claim), old.force is Force.ENDORSED and closes
+    if claim.force < old.force and not sums_up and not (narrows and not old.mention.conflict):
+        return replace(held, confidence=min(held.confidence, 0.9 if mention.label else 0.97))
+    if claim.force is Force.CONCLUDED is old.force and old.mention.label > mention.label:
+        return held
+    settles = claim.force is Force.FINAL or narrows
+    return _taken(claim, 0.75 if max(sums_up, old.force >= Force.ALONE) > settles else 0.98)
+
+
+def _narrows(held: Commitment, claim: Claim) -> bool:
+    loose = held.claim.force <= Force.ENDORSED
+    return len(held.letters) > 1 and (loose or claim.mention.letters in held.letters)
 
 
 def _turns_to(tokens: Tokens, between: str, claim: Claim) -> bool:
@@ -110,6 +120,18 @@ def _too(tokens: Tokens, claim: Claim) -> bool:
 
 def only_named(tokens: Tokens, claims: list[Claim]) -> Commitment | None:
     """With no cue at all: the option that is named, and not rejected."""
+    short = tokens.count <= _SHORT
+    named, rejected = _left_standing(claims)
+    if not (named := [claim for claim in named if _may_be_the_answer(tokens, claim, short)]):
+        return None
+    if len(letters := _letters(named, rejected)) > 1:
+        return _narrowed(named, rejected, short) or Commitment(named[0], letters, 0.6)
+    plain = tokens.count < 10 or any(claim.repeats + claim.mention.marked for claim in named)
+    return Commitment(named[0], letters, (0.9, 0.97)[plain] if short else 0.75)
+
+
+def _left_standing(claims: list[Claim]) -> tuple[list[Claim], set[str]]:
+    """The claims that nothing later rejects, the last first, and the letters that are rejected."""
     rejected: set[str] = set()
     named: list[Claim] = []
     for claim in reversed(claims):
@@ -117,31 +139,24 @@ def only_named(tokens: Tokens, claims: list[Claim]) -> Commitment | None:
             rejected.update(claim.mention.letters)
         elif claim.force >= Force.NAMED and not rejected.issuperset(claim.mention.letters):
             named.append(claim)
-    short = tokens.count <= _SHORT
-    named = [claim for claim in named if _may_be_the_answer(tokens, claim, short)]
-    if not named:
-        return None
-    if len(letters := _letters(named, rejected)) == 1:
-        plain = tokens.count < 10 or any(claim.repeats or claim.mention.marked for claim in named)
-        return Commitment(named[0], letters, (0.97 if plain else 0.9) if short else 0.75)
-    for narrowed in (
+    return named, rejected
+
+
+def _narrowed(named: list[Claim], rejected: set[str], short: bool) -> Commitment | None:
+    most = max(claim.repeats for claim in named)
+    for some in (
         [claim for claim in named if not claim.given],
-        _nearest_the_question(named),
+        [claim for claim in named if claim.repeats == most],
         [claim for claim in named if claim.mention.marked],
     ):
-        if len(letter := _letters(narrowed, rejected)) == 1:
-            return Commitment(narrowed[0], letter, 0.78 if short else 0.65)
-    return Commitment(named[0], letters, 0.6)
+        if len(letter := _letters(some, rejected)) == 1:
+            return Commitment(some[0], letter, (0.65, 0.78)[short])
+    return None
 
 
 def _letters(claims: list[Claim], rejected: set[str]) -> str:
     letters = {letter for claim in claims for letter in claim.mention.letters}
     return "".join(sorted(letters - rejected or letters))
-
-
-def _nearest_the_question(claims: list[Claim]) -> list[Claim]:
-    most = max(claim.repeats for claim in claims)
-    return [claim for claim in claims if claim.repeats == most]
 
 
 def _may_be_the_answer(tokens: Tokens, claim: Claim, short: bool) -> bool:

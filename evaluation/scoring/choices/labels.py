@@ -13,6 +13,7 @@ _ALSO_WORDS = frozenset("aieoyuwzавс")
 _ORDINALS = {
     word: place for place, word in enumerate(("first", "second", "third", "fourth", "fifth"))
 }
+_TIES = ("_", "_{", "'")
 _NAMES_A_LABEL = v.LABEL_NOUN | v.ANSWER
 
 
@@ -53,21 +54,34 @@ def is_marked(tokens: Tokens, index: int) -> bool:
 
 
 def _is_label(tokens: Tokens, index: int) -> bool:
-    if _is_content(tokens, index):
+    if any(test(tokens, index) for test in (_is_a_term, _is_a_symbol, _is_joined)):
         return False
+    word, after = tokens.words[index], tokens.words[index + 1]
+    if word in "ai" and (settled := _as_a_or_i(tokens, index)) is not None:
+        return settled
+    if not _is_spaced_word(after) or after in v.FOLLOWS_A_LABEL or word not in _ALSO_WORDS:
+        return True
+    closed = tokens.gap(index + 1).strip(" ")  # by markup
+    return (
+        bool(closed) or tokens.phrase(index, index + 3) == " a b c " or _is_no_word(tokens, index)
+    )
+
+
+def _as_a_or_i(tokens: Tokens, index: int) -> bool | None:
+    """Where the next token settles it."""
+    before, word, after, later = (tokens.words[index + step] for step in range(-1, 3))
+    if word == "i":
+        aside = after == "," and later in ("for", "however", "too")
+        ends = not _is_spaced_word(after) or after in v.FOLLOWS_A_LABEL
+        return False if aside or (ends and before in ("do", "am", "can", "should")) else None
+    if is_number(after) and tokens.gap(index + 1) == " ":  # "a 30-day limit"
+        return tokens.raw(index) == "A" and later in ("", ".", "\n")
+    return False if (index, after) == (0, ":") and _is_lone_capital(tokens, 2) else None  # "A: B"
+
+
+def _is_no_word(tokens: Tokens, index: int) -> bool:
+    """For a letter that is a word too, with a word after it."""
     word, before, after = tokens.words[index], tokens.words[index - 1], tokens.words[index + 1]
-    if word == "a" and is_number(after) and tokens.gap(index + 1) == " ":  # "a 30-day limit"
-        return tokens.raw(index) == "A" and tokens.words[index + 2] in ("", ".", "\n")
-    if word == "a" and after == ":" and index == 0 and _is_lone_capital(tokens, 2):
-        return False  # the A of "Q: ... A: ..."
-    if word == "i" and after == "," and tokens.words[index + 2] in ("for", "however", "too"):
-        return False
-    if not _is_spaced_word(after) or after in v.FOLLOWS_A_LABEL:
-        return not (word == "i" and before in ("do", "am", "can", "should"))
-    if word not in _ALSO_WORDS or tokens.phrase(index, index + 3) == " a b c ":
-        return True
-    if tokens.gap(index + 1).strip(" "):  # markup closes on it
-        return True
     if tokens.raw(index).islower():
         return word == "a" and before in _NAMES_A_LABEL and after in v.FOLLOWS_A
     if before in v.LABEL_NOUN:
@@ -82,36 +96,46 @@ def _is_lone_capital(tokens: Tokens, index: int) -> bool:
     return ends and tokens.words[index] in _LABELS and tokens.raw(index).isupper()
 
 
-def _is_content(tokens: Tokens, index: int) -> bool:
-    """Vitamin C, 20 °C, B-cell, f(x), U.S., C. S. Lewis and their like."""
-    words = tokens.words
-    before, after = words[index - 1], words[index + 1]
+def _is_a_term(tokens: Tokens, index: int) -> bool:
+    """Vitamin C, 20 °C, T cell, and the tick of a list."""
+    earlier, before, word, after = (tokens.words[index + step] for step in range(-2, 2))
     if before in v.TAKES_A_LETTER or before in ("+", "×", "−"):
         return True
-    if (before, words[index], after) == ("[", "x", "]") and words[index - 2] in ("-", "\n", ""):
+    if (before, word, after) == ("[", "x", "]") and earlier in ("-", "\n", ""):
         return True
-    if after in v.LETTER_TAKES and not (after == "=" and before in v.COPULA - {"is", "="}):
+    unit = is_number(before) and earlier not in ("question", "q", "step")
+    stated = after == "=" and before in v.COPULA - {"is", "="}
+    return unit or (after in v.LETTER_TAKES and not stated)
+
+
+def _is_a_symbol(tokens: Tokens, index: int) -> bool:
+    """B12, x_1, f(x) and their like."""
+    earlier, before, _, after = (tokens.words[index + step] for step in range(-2, 2))
+    if tokens.gap(index) in _TIES and _is_spaced_word(before):
         return True
-    unit = is_number(before) and words[index - 2] not in ("question", "q", "step")
-    if unit or (is_number(after) and tokens.touches(index + 1)):
-        return True
-    if tokens.gap(index) in ("_", "_{", "'") and _is_spaced_word(before):
-        return True
-    if tokens.gap(index + 1) in ("_", "_{", "'") and after.isalnum():
+    if tokens.gap(index + 1) in _TIES and after.isalnum():
         return after not in ("dir", "dır", "dur")  # Turkish: B'dir, "it is B"
-    if after == "(" and tokens.touches(index + 1) and tokens.raw(index).islower():
+    if tokens.touches(index + 1) and (
+        is_number(after) or (after == "(" and tokens.raw(index).islower())
+    ):
         return True
-    if before == "(" and tokens.touches(index - 1):  # a function's argument
-        name = words[index - 2]
-        return _is_spaced_word(name) and len(name) < 4 and name not in v.COPULA
+    return before == "(" and tokens.touches(index - 1) and _is_a_function(earlier)
+
+
+def _is_a_function(name: str) -> bool:
+    return _is_spaced_word(name) and len(name) < 4 and name not in v.COPULA
+
+
+def _is_joined(tokens: Tokens, index: int) -> bool:
+    """B-cell, U.S. and C. S. Lewis."""
+    earlier, before, _, after, later = (tokens.words[index + step] for step in range(-2, 3))
     if after in ("-", ".", "&", "/") and tokens.touches(index + 1):
-        if tokens.touches(index + 2) and _is_spaced_word(words[index + 2]):
+        if tokens.touches(index + 2) and _is_spaced_word(later):
             return _joins_a_word(tokens, index + 1, index + 2)
         if after == "." and _is_initial(tokens, index):
             return True
-    if before in ("-", ".", "/") and tokens.touches(index) and tokens.touches(index - 1):
-        return _is_spaced_word(words[index - 2]) and _joins_a_word(tokens, index - 1, index - 2)
-    return False
+    tied = before in ("-", ".", "/") and tokens.touches(index) and tokens.touches(index - 1)
+    return tied and _is_spaced_word(earlier) and _joins_a_word(tokens, index - 1, index - 2)
 
 
 def _joins_a_word(tokens: Tokens, link: int, other: int) -> bool:

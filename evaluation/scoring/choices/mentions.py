@@ -1,5 +1,6 @@
 """Every place where an answer names options, by label, by text or by both."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from operator import attrgetter
 
@@ -37,23 +38,33 @@ def find_mentions(tokens: Tokens, choices: tuple[str, ...], asked: frozenset[str
 def _singles(tokens: Tokens, choices: tuple[str, ...]) -> list[Mention]:
     in_range = LETTERS[: len(choices)]
     labels = {start: (stop, x) for start, stop, x in label_matches(tokens, len(choices))}
-    found = []
-    for start, stop, letters, whole in text_matches(tokens, choices):
-        if stop - start == 1 and not _letter_is_text(tokens, start, letters, labels, in_range):
-            continue
-        for index in range(start, stop):
-            labels.pop(index, None)
-        loose = not whole and is_number(tokens.words[start])
-        found.append(Mention(start, stop, letters, text=True, loose=loose))
-    for start, (stop, letter) in labels.items():
-        marked = stop - start > 1 or is_marked(tokens, start)
-        unsure = tokens.raw(start).islower() or tokens.gap(start).endswith("$")
-        loose = letter not in in_range or (unsure and not marked)
-        found.append(Mention(start, stop, letter, label=True, marked=marked, loose=loose))
+    found = list(_by_text(tokens, choices, labels))
+    found += (_by_label(tokens, start, *rest, in_range) for start, rest in labels.items())
     if not found:
         unusual = unusual_labels(tokens, len(choices))
         found = [Mention(*place, label=True, loose=len(place[2]) > 1) for place in unusual]
     return sorted((_widened(tokens, mention) for mention in found), key=attrgetter("start"))
+
+
+def _by_text(
+    tokens: Tokens, choices: tuple[str, ...], labels: dict[int, tuple[int, str]]
+) -> Iterator[Mention]:
+    """A letter inside an option's text is taken out of `labels`."""
+    for start, stop, letters, whole in text_matches(tokens, choices):
+        if stop - start > 1 or _letter_is_text(
+            tokens, start, letters, labels, LETTERS[: len(choices)]
+        ):
+            for index in range(start, stop):
+                labels.pop(index, None)
+            loose = not whole and is_number(tokens.words[start])
+            yield Mention(start, stop, letters, text=True, loose=loose)
+
+
+def _by_label(tokens: Tokens, start: int, stop: int, letter: str, in_range: str) -> Mention:
+    marked = stop - start > 1 or is_marked(tokens, start)
+    unsure = tokens.raw(start).islower() or tokens.gap(start).endswith("$")
+    loose = letter not in in_range or (unsure and not marked)
+    return Mention(start, stop, letter, label=True, marked=marked, loose=loose)
 
 
 def _letter_is_text(
@@ -105,28 +116,34 @@ def _absorb(tokens: Tokens, first: Mention, second: Mention, asked: frozenset[st
 
 
 def _clash(tokens: Tokens, first: Mention, second: Mention, asked: frozenset[str]) -> bool:
-    between = tokens.words[first.stop : second.start]
+    between, after = tokens.words[first.stop : second.start], tokens.words[second.stop]
+    if second.loose:
+        return False
     if second.label:  # "Sydney (C)", but not "Sydney. (C) is..." nor "Not Sydney, C"
-        ends = tokens.words[second.stop] in CLAUSE_END or not between
-        return second.marked and not second.loose and "." not in between and ends
-    if second.loose or (first.loose and not between):
+        return second.marked and "." not in between and (after in CLAUSE_END or not between)
+    if _stands_apart(tokens, first, second):
         return False
-    if "," in between and tokens.words[first.start - 1] in v.NEGATION:
-        return False
-    after = tokens.words[second.stop]
-    if after == "?" or v.REJECTED.match(tokens.phrase(second.stop, second.stop + 8)):
-        return False
-    if after == "(" and tokens.words[second.stop + 1] == second.letters.lower():
-        return False  # "B. Africa (A) is smaller": that text has a label of its own
-    if after in CLAUSE_END or (not between and first.marked):
+    return (not between and first.marked) or _only_answers(tokens, second.stop, asked)
+
+
+def _stands_apart(tokens: Tokens, label: Mention, text: Mention) -> bool:
+    between, after = tokens.words[label.stop : text.start], tokens.words[text.stop]
+    if (label.loose and not between) or (
+        "," in between and tokens.words[label.start - 1] in v.NEGATION
+    ):
         return True
-    # "C. Sydney is the capital" clashes; "C. Sydney is only the largest city" does not.
-    for word in tokens.words[second.stop : second.stop + 15]:
-        if word in CLAUSE_END:
-            return True
-        if word not in asked and word not in v.STOP:
-            break
-    return False
+    # "B. Africa (A) is smaller": that text has a label of its own.
+    labelled = after == "(" and tokens.words[text.stop + 1] == text.letters.lower()
+    return (
+        labelled or after == "?" or bool(v.REJECTED.match(tokens.phrase(text.stop, text.stop + 8)))
+    )
+
+
+def _only_answers(tokens: Tokens, start: int, asked: frozenset[str]) -> bool:
+    """ "C. Sydney is the capital" clashes; "C. Sydney is only the largest city" does not."""
+    rest = tokens.words[start : start + 15]
+    telling = (word for word in rest if word in CLAUSE_END or not (word in asked or word in v.STOP))
+    return next(telling, "more") in CLAUSE_END
 
 
 def join_lists(tokens: Tokens, mentions: list[Mention]) -> list[Mention]:
@@ -147,35 +164,35 @@ def join_lists(tokens: Tokens, mentions: list[Mention]) -> list[Mention]:
 
 
 def _link(tokens: Tokens, first: Mention, second: Mention) -> str | None:
-    if second.start - first.stop > 7:
+    if second.start - first.stop > 7 or (second.loose and second.label and not first.loose):
         return None
     found = v.JOINER.fullmatch(tokens.phrase(first.stop, second.start).replace("  ", " "))
-    if found is None or (second.loose and second.label and not first.loose):
+    if found is None:
         return None
-    between = tokens.words[first.stop : second.start]
-    after = tokens.words[second.stop]
     if found["word"] not in (None, "and") or found["hedge"]:
         return "or"
-    if not found["word"] and between not in ([], [","]):
+    if _starts_a_clause(tokens, first, second, bool(found["word"])):
         return None
-    if not between and not (first.label and second.label):
-        return None
-    # "B, and C is wrong": the second starts a clause of its own.
-    own_clause = after.replace("'", "").isalpha() and after not in CLAUSE_END | _PLURAL
-    serial = len(first.letters) > 1 and found["word"] and after not in _SINGULAR  # "A, C, and D"
-    if own_clause and not serial and between and ("," in between or after in _SINGULAR):
-        return None
-    if found["word"]:
-        return "and"
-    if tokens.words[first.start - 1] in v.NEGATION and after in ("", ".", "!", "\n"):
-        return None  # "Not A, B."
-    if (
-        tokens.words[first.start - 1] == "is"
-        and "are" in tokens.words[second.stop : second.stop + 6]
-    ):
-        return None  # "It is B, A and C are wrong."
-    return ","
+    return found["word"] or _comma(tokens, first, second)
 
 
-_PLURAL = v.words("are were both all and or nor can seem do don't aren't have")
+def _starts_a_clause(tokens: Tokens, first: Mention, second: Mention, with_and: bool) -> bool:
+    """As the C of "B, and C is wrong", but not the D of "A, C, and D apply"."""
+    between, after = tokens.words[first.stop : second.start], tokens.words[second.stop]
+    if after in _SINGULAR:
+        return bool(between)
+    verb = after.replace("'", "").isalpha() and after not in CLAUSE_END | _PLURAL
+    return verb and "," in between and not (with_and and len(first.letters) > 1)
+
+
+def _comma(tokens: Tokens, first: Mention, second: Mention) -> str | None:
+    """Not for "Not A, B.", nor for "It is B, A and C are wrong."."""
+    before, between = tokens.words[first.start - 1], tokens.words[first.stop : second.start]
+    rest = tokens.words[second.stop : second.stop + 6]
+    listed = between == [","] or (not between and first.label and second.label)
+    corrects = before in v.NEGATION and rest[0] in ("", ".", "!", "\n")
+    return "," if listed and not corrects and not (before == "is" and "are" in rest) else None
+
+
+_PLURAL = v.words("are were both all and or nor can seem do don't aren't have 都 均 皆 两 三 项")
 _SINGULAR = v.words("is was isn't has does doesn't")

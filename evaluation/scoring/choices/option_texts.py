@@ -11,9 +11,11 @@ from .tokens import Tokens, is_number
 from .vocabulary import ANSWER, CONCLUSION, FILLER, NEGATION, STOP, words
 
 _SOFT = frozenset(",-")  # writers differ in these, inside one name
-_OPERATORS = frozenset("+×^/√−")
+_OPERATORS = frozenset("+×^√−")
 _MAKES_ANOTHER = words("new north south east west non anti")
 _NO_NAME = STOP | FILLER | NEGATION | CONCLUSION | ANSWER
+_FULL_NAME = re.compile(r"[A-Z]\S+(?: \S+){0,2} [A-Z]\S+")
+Stems = tuple[str, ...]
 _LONGEST = 60  # tokens; a longer option is known by its start
 
 
@@ -59,20 +61,22 @@ def _longest(root: _Node, stems: list[str], start: int) -> tuple[int, _Node | No
 
 def _is_part_of_more(tokens: Tokens, start: int, stop: int) -> bool:
     before, after = tokens.words[start - 1], tokens.words[stop]
-    if before in _OPERATORS and before != "/":
-        return True
-    if before in _MAKES_ANOTHER or (after in _OPERATORS and after != "/"):
+    if before in _MAKES_ANOTHER or not _OPERATORS.isdisjoint((before, after)):
         return True
     if before == "-" and tokens.touches(start) and tokens.touches(start - 1):
         return len(tokens.words[start - 2]) > 1 and tokens.raw(start - 1) == "-"
     if is_number(after) and tokens.touches(stop):  # vitamin B12
         return True
-    if not is_number(tokens.words[start]) or stop - start > 1:
-        return False
-    if tokens.raw(start).lower() == "one":  # as in "a hard one"
+    return stop - start == 1 and _is_another_number(tokens, start)
+
+
+def _is_another_number(tokens: Tokens, at: int) -> bool:
+    before, after = tokens.words[at - 1], tokens.words[at + 1]
+    if tokens.raw(at).lower() == "one":  # as in "a hard one"
         return before not in ("", "is", ":", "\n", "only", "just") or after == "of"
-    glued = tokens.touches(start) and before.isascii() and before.isalpha()
-    return glued or after in ("hundred", "thousand", "million", "billion")
+    glued = tokens.touches(at) and before.isascii() and before.isalpha()
+    scaled = after in ("hundred", "thousand", "million", "billion")
+    return is_number(tokens.words[at]) and (glued or scaled)
 
 
 def _is_short_for(
@@ -122,11 +126,13 @@ def _node(root: _Node, stems: tuple[str, ...]) -> _Node:
     return root
 
 
-def _short_forms(
-    choice: str, stems: tuple[str, ...], uses: Counter[str]
-) -> Iterator[tuple[str, ...]]:
-    if not 1 < len(stems) < 12:
-        return
+def _short_forms(choice: str, stems: Stems, uses: Counter[str]) -> Iterator[Stems]:
+    if 1 < len(stems) < 12:
+        yield from _trimmed(choice, stems)
+        yield from _main_word(choice, stems, uses)
+
+
+def _trimmed(choice: str, stems: Stems) -> Iterator[Stems]:
     if stems[0] in ("the", "a", "an", "both") and stems[1] not in ("and", "or", "only"):
         yield stems[1:]
     if "(" in stems[1:] and stems[-1] == ")" and " (" in choice:
@@ -134,13 +140,18 @@ def _short_forms(
     if stems[0] in ("all", "none") and stems[1] == "of":
         for rest in ("the above", "these", "them", "the options", "the choices"):
             yield (stems[0], "of", *_stems(rest))
-    numbers = [stem for stem in stems if is_number(stem)]
-    if len(numbers) == 1 and len(stems) <= 4 and (stems[0] == numbers[0] or "=" in stems):
-        yield (numbers[0],)  # without its unit, or its "x ="
-    if len(stems) <= 4 and re.fullmatch(r"[A-Z]\S+(?: \S+){0,2} [A-Z]\S+", choice):
-        own = tuple(stem for stem in stems if uses[stem] == 1 and stem not in STOP)
-        if own and len(own[-1]) > 3 and own[-1] not in _MAKES_ANOTHER:
-            yield own[-1:]  # a surname, or "Baikal" among lakes
+
+
+def _main_word(choice: str, stems: Stems, uses: Counter[str]) -> Iterator[Stems]:
+    """A number without its unit or its "x ="; a surname, or "Baikal" among lakes."""
+    if len(stems) > 4:
+        return
+    numbers = tuple(filter(is_number, stems))
+    if len(numbers) == 1 and (stems[0] == numbers[0] or "=" in stems):
+        yield numbers
+    own = [stem for stem in stems if uses[stem] == 1 and stem not in STOP][-1:]
+    if _FULL_NAME.fullmatch(choice) and len("".join(own)) > 3 and _MAKES_ANOTHER.isdisjoint(own):
+        yield tuple(own)
 
 
 def _stems(choice: str) -> tuple[str, ...]:

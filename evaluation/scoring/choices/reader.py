@@ -54,18 +54,7 @@ def read_fully(response: str, choices: Sequence[str], question: str = "") -> Pic
 
 
 def _read(tokens: Tokens, choices: tuple[str, ...], question: str) -> Pick:
-    asking = Tokens(question[-400:])
-    asked = frozenset(word for word in asking.words if word.isalpha()) - v.STOP
-    mentions = join_lists(tokens, find_mentions(tokens, choices, asked))
-    if len(mentions) > _MOST_MENTIONS:
-        del mentions[_MOST_MENTIONS // 2 : -_MOST_MENTIONS // 2]
-    in_range = set(LETTERS[: len(choices)])
-    claims = [
-        claim
-        for claim in Grader(tokens, asking, asked).claims(mentions)
-        if not in_range.isdisjoint(claim.mention.letters) or _is_a_stray_pick(tokens, claim)
-    ]
-    claims = _before_runaway(tokens, claims)
+    claims = _before_runaway(tokens, _claims(tokens, choices, question))
     held = commitment(tokens, claims)
     if held is not None and held.claim is claims[-1] and _is_withdrawn(tokens, held.claim):
         return Pick(None, how="The answer takes its choice back.", confidence=0.75)
@@ -77,6 +66,20 @@ def _read(tokens: Tokens, choices: tuple[str, ...], question: str) -> Pick:
     if held is not None:
         return _pick(tokens, held, choices)
     return _unread(tokens, claims, choices)
+
+
+def _claims(tokens: Tokens, choices: tuple[str, ...], question: str) -> list[Claim]:
+    asking = Tokens(question[-400:])
+    asked = frozenset(word for word in asking.words if word.isalpha()) - v.STOP
+    mentions = join_lists(tokens, find_mentions(tokens, choices, asked))
+    if len(mentions) > _MOST_MENTIONS:
+        del mentions[_MOST_MENTIONS // 2 : -_MOST_MENTIONS // 2]
+    in_range = set(LETTERS[: len(choices)])
+    return [
+        claim
+        for claim in Grader(tokens, asking, asked).claims(mentions)
+        if not in_range.isdisjoint(claim.mention.letters) or _is_a_stray_pick(tokens, claim)
+    ]
 
 
 def _unread(tokens: Tokens, claims: list[Claim], choices: tuple[str, ...]) -> Pick:
