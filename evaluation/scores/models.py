@@ -1,10 +1,14 @@
+from typing import TYPE_CHECKING
+
 from django.conf import settings
 from django.db import models
 
 from datasets.versions.models import Version
 from evaluation.runs.models import Result, Run
-from evaluation.scoring import ScoringConfig
 from evaluation.scoring.settings import SCORER
+
+if TYPE_CHECKING:
+    from evaluation.scoring import ScoringConfig
 
 
 class Scoring(models.Model):
@@ -26,7 +30,9 @@ class Scoring(models.Model):
     created_at = models.DateTimeField(auto_now_add=True)
 
     @property
-    def configuration(self) -> ScoringConfig:
+    def configuration(self) -> "ScoringConfig":
+        from evaluation.scoring import ScoringConfig  # most commands never load the scorer
+
         return ScoringConfig.from_json(self.config)
 
     @property

@@ -10,6 +10,7 @@ from django.db.models import Q
 
 from capbench_site.config.home import cache_dir
 from capbench_site.core.errors import UserError
+from capbench_site.core.progress import SILENT, Progress
 from datasets.tasks.state import TaskState
 from evaluation.runs.models import Result, Run
 from evaluation.scores import statement_llm
@@ -42,8 +43,8 @@ def changed_config(config: ScoringConfig, **settings: Any) -> ScoringConfig:
         return replace(config, **given)
 
 
-def scorer_for(config: ScoringConfig) -> Scorer:
-    return Scorer(config, cache_dir=cache_dir(), llm=statement_llm.llm_for(config))
+def scorer_for(config: ScoringConfig, progress: Progress = SILENT) -> Scorer:
+    return Scorer(config, cache_dir=cache_dir(), llm=statement_llm.llm_for(config, progress))
 
 
 def has_free_text(run: Run) -> bool:

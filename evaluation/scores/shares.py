@@ -55,7 +55,7 @@ def score_shares(
 
     scores: list[Scored] = []
     with plain_errors():
-        for score in _scores(scoring, cases(), sizes.get(False, 0)):
+        for score in _scores(scoring, cases(), sizes.get(False, 0), progress):
             scores.append(score)
             if len(scores) == len(taken[0][1]):
                 store(scoring, taken[0][0], zip(taken.popleft()[1], scores, strict=True))
@@ -70,14 +70,16 @@ def _catch_up(scoring: Scoring, progress: Progress) -> None:
     progress.advance(progress.total - left - progress.done)
 
 
-def _scores(scoring: Scoring, cases: Iterator[Case], count: int) -> Iterator[Scored]:
+def _scores(
+    scoring: Scoring, cases: Iterator[Case], count: int, progress: Progress
+) -> Iterator[Scored]:
     """A command uses every core. A worker has threads, so it must not fork, and has helpers."""
     config = scoring.configuration
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else 1
     processes = min(cores, MOST_PROCESSES, count // ROWS_A_PROCESS)
     alone = not running.in_worker() and threading.current_thread() is threading.main_thread()
     if processes < 2 or not alone or uses_a_model(config, scoring.run):
-        return scorer_for(config).score(cases)
+        return scorer_for(config, progress).score(cases)
     from evaluation.scoring.processes import score_in_processes
 
     return score_in_processes(cases, config, processes=processes, cache_dir=cache_dir())

@@ -3,7 +3,7 @@
 import re
 from collections.abc import Iterator
 from functools import cache
-from itertools import accumulate
+from itertools import accumulate, compress
 from typing import Any
 
 from . import numerals
@@ -20,6 +20,7 @@ _SYNONYMS = {"&": "and", "percent": "%"}
 _SPECIAL = ARTICLES | numerals.WORDS | numerals.SIGNS | frozenset(_SYNONYMS)
 _IN_A_NUMBER = numerals.WORDS | {"and", "a", "half", "quarter", "point"}
 _NUMBER_GAPS = frozenset({" ", "-", ""})
+_REGROUPS = re.compile("[$€£¥^]")
 _DIGIT = re.compile(r"[-$€£¥.]*\d")
 _SYMBOLS = (
     r"\^-?\w+|[<>!=]==?|(?<!\w):=|&&|\|\||(?<=[^\n-])>|[<=%&+$]|(?<![~\w])~(?=[A-Z(])"
@@ -67,51 +68,44 @@ def tokenise(text: str) -> Tokens:
 def _rewrite(text: str, words: list[str], starts: list[int], ends: list[int]) -> Tokens:
     """Drops articles, and gives numbers and abbreviations one spelling."""
     found, done = (words, starts, ends), 0
-    new: Tokens = [], [], []
+    spelt, stops = words.copy(), ends.copy()  # a token that goes is spelt ""
     for at in [at for at, word in enumerate(words) if word in _SPECIAL or not word.isalpha()]:
-        if at < done:
-            continue
-        spelt, used = _respelt(text, found, at)
-        if spelt != [words[at]] or used > 1:
-            _copy(found, new, done, at)
-            new[0].extend(spelt)
-            new[1].extend([starts[at]] * len(spelt))
-            new[2].extend([starts[at] + 1, ends[at + used - 1]][2 - len(spelt) :])
+        if at >= done:
+            spelt[at], used = _respelt(text, found, at)
             done = at + used
-    _copy(found, new, done, len(words))
-    return _with_powers(new) if "^" in text else new
+            spelt[at + 1 : done], stops[at] = [""] * (used - 1), ends[done - 1]
+    kept = list(filter(None, spelt)), list(compress(starts, spelt)), list(compress(stops, spelt))
+    return _regrouped(kept) if _REGROUPS.search(text) else kept
 
 
-def _copy(source: Tokens, target: Tokens, start: int, stop: int) -> None:
-    target[0].extend(source[0][start:stop])
-    target[1].extend(source[1][start:stop])
-    target[2].extend(source[2][start:stop])
-
-
-def _respelt(text: str, found: Tokens, at: int) -> tuple[list[str], int]:
-    """The tokens that take this one's place, and how many they replace."""
+def _respelt(text: str, found: Tokens, at: int) -> tuple[str, int]:
+    """What takes this token's place, and how many tokens it replaces."""
     word = found[0][at]
     if word in ARTICLES:
-        return [] if _is_article(text, found, at) else [word], 1
+        return "" if _is_article(text, found, at) else word, 1
     if word in _SYNONYMS:
-        return [_SYNONYMS[word]], 1
+        return _SYNONYMS[word], 1
     if word in _SPECIAL or _DIGIT.match(word):
         currency, value, used = _number(text, found, at)
-        return [currency, value] if currency else [value], used
-    return [word.replace("'", "").replace(".", "")], 1
+        return f"{currency} {value}".lstrip(), used
+    return word.replace("'", "").replace(".", ""), 1
 
 
-def _with_powers(found: Tokens) -> Tokens:
-    """10^5 does not hold 10. After a whole word, though, a raised number is a footnote mark."""
-    joined: Tokens = [], [], []
-    words, _, ends = joined
+def _regrouped(found: Tokens) -> Tokens:
+    """A currency sign is a token of its own, and a power is not: 10^5 does not hold 10."""
+    spans: list[tuple[str, int, int]] = []
     for word, start, end in zip(*found, strict=True):
-        raised = word[0] == "^" and ends[-1:] == [start] and len(words[-1]) < 80
-        if raised and (len(words[-1]) <= 2 or not words[-1].isalpha()):
-            words[-1], ends[-1] = words[-1] + word[:40], end
+        currency, _, value = word.rpartition(" ")
+        if word[0] == "^" and spans and spans[-1][2] == start and _takes_power(spans[-1][0]):
+            spans[-1] = spans[-1][0] + word[:40], spans[-1][1], end
         else:
-            _copy(([word], [start], [end]), joined, 0, 1)
-    return joined
+            spans += [(currency, start, start + 1)] * bool(currency) + [(value, start, end)]
+    return [span[0] for span in spans], [span[1] for span in spans], [span[2] for span in spans]
+
+
+def _takes_power(token: str) -> bool:
+    """After a whole word, a raised number is a footnote mark."""
+    return len(token) <= 2 or (len(token) < 80 and not token.isalpha())
 
 
 def _number(text: str, found: Tokens, start: int) -> tuple[str, str, int]:
@@ -147,7 +141,7 @@ def _is_numeral(word: str) -> bool:
 
 def _is_article(text: str, found: Tokens, at: int) -> bool:
     words, start, end = found[0], found[1][at], found[2][at]
-    previous, following = "".join(words[max(at - 1, 0) : at]), "".join(words[at + 1 : at + 2])
+    previous, following = words[at - 1] * (at > 0), "".join(words[at + 1 : at + 2])
     if words[at] == "a":
         note = following in _NOTES and at + 2 >= len(words)
         letter = note or _LABEL.fullmatch(previous) or _NEVER_AFTER_ARTICLE.fullmatch(following)

@@ -28,7 +28,10 @@ _TRIED = 4  # further references to try when the closest one conflicts
 
 
 def conflict(match: Match) -> Conflict | None:
-    return next((found for guard in GUARDS if (found := guard(match))), None)
+    for guard in GUARDS:
+        if found := guard(match):
+            return found
+    return None
 
 
 def best_match(matches: list[Match]) -> tuple[Match, Conflict | None]:

@@ -16,7 +16,8 @@ _HEDGES = words(
 )
 _FILLER = FUNCTION_WORDS | words("therefore thus clearly definitely indeed simply actually 1 no")
 _PADDING = _HEDGES | FUNCTION_WORDS | OR | words("answer answers think else even im not id say")
-_LINKS = _HEDGES | OR | words("and it be also else even")
+_OFFERS = _HEDGES | OR
+_LINKS = _OFFERS | words("and it be also else even")
 _SECOND_NAME = words("known called simply aka referred synonym means")
 _NO_CONCLUSION = words("not based correct")
 _ASKS_SEVERAL = re.compile(
@@ -63,7 +64,8 @@ def several_guesses(match: Match) -> Conflict | None:
         return None
     if len(match.mentions) != 1 or not _SECOND_NAME.isdisjoint(text.tokens):
         return None
-    if OR.isdisjoint(text.tokens) and not _ITEM_BREAK.search(text.clean):
+    hedged = " 1 of " in text.padded or not _OFFERS.isdisjoint(text.tokens)
+    if not hedged and len(_ITEM_BREAK.findall(text.clean)) < 2:
         return None
     row = _row(match)
     if ceiling := _ceiling(match, row):

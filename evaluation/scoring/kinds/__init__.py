@@ -1,8 +1,8 @@
 """Finds the answer in a reply, and compares it by its kind: maths, a figure, yes or no, a list."""
 
-import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
+from typing import Any
 
 from ..text import Text, once_per_text
 from . import figures, lists, maths, yes_no
@@ -12,8 +12,7 @@ from .ruling import Ruling
 
 __all__ = ["Ruling", "figures_met", "settle", "the_answer"]
 
-_NOT_A_NAME = re.compile(r"[^a-zA-Z .'-]|(?:\b\w|\bpi) ?-|^-|\b(?:then|pi|sin|cos|tan|ln|log)\b")
-_KINDS = (yes_no.rule, lists.rule, maths.rule, figures.rule)
+_KINDS = (yes_no, lists, maths, figures)  # each has `suits(reference)` and `rule`
 
 
 def settle(
@@ -24,13 +23,7 @@ def settle(
         return None
     if empty := no_answer(answer, question, references):
         return empty
-    rulings = []
-    ordered = lists.asks_for_order(question)
-    for reference in references if ordered else filter(_may_be_of_a_kind, references):
-        for rule in _KINDS:
-            if ruling := rule(answer, question, reference, tolerance):
-                rulings.append(replace(ruling, reference=reference.raw))
-                break
+    rulings = list(_rulings(answer, question, references, tolerance))
     best = max(rulings, key=lambda ruling: ruling.chance, default=None)
     if best is None or len(rulings) == len(references):
         return best
@@ -38,8 +31,18 @@ def settle(
     return best if best.agrees and best.kind != "yes_no" else None
 
 
+def _rulings(
+    answer: Text, question: Text, references: Sequence[Text], tolerance: float | None
+) -> Iterator[Ruling]:
+    ordered = (lists,) * lists.asks_for_order(question)
+    for reference in references:
+        for kind in ordered + _kinds_of(reference):
+            if ruling := kind.rule(answer, question, reference, tolerance):
+                yield replace(ruling, reference=reference.raw)
+                break
+
+
 @once_per_text
-def _may_be_of_a_kind(reference: Text) -> bool:
-    """Most references are a name or a few words, and need no closer look."""
-    special = _NOT_A_NAME.search(reference.raw) or _NOT_A_NAME.search(reference.normal)
-    return bool(special) or reference.tokens[-1] in yes_no.WORDS
+def _kinds_of(reference: Text) -> tuple[Any, ...]:
+    """Most references are a name or a few words, and are of none."""
+    return tuple([kind for kind in _KINDS if kind.suits(reference)])

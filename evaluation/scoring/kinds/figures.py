@@ -1,12 +1,13 @@
 """A reference that is one figure: which figure the answer gives, and whether it is that one."""
 
 import re
+from collections.abc import Iterable
 
 from ..matching.answer import Answer
 from ..matching.clauses import clause_start, quoted, sentence_at
 from ..matching.conclusion import stated_from
 from ..matching.dates import is_range, is_year
-from ..matching.lexicon import NEGATIONS, OR, UNITS, words
+from ..matching.lexicon import MONTHS, NEGATIONS, OR, UNITS, words
 from ..matching.rewriting import rewritten
 from ..matching.terms import terms
 from ..text import Text, once_per_text
@@ -15,27 +16,34 @@ from .ruling import LIKELY, RIGHT, UNLIKELY, WRONG, Ruling
 from .working import other_result
 
 _BESIDE = words("about approximately around roughly ≈ ~ ° degree degrees x times")
+_NUMERAL = re.compile(r"[\d一-龥]")
+_ALGEBRA = re.compile(r"\d!|(?<![.\d])\d+x\b")  # but 1.5x is a ratio
+_MONTHS = frozenset(MONTHS)
 _ASKS_A_DATE = re.compile(r"^ when | (?:what|which) (?:year|date|day|time) ")
 
 
 @once_per_text
 def _lone(text: Text) -> list[Figure]:
-    if len(text.tokens) > 5 or not terms(text := rewritten(text)).numbers:
+    if (
+        len(text.tokens) > 5
+        or not _NUMERAL.search(text.padded)
+        or not _MONTHS.isdisjoint(text.tokens)
+    ):
         return []
-    found = figures_in(text)
-    if len(found) != 1:
+    read = terms(text := rewritten(text))
+    if len(read.numbers) != 1 or _ALGEBRA.search(text.clean):
         return []
-    at, unit = found[0].at, found[0].unit
-    rest = text.tokens[:at] + text.tokens[at + 1 :]
-    plain = all(token in _BESIDE or (unit and token in UNITS) for token in rest)
-    return (
-        found if plain and not re.search(r"\d(?:!|x\b(?<!\.\dx)(?<!\.\d\dx))", text.clean) else []
-    )
+    rest = set(text.tokens) - _BESIDE - {text.tokens[read.numbers[0]]}
+    return figures_in(text) if not rest or (read.units and rest <= UNITS.keys()) else []
 
 
 def lone_figure(text: Text) -> Figure | None:
     """The figure, if the text is nothing but one with its unit."""
     return next(iter(_lone(text)), None)
+
+
+def suits(reference: Text) -> bool:
+    return bool(_lone(reference))
 
 
 def rule(answer: Text, question: Text, reference: Text, tolerance: float | None) -> Ruling | None:
@@ -45,8 +53,7 @@ def rule(answer: Text, question: Text, reference: Text, tolerance: float | None)
     reply = Answer(answer, question)
     setting = setting_of(reply.question, answer, tolerance)
     graded = {f: agreement(wanted, f, reply.text, setting) for f in figures_in(reply.text)}
-    seen = wanted.value in {figure.value for figure in graded}
-    if not seen and not any(graded.values()):
+    if not any(chance or figure.value == wanted.value for figure, chance in graded.items()):
         return None  # plainly another number, or none: words can tell that
     if stated := _stated(reply.text):
         return _ruling(wanted, stated, graded[stated]) if _unit_is_clear(wanted, stated) else None
@@ -102,19 +109,30 @@ def _unit_is_clear(wanted: Figure, given: Figure) -> bool:
 def _unstated(
     reply: Answer, wanted: Figure, graded: dict[Figure, float], setting: Setting
 ) -> Ruling | None:
-    text = reply.text
     best = max(reversed(graded), key=graded.__getitem__)
-    if not graded[best]:  # the same digits, read another way
-        same = next(figure for figure in graded if figure.value == wanted.value)
-        return _ruling(wanted, same, 0) if same.unit == wanted.unit or not wanted.unit else None
+    if not graded[best]:
+        return _misread(wanted, graded)
     alike = [figure for figure, chance in graded.items() if chance == graded[best]]
     if reason := _superseded(reply, alike):
         return Ruling(UNLIKELY, "figure", f"The number {best.written}", reason)
-    if all(_is_hedged(text, figure) for figure in alike) or _words_can_tell(wanted, best, setting):
+    if all(_is_hedged(reply.text, each) for each in alike) or _words_can_tell(
+        wanted, best, setting
+    ):
         return None
-    others = [f for f in graded if f.value not in setting.asked and not is_year(f.written)]
-    at_an_end = not others or others[0] in alike or others[-1] in alike
-    return _ruling(wanted, best, min(graded[best], RIGHT if at_an_end else LIKELY))
+    most = RIGHT if _is_at_an_end(alike, graded, setting) else LIKELY
+    return _ruling(wanted, best, min(graded[best], most))
+
+
+def _misread(wanted: Figure, given: Iterable[Figure]) -> Ruling | None:
+    """The same digits, which mean another number: 2.500 in German."""
+    same = next(figure for figure in given if figure.value == wanted.value)
+    return _ruling(wanted, same, 0) if wanted.unit in ("", same.unit) else None
+
+
+def _is_at_an_end(alike: list[Figure], given: Iterable[Figure], setting: Setting) -> bool:
+    """Among many figures, a reply gives its result first or last."""
+    own = [each for each in given if each.value not in setting.asked and not is_year(each.written)]
+    return not own or own[0] in alike or own[-1] in alike
 
 
 def _words_can_tell(wanted: Figure, given: Figure, setting: Setting) -> bool:

@@ -92,6 +92,8 @@ def _spans(reference: Text, tokens: list[str]) -> bool:
 
 
 def _loops(tokens: list[str]) -> bool:
+    if tokens.count(tokens[0]) < _SHORTEST_LOOP:
+        return False
     longest = min(_LONGEST_ROUND, len(tokens) // _SHORTEST_LOOP)
     sizes = (size for size in range(1, longest + 1) if tokens[size] == tokens[0])
     return any(_goes_round(tokens, tokens[:size], _SHORTEST_LOOP) for size in sizes)

@@ -1,6 +1,7 @@
 """Lists: in their order where an order was asked for, and with nothing added."""
 
 import re
+from itertools import chain
 
 from ..matching.conclusion import stated_from
 from ..matching.lexicon import FUNCTION_WORDS
@@ -20,7 +21,14 @@ _NUMBERING = re.compile(r"(?:^|(?<=\s))\d{1,2}[.)] (?=\S)")
 _NOT_A_BRACKET = re.compile(r"[^\[\](){}<>]")
 _BRACKETS = re.compile(r"[\[\](){}<> ]++(?=[.`\"'*]{0,4}$)")
 _MOST_ITEMS = 60
+_READ = 2000  # tokens, from the end
 _WIDEST_GAP = 4  # tokens between two items of one list
+
+
+def suits(reference: Text) -> bool:
+    """Whatever the question is. Any reference may be a list where it asks for an order."""
+    numbers = "," in reference.raw and reference.tokens[0][-1].isdigit()
+    return numbers or " then " in reference.padded or reference.raw[0] in "[](){}<>"
 
 
 def rule(answer: Text, question: Text, reference: Text, tolerance: float | None) -> Ruling | None:
@@ -89,15 +97,13 @@ def _keys(cell: Text) -> list[str]:
 
 def _order_given(text: Text, wanted: list[Item], question: Text) -> tuple[list[Item], bool]:
     """The last whole list that is not the question's own, else the items as they first come."""
-    start = stated_from(text) or 0
-    runs = _runs(text, wanted, start) or _runs(text, wanted, 0)
+    runs = _runs(text, wanted, stated_from(text) or 0) or _runs(text, wanted, 0)
+    asked, size = _runs(question, wanted, 0), len(wanted)
     whole = [run for run in runs if set(run) == set(wanted)]
-    asked = _runs(question, wanted, 0)
-    if own := [run for run in whole if run not in asked] or whole:
-        run = own[-1]
-        twice = len(run) == 2 * len(wanted) and run[: len(wanted)] in asked
-        return run[len(wanted) :] if twice else run, True
-    return list(dict.fromkeys(item for run in runs for item in run)), False
+    if not whole:
+        return list(dict.fromkeys(chain.from_iterable(runs))), False
+    run = max(reversed(whole), key=lambda each: each not in asked)
+    return run[size:] if len(run) == 2 * size and run[:size] in asked else run, True
 
 
 def _runs(text: Text, wanted: list[Item], start: int) -> list[list[Item]]:
@@ -105,7 +111,7 @@ def _runs(text: Text, wanted: list[Item], start: int) -> list[list[Item]]:
     runs: list[list[Item]] = []
     keys, end = terms(text).keys, -_WIDEST_GAP - 1
     items, sizes = set(wanted), sorted({len(item) for item in wanted}, reverse=True)
-    for at in range(start, len(keys)):
+    for at in range(max(start, len(keys) - _READ), len(keys)):
         named = (some for size in sizes if (some := tuple(keys[at : at + size])) in items)
         if at >= end and (item := next(named, ())):
             if at - end > _WIDEST_GAP or (set(runs[-1]) == items and text.before(at).strip(" ,")):

@@ -17,6 +17,7 @@ _FORMULA = re.compile(
     r"|(?:sqrt|sin|cos|tan|ln|log) ?[(\dx]|(?<![a-z])pi\b|^-?\d+[b-cnw-z]{1,2}$",
     re.S,
 )
+_SIGN = re.compile(r"[^\w ,.'\"&:]|[π²³]|\d[a-z]|pi|sin|cos|tan|ln|log")  # a quick test first
 _BEYOND_FIGURES = re.compile(r"[\\√∛π^!²³]|\$[^$]+\$|sqrt|pi\b")
 _IS_WORKED_OUT = re.compile(r"[^(]*(?:\\(?:sqrt|pi|frac)|\d\^|\d!).*")
 _RELATION = re.compile(r"[=<>]|\\(?:[lgn]eq?|in)\b")
@@ -25,6 +26,11 @@ _LAYOUT = re.compile(r"\\(?:left|right|displaystyle|[,;! ])|(?<=\\)[dt](?=frac)|
 _READ = 4000  # characters, from the end of the answer
 _LONGEST = 1000  # characters of a reference
 _TRIED = 3  # further expressions of an answer that states no result
+
+
+def suits(reference: Text) -> bool:
+    raw = reference.raw[:_LONGEST]
+    return bool(_SIGN.search(raw) and _FORMULA.search(raw)) or figures.suits(reference)
 
 
 def rule(answer: Text, question: Text, reference: Text, tolerance: float | None) -> Ruling | None:
@@ -43,18 +49,16 @@ def rule(answer: Text, question: Text, reference: Text, tolerance: float | None)
 @once_per_text
 def _wanted(reference: Text) -> str:
     """The reference as LaTeX, or "" if it is no mathematics."""
-    raw = reference.raw
-    if len(raw) > _LONGEST or not (_FORMULA.search(raw) or figures.lone_figure(reference)):
-        return ""
     from . import notation  # its patterns take a tenth of a second to compile
 
+    raw = reference.raw[:_LONGEST]
     found = notation.expressions(notation.in_signs(raw))
-    if marked := [each for each in found if each.boxed] or [each for each in found if each.marked]:
-        alone = len(raw) - (marked[-1].end - marked[-1].start) <= 25  # as "The answer is $x$."
-        return marked[-1].latex if alone or marked[-1].boxed else ""
-    if len(found) == 1 and (figures.lone_figure(reference) or not notation.is_prose(raw)):
-        return found[0].latex
-    return notation.as_latex(raw) if "\\" in raw and not notation.is_prose(raw) else ""
+    last = max(found, key=lambda each: (each.boxed, each.marked, each.start), default=None)
+    if last and last.marked:  # as "The answer is $x$."
+        return last.latex if last.boxed or len(raw) - (last.end - last.start) <= 25 else ""
+    if notation.is_prose(raw) and not figures.suits(reference):
+        return ""
+    return found[0].latex if len(found) == 1 else notation.as_latex(raw) * ("\\" in raw)
 
 
 def _candidates(answer: Text, question: Text, wanted: str) -> tuple[list["Expression"], bool]:

@@ -12,6 +12,7 @@ from ..numerals import SCALES, value_of
 from ..text import Text, once_per_text
 from .ruling import LIKELY, RIGHT, UNLIKELY
 
+Number = Fraction | int  # most are whole, and fractions are slow
 _SCALE = "|".join(SCALES)
 _DIGITS = re.compile(r"\d(?:\.(\d+)|,(\d\d?)(?!\d))?(?:e([-+]?\d+))?(?![\d,.' ]?\d)", re.I)
 _ASKED_SCALE = re.compile(
@@ -26,16 +27,16 @@ _MONEY = frozenset("$€£¥")
 _MOST = 300  # figures that are read, from the end of a text
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, eq=False)
 class Figure:
     at: int  # its token
     written: str
-    value: Fraction
-    step: Fraction  # what one in its last digit is worth; 0 for a fraction, which is exact
+    value: Number
+    step: Number  # what one in its last digit is worth; 0 for a fraction, which is exact
     scale: int
     unit: str
 
-    def times(self, factor: Fraction | int) -> "Figure":
+    def times(self, factor: Number) -> "Figure":
         return replace(self, value=self.value * factor, step=abs(self.step * factor))
 
 
@@ -46,7 +47,7 @@ class Setting:
     scale: int  # 1,000,000 for "in millions"
     rounds: bool
     decimal_comma: bool
-    asked: frozenset[Fraction]
+    asked: frozenset[Number]
     tolerance: float | None
 
 
@@ -54,7 +55,8 @@ class Setting:
 def figures_in(text: Text) -> list[Figure]:
     read, found = terms(text), []
     for at in read.numbers[-_MOST:]:
-        if (value := value_of(text.tokens[at])) is not None:
+        token = text.tokens[at]
+        if (value := int(token) if token.isdecimal() else value_of(token)) is not None:
             written = text.written(at, at)
             scale = SCALES.get(written.lower().rpartition(" ")[2].rpartition("-")[2], 1)
             found.append(
@@ -63,17 +65,18 @@ def figures_in(text: Text) -> list[Figure]:
     return found
 
 
-def _step(written: str) -> Fraction:
+def _step(written: str) -> Number:
     digits = _DIGITS.search(written)
     if digits is None or "/" in written:
-        return Fraction(digits is None)
-    return Fraction(10) ** (int(digits[3] or 0) - len(digits[1] or digits[2] or ""))
+        return int(digits is None)
+    power = int(digits[3] or 0) - len(digits[1] or digits[2] or "")
+    return 10**power if power >= 0 else Fraction(1, 10**-power)
 
 
 def setting_of(question: Text, answer: Text, tolerance: float | None) -> Setting:
     asking = question.clean[-2000:].lower()
     scale = 1
-    if named := _ASKED_SCALE.search(asking):
+    if ("illion" in asking or "thousand" in asking) and (named := _ASKED_SCALE.search(asking)):
         scale = SCALES[named[1] or named[2]]
     elif short := _ASKED_SHORT.search(asking):
         scale = _SHORT_SCALES[short[1][0]]
@@ -138,11 +141,13 @@ def _readings(
 
 def _closeness(wanted: Figure, given: Figure, setting: Setting) -> float:
     gap = abs(given.value - wanted.value)
-    if gap <= Fraction(str(setting.tolerance or 0)) * abs(wanted.value):
+    if not gap or (
+        setting.tolerance and gap <= Fraction(str(setting.tolerance)) * abs(wanted.value)
+    ):
         return RIGHT
-    if setting.tolerance == 0 or not wanted.value:
+    if setting.tolerance == 0 or gap > abs(wanted.value):
         return 0.0
-    error, measured = gap / abs(wanted.value), _is_measured(wanted, setting)
+    error, measured = float(gap / abs(wanted.value)), _is_measured(wanted, setting)
     if _rounds_to(given, wanted, setting):
         return RIGHT if error <= 0.005 else LIKELY if measured else UNLIKELY
     if _is_fairly_rounded(given, wanted, error):
@@ -156,9 +161,9 @@ def _is_measured(figure: Figure, setting: Setting) -> bool:
     return fine or figure.unit == "%" or setting.rounds or setting.scale > 1
 
 
-def _is_fairly_rounded(given: Figure, wanted: Figure, error: Fraction) -> bool:
+def _is_fairly_rounded(given: Figure, wanted: Figure, error: float) -> bool:
     """As "$5.8 billion" for $5,818 million, or 3.14 for 3.14159."""
-    rounder = wanted.step < given.step and abs(given.value - wanted.value) <= given.step / 2
+    rounder = wanted.step < given.step and 2 * abs(given.value - wanted.value) <= given.step
     return rounder and (error <= 0.01 if given.scale > 1 else abs(given.value) >= 100 * given.step)
 
 
@@ -167,6 +172,6 @@ def _rounds_to(given: Figure, wanted: Figure, setting: Setting) -> bool:
     # A spreadsheet pads 8.7 (billions) to $8.70, so there closing zeros claim no precision.
     zeros = re.search(r"\.\d*?(0+)$", wanted.written)
     if zeros and setting.scale > 1:
-        step = max(step, min(step * 10 ** len(zeros[1]), abs(wanted.value) / 10))
+        step = max(step, min(step * 10 ** len(zeros[1]), Fraction(abs(wanted.value), 10)))
     above = abs(given.value) - abs(wanted.value)
-    return given.step < step and -step / 2 <= above < step / 2 and given.value * wanted.value > 0
+    return given.step < step and -step <= 2 * above < step and given.value * wanted.value > 0

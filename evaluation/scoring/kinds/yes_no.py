@@ -17,7 +17,7 @@ _POLES = words(
     "valid plausible possible acceptable consistent grammatical safe likely supported relevant "
     "accurate equal legal ethical"
 )
-WORDS = YES | NO | {lead + word for word in _POLES for lead in ("", "un", "in", "im", "il", "ir")}
+_WORDS = YES | NO | {lead + word for word in _POLES for lead in ("", "un", "in", "im", "il", "ir")}
 _REVERSED = re.compile("^(?:un|i[nmlr]|non)")
 _OPEN_QUESTION = ("what ", "which ", "who ")  # there "Yes" is a band, and "False" a value
 _ASKS_A_VERDICT = words("yes true false evaluate expression boolean")
@@ -30,8 +30,13 @@ _EMPHASIS = words(
 )
 
 
+def suits(reference: Text) -> bool:
+    tokens = reference.tokens
+    return len(tokens) <= 3 and (tokens[-1] in _WORDS or "".join(tokens) in _WORDS)
+
+
 def rule(answer: Text, question: Text, reference: Text, tolerance: float | None) -> Ruling | None:
-    if len(reference.tokens) > 2 or not (pole := _pole(reference, question)):
+    if not (pole := _pole(reference, question)):
         return None
     word, wanted = pole
     plainly = _of_quality(answer, word, question) if word else _in_a_word(answer)

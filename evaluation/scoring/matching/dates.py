@@ -39,6 +39,8 @@ def _is_day(key: str) -> bool:
 @once_per_text
 def dates(text: Text) -> list[Date]:
     read = terms(text)
+    if not read.numbers and _MONTHS.isdisjoint(read.present):
+        return []
     months = [at for at, key in enumerate(read.keys) if key in _MONTHS]
     found = [date for at in months if (date := _around(text, at))]
     taken = {date.last for date in found}

@@ -2,7 +2,7 @@
 
 import re
 
-from ..text import Text
+from ..text import Text, once_per_text
 
 _JOINERS = "and|in|by|of|for|on|is|was|as|from|who|with|at|the|to|which|that|are"
 JOINERS = tuple(_JOINERS.split("|"))
@@ -22,13 +22,17 @@ _PROSE = 40  # characters; a shorter answer was not copied from a page
 
 def unglued(answer: Text) -> tuple[Text, bool]:
     """The answer repaired, and whether it had lost spaces."""
-    if ".  " in answer.clean and (mended := _SPLIT_DECIMAL.sub(".", answer.clean)) != answer.clean:
-        answer = Text(mended)
-    if len(answer.clean) < _PROSE or not _SUSPECT.search(answer.clean):
-        return answer, False
-    changed, glued = _GLUED.subn(r" \g<0> ", answer.clean)
-    changed = _FOOTNOTED_YEAR.sub(_year, _FOOTNOTE.sub(" ", changed))
-    return answer if changed == answer.clean else Text(changed), bool(glued)
+    repaired, glued = _repaired(answer)
+    return Text(repaired) if repaired != answer.clean else answer, glued
+
+
+@once_per_text
+def _repaired(answer: Text) -> tuple[str, bool]:
+    text = _SPLIT_DECIMAL.sub(".", answer.clean) if ".  " in answer.clean else answer.clean
+    if len(text) < _PROSE or not _SUSPECT.search(text):
+        return text, False
+    text, glued = _GLUED.subn(r" \g<0> ", text)
+    return _FOOTNOTED_YEAR.sub(_year, _FOOTNOTE.sub(" ", text)), bool(glued)
 
 
 def _year(found: re.Match[str]) -> str:

@@ -22,6 +22,7 @@ from review.curation.refitting.labels import Label, free_text, labels_of, masses
 from review.curation.refitting.models import Refit
 
 FEWEST_QUESTIONS, FEWEST_OF_EACH = 30, 5
+LEAST_GAIN = 0.005  # in agreement, for a refit to be put before a curator
 _PLAIN = "source_preserved"
 
 
@@ -72,8 +73,10 @@ def scorer_of(dataset: Dataset) -> Scorer:
 
 @transaction.atomic
 def _stored(made: Refit) -> Refit:
-    gains = (made.report[name]["estimate"] for name in ("agreement_gain", "brier_gain"))
-    made.offered = made.report["finding"] == "better" or min(gains) > 0
+    report = made.report
+    made.offered = (
+        report["agreement_gain"]["estimate"] >= LEAST_GAIN and report["finding"] != "worse"
+    )
     made.dataset.refits.update(offered=False)
     made.save()
     chain.record(

@@ -6,6 +6,7 @@ from datasets.tasks.models import Dataset
 from evaluation.weights.selectors import adopted_weights
 from review.curation.refitting.models import Refit
 from review.ledger.verdicts.models import BY_PEOPLE, Tally, Value
+from review.reviewing.audits.leading import telling
 from review.reviewing.audits.selectors import live_parts
 
 
@@ -35,4 +36,4 @@ def is_checked(dataset_pk: int) -> bool:
         return bool(parts)
     from review.reviewing.audits.standing import standings_of  # numpy waits for an audit
 
-    return any(standings_of([part])[0]["figures"] for part in parts)
+    return any(telling(standings_of([part])[0]["figures"]) for part in parts)
