@@ -1,12 +1,16 @@
 """One reader for tasks, runs and decisions, whatever file they come in. No Django here."""
 
-from .arguments import add_read_arguments, read_options
-from .fields import FIELDS, Field, fields_for
-from .previews import Preview, preview
-from .reader import decisions_from_records, read_decisions, read_rows, rows_from_records
-from .readings import Reading
-from .rows import DecisionRow, InputError, InputRow, Problem, Purpose, Question, ReadOptions
-from .together import as_one, told_apart
+from importlib import import_module
+from typing import TYPE_CHECKING, Any
+
+if TYPE_CHECKING:
+    from .arguments import add_read_arguments, read_options
+    from .fields import FIELDS, Field, fields_for
+    from .previews import Preview, preview
+    from .reader import decisions_from_records, read_decisions, read_rows, rows_from_records
+    from .readings import Reading
+    from .rows import DecisionRow, InputError, InputRow, Problem, Purpose, Question, ReadOptions
+    from .together import as_one, told_apart
 
 __all__ = [
     "FIELDS",
@@ -31,3 +35,13 @@ __all__ = [
     "rows_from_records",
     "told_apart",
 ]
+
+# The lightest first. Most commands read no file, and should not wait for the reader to load.
+_MODULES = ("rows", "readings", "fields", "arguments", "together", "reader", "previews")
+
+
+def __getattr__(name: str) -> Any:
+    for module in _MODULES if name in __all__ else ():
+        if (found := getattr(import_module(f".{module}", __name__), name, None)) is not None:
+            return found
+    raise AttributeError(name)

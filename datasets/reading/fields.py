@@ -51,7 +51,7 @@ FIELDS = (
     ),
     Field(
         "references",
-        "All accepted references",
+        "All references",
         "accepted_answers acceptable_answers correct_answers reference_answers gold_answers "
         "golden_answers expected_answers expected_outputs ground_truths answers possible_answers "
         "targets refs aliases answer_aliases",
@@ -88,7 +88,7 @@ FIELDS = (
         of_answers=True,
     ),
     Field("steps", "Tool calls", of_answers=True),
-    Field("sample", "Sample, where each task has several", of_answers=True),
+    Field("sample", "Sample", of_answers=True),
     Field("run", "Run, where a file holds several", of_answers=True),
     Field(
         "decision",

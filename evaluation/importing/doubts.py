@@ -50,6 +50,6 @@ def _as_read(scores: QuerySet[Score]) -> str:
             f"  Question {quoted(task.input_text, 100)}, "
             f"reference {quoted(task.main_reference, 100)}, "
             f"response {quoted(score.result.response, 100)}: "
-            f"{'passes' if score.passed else 'fails'} here"
+            f"{'passes' if score.passed else 'fails'} here."
         )
     return "\n".join(lines)

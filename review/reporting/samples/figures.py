@@ -17,6 +17,8 @@ from review.reporting.runs.summary import summarise
 from review.reviewing.judge.counts import judge_counts
 from review.statistics import repeats
 
+_BY_K = ("pass_at", "all_right")
+
 
 def samples_of(runs: Sequence[Run]) -> dict[str, Any]:
     """By the verdicts that stand. A task counts for each k up to its samples that have one."""
@@ -65,10 +67,10 @@ def summarise_group(runs: Sequence[Run]) -> dict[str, Any]:
 
 
 def table_of(samples: Mapping[str, Any]) -> list[dict[str, Any]]:
-    """A line for a few values of k, with both figures in words."""
+    """A line for a few values of k, with both figures and their intervals."""
     last, intervals = len(samples["pass_at"]), samples["intervals"]
     return [
-        {"k": k, **{name: _said(samples[name][k], intervals[name][k]) for name in _BY_K}}
+        {"k": k, **{name: {"value": samples[name][k], **intervals[name][k]} for name in _BY_K}}
         for k in samples["pass_at"]
         if int(k) in (1, 2, 3, 4, 5, 10, 20, 50, 100, last)
     ]
@@ -77,20 +79,18 @@ def table_of(samples: Mapping[str, Any]) -> list[dict[str, Any]]:
 def describe_samples(samples: Mapping[str, Any]) -> str:
     lines = [f"{counted(len(samples['runs']), 'sample')} of {counted(samples['tasks'], 'task')}"]
     lines += [
-        f"  pass@{line['k']} {line['pass_at']}; all {line['k']} right {line['all_right']}"
+        f"  pass@{line['k']} {_said(**line['pass_at'])}; "
+        f"all {line['k']} right {_said(**line['all_right'])}"
         for line in table_of(samples)
     ]
     if samples["consistency"] is not None:
-        said = _said(samples["consistency"], samples["intervals"]["consistency"])
+        said = _said(samples["consistency"], **samples["intervals"]["consistency"])
         lines.append(f"  The same verdict every time: {said}")
     return "\n".join(lines)
 
 
-_BY_K = ("pass_at", "all_right")
-
-
-def _said(value: float, interval: Mapping[str, float]) -> str:
-    return f"{percent(value)} ({percent(interval['low'])} to {percent(interval['high'])})"
+def _said(value: float, low: float, high: float) -> str:
+    return f"{percent(value)} ({percent(low)} to {percent(high)})"
 
 
 def _interval(figure: repeats.Figure) -> dict[str, float]:
