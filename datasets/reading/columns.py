@@ -52,7 +52,9 @@ def plan_columns(table: Table, head: list[Record], purpose: Purpose, options: Re
             _take_by_name(plan, known.name, table.columns, head, purpose)
     if purpose is not Purpose.DECISIONS:
         _take_by_near_name(plan, table.columns)
-        look_inside(plan, head, settled)
+        if purpose is Purpose.TASKS and plan.one("response") == "outputs":  # LangSmith's examples
+            plan.columns.setdefault("expected_output", plan.columns.pop("response"))
+        look_inside(plan, head)
         _find_closing_turn(plan, head, purpose)
     if purpose in (Purpose.RUN, Purpose.RESPONSES) and "response" not in plan.columns:
         _find_responses(plan, table.columns, head, purpose, logs=options.logs)

@@ -5,7 +5,7 @@ from typing import Any
 from .cells import dig, is_blank
 from .fields import bare, column_for, is_export
 from .literals import opened
-from .messages import is_chat, is_message
+from .messages import is_chat, is_reply
 from .plans import Plan
 from .references import is_answer_object
 from .tables import Record
@@ -19,7 +19,7 @@ _INSIDE = {
 _BESIDE = {"input_text": ("messages", "choices", "context", "contexts"), "response": ("contexts",)}
 
 
-def look_inside(plan: Plan, head: list[Record], settled: set[str]) -> None:
+def look_inside(plan: Plan, head: list[Record]) -> None:
     """A model may have been asked for JSON, so a column is opened only where the file shows why."""
     if head and is_export(head[0]):
         return
@@ -33,23 +33,23 @@ def look_inside(plan: Plan, head: list[Record], settled: set[str]) -> None:
             sure = exported or name == "input_text" or bare(columns[0]).endswith("outputs")
             # A few questions may be quotations, but not all.
             sure = sure and (len(wrapped) == len(cells) or any(str(c)[0] != '"' for c in wrapped))
-            found = _open(plan, name, wrapped, sure=sure, pinned=name in settled)
+            found = _open(plan, name, wrapped, sure=sure)
             exported = exported or (found and name == "input_text")
 
 
-def _open(plan: Plan, name: str, cells: list[Any], *, sure: bool, pinned: bool) -> bool:
+def _open(plan: Plan, name: str, cells: list[Any], *, sure: bool) -> bool:
     (column,) = plan.columns[name]
     values = [value for value in map(opened, cells) if not isinstance(value, str)]
     if not values:
         is_encoded = sure or any("\\" in cell for cell in cells)
     else:
-        is_encoded = name != "expected_output" and all(map(_is_reply, values))
-        is_encoded = is_encoded and (name == "response" or all(map(is_chat, values)))
+        said = {"input_text": is_chat, "response": _is_reply}.get(name)
+        is_encoded = said is not None and all(map(said, values))
     if is_encoded:
         plan.encoded.add(column)
         return True
     is_object = [isinstance(v, dict) and not is_answer_object(v) for v in values]
-    if pinned or not values or not all(is_object):
+    if not values or not all(is_object):
         return False
     keys = [k for k in dict.fromkeys(k for value in values for k in value) if "." not in str(k)]
     key = _likeliest(name, keys) if sure or len(keys) == 1 else None
@@ -75,4 +75,4 @@ def _likeliest(name: str, keys: list[str]) -> str | None:
 
 
 def _is_reply(value: Any) -> bool:
-    return is_chat(value) or is_message(value) or is_message(dig(value, "choices", 0, "message"))
+    return is_reply(value) or is_reply(dig(value, "choices", 0, "message"))

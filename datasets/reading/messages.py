@@ -5,18 +5,13 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from .cells import dig, items, members
+from .completions import read_completion
 from .faults import BadRow, quoted
 from .fields import bare
 
 Message = dict[str, Any]
 
-_STATUS_OF_FINISH = {
-    "length": "truncated",
-    "max_tokens": "truncated",
-    "max_output_tokens": "truncated",
-    "model_length": "truncated",
-    "content_filter": "filtered",
-}
+_BROKEN_OFF = ("abort", "aborted", "error", "insufficient_system_resource")
 _SPEAKERS = {
     "system": "system",
     "developer": "developer",
@@ -33,7 +28,10 @@ _REASONING = ("reasoning", "thinking", "redacted_thinking")
 
 
 def status_of(finish_reason: Any) -> str:
-    return _STATUS_OF_FINISH.get(str(finish_reason).lower(), "ok")
+    """As for a live call, but a file's column may hold any word, which must not unscore a row."""
+    reason = str(finish_reason)[:100].lower()
+    reply = read_completion({"choices": [{"text": "", "finish_reason": reason}]})
+    return reply.status if reply and (reply.status != "failed" or reason in _BROKEN_OFF) else "ok"
 
 
 def is_chat(value: Any) -> bool:
@@ -41,7 +39,15 @@ def is_chat(value: Any) -> bool:
 
 
 def is_message(value: Any) -> bool:
-    return isinstance(value, dict) and (_role_key(value) is not None or _kind(value) in _CALLS)
+    if not isinstance(value, dict) or _role_key(value) is None:
+        return False
+    return any(key in value for key in (*_CONTENT_KEYS, "tool_calls"))
+
+
+def is_reply(value: Any) -> bool:
+    """A message or a chat with the assistant in it, and not data that happens to have a `role`."""
+    messages = [message for message in items(value) or [value] if is_message(message)]
+    return any(_ROLES.get(bare(str(m[_role_key(m)]))) == "assistant" for m in messages)
 
 
 def content_text(content: Any) -> Any:

@@ -6,7 +6,7 @@ from typing import Any
 from .cells import Cells, dig, is_blank
 from .conversations import Asked
 from .faults import BadRow
-from .messages import content_text, is_chat, is_message, last_said, messages_of, status_of
+from .messages import content_text, is_chat, is_reply, last_said, messages_of, status_of
 from .tables import Record
 
 STATUSES = ("ok", "failed", "truncated", "filtered")
@@ -101,7 +101,7 @@ def _unwrap(value: Any) -> Any:
             )
         return value if len(value) > 1 else _unwrap(value[0]) if value else ""
     if isinstance(value, dict):
-        if is_message(value):
+        if is_reply(value):
             return messages_of([value])[-1]["content"]
         for path in _TEXT_PATHS:
             if isinstance(found := dig(value, *path), str | list):

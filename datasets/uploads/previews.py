@@ -43,6 +43,8 @@ def preview_file(
     """`notice` sees the first rows, and may have something to say before they are imported."""
     found = reading.preview(path, purpose=purpose, options=options, name=name)
     labels = {known.name: known.label for known in reading.fields_for(purpose)}
+    if purpose is Purpose.DECISIONS:
+        labels["marks"] = "Marks"
     shown = [n for n in labels if n != "metadata" and any(getattr(r, n, "") for r in found.rows)]
     if "task_id" not in found.mapping and "task_id" in shown:
         shown.remove("task_id")
@@ -92,6 +94,8 @@ def _cell(name: str, value: Any) -> str:
         value = [f"{chr(ord('A') + at)}. {text[:80]}" for at, text in enumerate(value)]
     if name in ("messages", "steps"):
         return counted(len(value), "message") if value else ""
+    if name == "marks":
+        value = [f"{aspect}: {mark}" for aspect, mark in value.items()]
     if name == "contexts" and value:
         value = [counted(len(value), "passage"), *value]
     if isinstance(value, list | tuple):

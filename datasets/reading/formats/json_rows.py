@@ -130,7 +130,7 @@ def _is_row(record: Record) -> bool:
         bool(texts & {"input_text", "expected_output", "response", "decision"})
         or any(key in record for key in _OF_A_ROW)
         or ("annotations" in record and ("document" in record or "data" in record))
-        or any(map(is_chat, record.values()))
+        or any(is_chat(value) for key, value in record.items() if field_named(key))
     )
 
 

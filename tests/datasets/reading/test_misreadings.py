@@ -57,6 +57,13 @@ def test_json_cells_are_opened_and_a_mapping_reaches_inside(read):
     )
 
 
+def test_langsmiths_examples_are_tasks_and_a_mapped_column_is_opened_too(read):
+    (row,) = read([{"inputs": {"question": "Q"}, "outputs": {"answer": "a"}}])
+    assert (row.input_text, row.references) == ("Q", ("a",))
+    (row,) = read([{"asked": '{"question": "Q"}', "answer": "a"}], mapping={"input_text": "asked"})
+    assert row.input_text == "Q"
+
+
 def test_a_column_of_json_may_have_cells_of_other_shapes(read, refusal):
     cells = ['{"question": "Q"}'] * 3 + ["Q", '"Q"', '{"query": "Q"}']
     rows = [{"input": cell, "reference": "a"} for cell in cells]
@@ -66,7 +73,12 @@ def test_a_column_of_json_may_have_cells_of_other_shapes(read, refusal):
 
 
 def test_json_and_quotations_that_a_model_was_asked_for_stay_whole(read):
-    for cell in ('{"city": "Rome"}', '{"answer": "Rome", "sure": true}', '"Emma"'):
+    for cell in (
+        '{"city": "Rome"}',
+        '{"answer": "Rome", "sure": true}',
+        '"Emma"',
+        '{"role": "user", "value": 1}',
+    ):
         (row,) = read([{"question": "Q", "reference": cell, "response": cell}], "run")
         assert (row.expected_output, row.response) == (cell, cell)
 
@@ -90,6 +102,17 @@ def test_lines_of_a_cell_of_aliases_are_references(read):
     reading = read('question,answer\nQ,"1. Stop\n2. Look"\n')
     assert [row.references for row in reading] == [("1. Stop\n2. Look",)]
     assert any("kept whole" in note for note in reading.notes)
+
+
+def test_a_reply_that_broke_off_is_not_taken_for_whole(read):
+    reasons = ["content_filter: RECITATION", "MAX_TOKENS", "abort", "unknown"]
+    rows = [{"id": n, "response": "Ro", "finish_reason": r} for n, r in enumerate(reasons)]
+    assert [row.status for row in read(rows, "responses")] == [
+        "filtered",
+        "truncated",
+        "failed",
+        "ok",
+    ]
 
 
 def test_a_dates_serial_number_is_pointed_out(read):

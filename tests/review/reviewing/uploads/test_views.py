@@ -1,6 +1,7 @@
 import pytest
 
 from evaluation.runs.models import Run
+from review.ledger.scorecards.cards import set_scorecard
 from tests.datasets.uploads.uploading import Uploading
 from tests.making import make_dataset, make_run, row, verdict
 
@@ -63,6 +64,15 @@ def test_uploaded_decisions_stand_under_their_reviewers_name(client):
     assert verdict(run, "1").source == "metric"
     going.confirm(skip_bad_rows="on")
     assert (verdict(run, "1").value, verdict(run, "1").origin.by.username) == ("correct", "ada")
+
+
+def test_marks_alone_can_be_uploaded(client):
+    run = make_run([row("1", "Miss A.")])
+    aspect = {"name": "tone", "kind": "scale", "values": [1, 2, 3], "question": "Is it kind?"}
+    set_scorecard(dataset=run.dataset, aspects=[aspect], by=None)
+    going = Uploading(client, f"/runs/{run.pk}/decisions/upload/", {"d.csv": "id,Tone\n1,3\n"})
+    assert "tone: 3" in going.page.text
+    assert "Answers with new marks: 1" in going.confirm()
 
 
 def test_only_curators_upload(reviewer, signed_in):
