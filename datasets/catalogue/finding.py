@@ -1,7 +1,7 @@
 """Finding a benchmark's files in a folder, as its publishers pack them."""
 
 import re
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from pathlib import Path
 
 from capbench_site.core.errors import UserError
@@ -30,7 +30,7 @@ def files_of(benchmark: Benchmark, paths: Sequence[Path]) -> list[Path]:
 def _in_folder(benchmark: Benchmark, folder: Path) -> list[Path]:
     every = (file.relative_to(folder) for file in sorted(folder.rglob("*")) if file.is_file())
     files = [file for file in every if _is_data(file)]
-    files = _preferring(files, lambda file: file.parts[0] in WHOLE_SETS)
+    files = [file for file in files if file.parts[0] in WHOLE_SETS] or files
     chosen = [file for file in files if _words(file) & SPLITS[benchmark.split]]
     chosen = chosen or [file for file in files if not _words(file) & ANY_SPLIT]
     if not chosen:
@@ -39,10 +39,6 @@ def _in_folder(benchmark: Benchmark, folder: Path) -> list[Path]:
     for file in sorted(chosen, key=lambda file: FORMATS.index(_unpacked(file).suffix.lower())):
         best.setdefault(_unpacked(file).with_suffix(""), file)
     return [folder / file for file in sorted(best.values())]
-
-
-def _preferring(files: list[Path], is_better: Callable[[Path], bool]) -> list[Path]:
-    return list(filter(is_better, files)) or files
 
 
 def _is_data(file: Path) -> bool:

@@ -5,30 +5,24 @@ from typing import TYPE_CHECKING, Any
 
 if TYPE_CHECKING:
     from .arguments import add_read_arguments, read_options
-    from .fields import FIELDS, Field, fields_for
-    from .previews import Preview, preview
-    from .reader import decisions_from_records, read_decisions, read_rows, rows_from_records
+    from .fields import fields_for
+    from .reader import examine_file, read_decisions, read_rows, rows_from_records
     from .readings import Reading
-    from .rows import DecisionRow, InputError, InputRow, Problem, Purpose, Question, ReadOptions
+    from .rows import DecisionRow, InputError, InputRow, Problem, Purpose, ReadOptions
     from .together import as_one, told_apart
 
 __all__ = [
-    "FIELDS",
     "DecisionRow",
-    "Field",
     "InputError",
     "InputRow",
-    "Preview",
     "Problem",
     "Purpose",
-    "Question",
     "ReadOptions",
     "Reading",
     "add_read_arguments",
     "as_one",
-    "decisions_from_records",
+    "examine_file",
     "fields_for",
-    "preview",
     "read_decisions",
     "read_options",
     "read_rows",
@@ -37,7 +31,7 @@ __all__ = [
 ]
 
 # The lightest first. Most commands read no file, and should not wait for the reader to load.
-_MODULES = ("rows", "readings", "fields", "arguments", "together", "reader", "previews")
+_MODULES = ("rows", "readings", "fields", "arguments", "together", "reader")
 
 
 def __getattr__(name: str) -> Any:

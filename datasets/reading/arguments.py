@@ -37,7 +37,8 @@ def add_read_arguments(parser: ArgumentParser, *, answers: bool = False) -> None
 
 
 def read_options(parsed: Mapping[str, Any]) -> ReadOptions:
-    mapping: dict[str, str] = {}
+    """Of a command, the API or the upload's page."""
+    mapping: dict[str, str] = dict(parsed.get("mapping", {}))
     for pair in parsed.get("map") or ():
         field, equals, column = pair.partition("=")
         field = field.strip()
@@ -48,10 +49,10 @@ def read_options(parsed: Mapping[str, Any]) -> ReadOptions:
     base = str(parsed.get("key_base"))
     return ReadOptions(
         mapping=mapping,
-        sheet=parsed.get("sheet"),
+        sheet=parsed.get("sheet") or None,
         key_base=int(base) if base in ("0", "1") else None,
         keys_as_text=base == "text",
-        encoding=parsed.get("encoding"),
+        encoding=parsed.get("encoding") or None,
         skip_bad_rows=bool(parsed.get("skip_bad_rows")),
         logs=bool(parsed.get("logs")),
     )

@@ -78,16 +78,14 @@ def _take_given(
         name = next((n for n in names if bare(word) in BY_NAME[n].column_names), None)
         if name is None:
             text = f"there is no field {quoted(word)}. The fields are {', '.join(names)}."
-            plan.questions.append(Question("column", text))
+            plan.questions.append(Question(text))
             continue
         columns = _columns_named(wanted, table.columns, head) if wanted else []
         if columns is None:
             text = f"there is no column {quoted(wanted)}. The columns are {listed(table.columns)}."
-            plan.questions.append(Question("column", text, name))
+            plan.questions.append(Question(text, name))
         elif len(columns) > 1 and name not in SEVERAL_COLUMNS:
-            plan.questions.append(
-                Question("column", f"{name} takes one column, not several.", name)
-            )
+            plan.questions.append(Question(f"{name} takes one column, not several.", name))
         plan.columns[name] = columns or []
 
 
@@ -190,7 +188,7 @@ def _take_by_name(
             f"{quoted(best + ' (2)')} here. Choose the one that holds "
             f"{_WORDS.get(name, f'the {name}')}, or rename one. Name it with --map {name}=COLUMN."
         )
-        plan.questions.append(Question("column", text, name))
+        plan.questions.append(Question(text, name))
 
 
 def _holds_chats(column: str, head: list[Record]) -> bool:
@@ -309,4 +307,4 @@ def _ask_for_missing(plan: Plan, table: Table, purpose: Purpose, *, logs: bool) 
             text += " A file of ids and responses goes into an existing dataset, with --dataset."
         if name == "expected_output" and purpose is Purpose.RUN:
             text += " If these are logs, which have no references, add --logs."
-        plan.questions.append(Question("column", text, name))
+        plan.questions.append(Question(text, name))

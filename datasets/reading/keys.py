@@ -154,4 +154,4 @@ class KeyEvidence:
 
     def _ask(self, doubt: str) -> Unsettled:
         row, key = min(e for m, e in self._examples.items() if m[2] is not None)
-        return Unsettled(Question("key_base", f"the key {quoted(key)} in row {row} {doubt}."))
+        return Unsettled(Question(f"the key {quoted(key)} in row {row} {doubt}."))

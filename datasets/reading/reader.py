@@ -42,30 +42,6 @@ def rows_from_records(
     options: ReadOptions = DEFAULT_OPTIONS,
     name: str = "request",
 ) -> Reading[InputRow]:
-    return _accept(_examine_records(records, purpose, options, name))
-
-
-def decisions_from_records(
-    records: Sequence[Mapping[str, Any]],
-    *,
-    options: ReadOptions = DEFAULT_OPTIONS,
-    name: str = "request",
-) -> Reading[DecisionRow]:
-    return _accept(_examine_records(records, Purpose.DECISIONS, options, name))
-
-
-def examine_file(
-    path: str | Path, purpose: Purpose, options: ReadOptions, name: str | None
-) -> Examination:
-    examination = Examination(Table(name or Path(path).name), Purpose(purpose), options)
-    with ExitStack() as scratch:
-        examination.run(lambda table: load_file(table, Path(path), options, scratch))
-    return examination
-
-
-def _examine_records(
-    records: Sequence[Mapping[str, Any]], purpose: Purpose, options: ReadOptions, name: str
-) -> Examination:
     def load(table: Table) -> None:
         table.format = "JSON"
         table.digest = hashlib.sha256(json.dumps(records, default=str).encode()).hexdigest()
@@ -73,6 +49,19 @@ def _examine_records(
 
     examination = Examination(Table(name), Purpose(purpose), options)
     examination.run(load)
+    return _accept(examination)
+
+
+def examine_file(
+    path: str | Path,
+    purpose: Purpose,
+    options: ReadOptions = DEFAULT_OPTIONS,
+    name: str | None = None,
+) -> Examination:
+    """For a preview. Raises InputError only for a file that no option can mend."""
+    examination = Examination(Table(name or Path(path).name), Purpose(purpose), options)
+    with ExitStack() as scratch:
+        examination.run(lambda table: load_file(table, Path(path), options, scratch))
     return examination
 
 

@@ -90,7 +90,6 @@ class Problem:
 class Question:
     """Something that only the user can settle."""
 
-    kind: str  # column, key_base, sheet or encoding: the option that answers it
     text: str
     field: str = ""  # for a column: the field that lacks one
 

@@ -14,10 +14,9 @@ from capbench_site.core.progress import SILENT, Progress
 from capbench_site.files import store
 from capbench_site.jobs import running
 from capbench_site.jobs.models import Job
-from datasets.reading import InputError
+from datasets.reading import InputError, read_options
 from datasets.uploads.kinds import KINDS, File, Kind
 from datasets.uploads.models import Upload, UploadedFile
-from datasets.uploads.options import read_options
 from datasets.uploads.previews import problem_rows, refusal
 
 READ_AT_ONCE = 4 << 20  # bytes; more are left to the worker
@@ -87,7 +86,7 @@ def make_previews(upload: Upload, progress: Progress = SILENT) -> None:
     progress.stage("Reading", len(waiting) if len(waiting) > 1 else 0)
     for file in waiting:
         with store.on_disk(file.stored) as path:
-            given = File(path, file.stored.name, read_options(file.options, upload.settings))
+            given = File(path, file.stored.name, read_options(upload.settings | file.options))
             try:
                 preview = KINDS[upload.kind].preview(given, upload.settings)
             except InputError as error:
@@ -130,7 +129,7 @@ def _carry_out(upload: Upload, by: User | None, progress: Progress) -> dict[str,
             File(
                 scratch.enter_context(store.on_disk(file.stored)),
                 file.stored.name,
-                read_options(file.options, upload.settings),
+                read_options(upload.settings | file.options),
             )
             for file in files
         ]

@@ -8,7 +8,7 @@ from django.http import QueryDict
 from django.utils.safestring import SafeString
 from django.utils.text import Truncator
 
-from datasets.reading import Purpose, ReadOptions, fields_for
+from datasets.reading import Purpose, fields_for
 from datasets.reading.columns import SEVERAL_COLUMNS
 from datasets.uploads.previews import FilePreview
 
@@ -40,20 +40,6 @@ MAIN_FIELDS = (
     *("task_id", "input_text", "expected_output", "references", "choices", "response"),
     *("decision", "note", "critical", "better_answer"),
 )
-
-
-def read_options(options: Mapping[str, Any], settings: Mapping[str, Any]) -> ReadOptions:
-    """`options` are one file's, and `settings` the whole upload's."""
-    base = options.get("key_base", "")
-    return ReadOptions(
-        mapping=options.get("mapping", {}),
-        sheet=options.get("sheet") or None,
-        key_base=int(base) if base in ("0", "1") else None,
-        keys_as_text=base == "text",
-        encoding=options.get("encoding") or None,
-        skip_bad_rows=bool(settings.get("skip_bad_rows")),
-        logs=bool(settings.get("logs")),
-    )
 
 
 class ColumnMenus(forms.Select):

@@ -3,14 +3,14 @@
 import re
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
+from itertools import islice
 from pathlib import Path
 from typing import Any
 
 from capbench_site.core.wording import counted
-from datasets import reading
-from datasets.reading import InputError, Problem, Purpose, ReadOptions
+from datasets.reading import InputError, Problem, Purpose, ReadOptions, examine_file, fields_for
 
-CHARS_SHOWN = 300
+ROWS_SHOWN, CHARS_SHOWN = 5, 300
 _OPTION = re.compile(r"(?<!\S)--(?:map|key-base|sheet|encoding|dataset|skip-bad-rows|logs)\b")
 
 
@@ -41,32 +41,35 @@ def preview_file(
     notice: Callable[[Sequence[Any]], str] = lambda rows: "",
 ) -> FilePreview:
     """`notice` sees the first rows, and may have something to say before they are imported."""
-    found = reading.preview(path, purpose=purpose, options=options, name=name)
-    labels = {known.name: known.label for known in reading.fields_for(purpose)}
+    found = examine_file(path, purpose, options, name)
+    table, rows = found.table, list(islice(found.rows or (), ROWS_SHOWN))
+    labels = {known.name: known.label for known in fields_for(purpose)}
     if purpose is Purpose.DECISIONS:
         labels["marks"] = "Marks"
-    shown = [n for n in labels if n != "metadata" and any(getattr(r, n, "") for r in found.rows)]
-    if "task_id" not in found.mapping and "task_id" in shown:
+    shown = [n for n in labels if n != "metadata" and any(getattr(r, n, "") for r in rows)]
+    if "task_id" not in found.plan.mapping and "task_id" in shown:
         shown.remove("task_id")
     if all(
-        getattr(row, "references", ()) == (getattr(row, "expected_output", ""),)
-        for row in found.rows
+        getattr(row, "references", ()) == (getattr(row, "expected_output", ""),) for row in rows
     ):
         shown = [name for name in shown if name != "references"]
     return FilePreview(
-        format=found.format,
-        row_count=found.row_count,
-        sheets=list(found.sheets),
-        sheet=found.sheet or "",
-        columns=list(found.columns),
-        mapping=dict(found.mapping),
-        raw_rows=[[cell[:CHARS_SHOWN] for cell in row] for row in found.raw_rows[:5]],
+        format=table.format,
+        row_count=len(found.rows.spool) if found.rows else 0,
+        sheets=list(table.sheets),
+        sheet=table.sheet or "",
+        columns=list(map(found.printable, table.columns)),
+        mapping=found.plan.mapping,
+        raw_rows=[
+            [found.printable(record.get(c))[:CHARS_SHOWN] for c in table.columns]
+            for record in found.head[:ROWS_SHOWN]
+        ],
         fields=["Row", *(labels[name] for name in shown)],
-        rows=[[str(r.row), *(_cell(n, getattr(r, n)) for n in shown)] for r in found.rows[:5]],
+        rows=[[str(r.row), *(_cell(n, getattr(r, n)) for n in shown)] for r in rows],
         runs=list(found.runs) if len(found.runs) > 1 else [],
         notes=[for_a_page(note) for note in found.notes],
         problems=problem_rows(found.problems),
-        notice=notice(found.rows),
+        notice=notice(list(islice(found.rows or (), 100))),
         questions=[for_a_page(question.text) for question in found.questions],
     )
 

@@ -92,8 +92,7 @@ def _through_a_file(rows: Rows, format: str, columns: Sequence[str] | None) -> I
     with tempfile.TemporaryFile() as file:
         _write(file, rows, format, columns)
         file.seek(0)
-        while chunk := file.read(_CHUNK_BYTES):
-            yield chunk
+        yield from iter(lambda: file.read(_CHUNK_BYTES), b"")
 
 
 def _write(file: BinaryIO, rows: Rows, format: str, columns: Sequence[str] | None) -> None:

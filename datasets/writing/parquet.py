@@ -1,6 +1,7 @@
 """Parquet, with each column's type taken from all of its values."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import islice
 from typing import Any, BinaryIO
 
 import pyarrow
@@ -95,14 +96,8 @@ def _field(name: str, shape: Shape) -> Any:
 
 def _groups(spool: Spool) -> Iterator[list[Row]]:
     size = max(1, min(_GROUP_ROWS, _GROUP_BYTES * len(spool) // max(1, spool.size)))
-    group: list[Row] = []
-    for row in spool:
-        group.append(row)
-        if len(group) == size:
-            yield group
-            group = []
-    if group:
-        yield group
+    rows = iter(spool)
+    return iter(lambda: list(islice(rows, size)), [])
 
 
 def _array(group: list[Row], field: Any) -> Any:

@@ -2,7 +2,7 @@
 
 import json
 import math
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from decimal import Decimal
 from typing import Any
 
@@ -37,22 +37,18 @@ def chosen(
     return rows if columns is None else ({name: row.get(name) for name in columns} for row in rows)
 
 
-def plain_rows(rows: Iterable[Mapping[str, Any]], columns: Sequence[str] | None) -> Iterator[Row]:
-    for row in chosen(rows, columns):
-        try:
-            yield orjson.loads(orjson.dumps(row, _convert, _OPTIONS))
-        except orjson.JSONEncodeError:
-            yield _mended(row)
-
-
 def survey(
     rows: Iterable[Mapping[str, Any]],
     columns: Sequence[str] | None,
-    look: Callable[[Row], None] = lambda row: None,
+    look: Callable[[Row], None],
 ) -> tuple[Spool, list[str]]:
     """See every row before writing any: the last may bring a column, or a column's first value."""
     spool, names = Spool(), dict.fromkeys(_mended(list(columns or ())))
-    for row in plain_rows(rows, columns):
+    for given in chosen(rows, columns):
+        try:
+            row = orjson.loads(orjson.dumps(given, _convert, _OPTIONS))
+        except orjson.JSONEncodeError:
+            row = _mended(given)
         if not names.keys() >= row.keys():
             names.update(dict.fromkeys(row))
         look(row)

@@ -10,9 +10,9 @@ from capbench_site.core.progress import Progress
 from capbench_site.files import store
 from capbench_site.jobs.models import Job
 from capbench_site.jobs.registry import job
+from datasets.reading import read_options
 from datasets.tasks.selectors import find_dataset
 from datasets.uploads.kinds import KINDS, File
-from datasets.uploads.options import read_options
 from evaluation.importing.runs import import_run
 from evaluation.scoring import ScoringConfig
 
@@ -29,7 +29,7 @@ def upload_job(kind: str) -> Callable[[Callable[..., Outcome]], Callable[..., Ou
             if done := own.values_list("outcome", flat=True).first():  # a crash came after it
                 return dict(done)
             stored = store.find(file_pk)
-            options = read_options(how, how)
+            options = read_options(how)
             try:
                 with store.on_disk(stored) as path:
                     outcome = carry_out(File(path, stored.name, options), **arguments)

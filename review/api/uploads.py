@@ -6,9 +6,9 @@ from typing import Any
 from rest_framework import serializers
 
 from capbench_site.accounts.models import User
-from capbench_site.core.errors import UserError
 from capbench_site.files import store
 from capbench_site.files.models import StoredFile
+from datasets.reading import read_options
 from datasets.uploads.options import KEY_BASES
 from evaluation.runs.labels import LONGEST_TAG, MOST_TAGS, cleaned_labels
 from review.api.given import Given, Text, check_storable, several
@@ -74,9 +74,6 @@ def keep(given: dict[str, Any], *, by: User) -> StoredFile:
 
 
 def how_to_read(given: dict[str, Any]) -> dict[str, Any]:
-    """As `datasets.uploads.options.read_options` takes it."""
-    pairs = [pair.partition("=") for pair in given.get("map", ())]
-    if not all(field and sign for field, sign, _ in pairs):
-        raise UserError("Each entry of map must look like FIELD=COLUMN.")
+    """As `read_options` takes it, which refuses a bad `map` before any job starts."""
     options = {name: value for name, value in given.items() if name in READ_OPTIONS}
-    return {**options, "mapping": {field.strip(): column for field, _, column in pairs}}
+    return {**options, "mapping": read_options(given).mapping}

@@ -60,7 +60,7 @@ def open_text(path: Path, given: str | None, notes: Notes) -> TextFile:
     except (LookupError, ValueError):
         advice = "Save it as UTF-8, or name its encoding, as in --encoding cp1252."
         doubt = f"the file cannot be read in an encoding called {quoted(text.encoding)}"
-        raise Unsettled(Question("encoding", f"{doubt}. {advice}")) from None
+        raise Unsettled(Question(f"{doubt}. {advice}")) from None
     if len(_CONTROL.findall(start)) > max(16, len(start) // 20):
         raise BadFile("this is not text. Bring CSV, TSV, JSON, JSON Lines, xlsx or Parquet.")
     return text

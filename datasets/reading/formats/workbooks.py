@@ -106,7 +106,7 @@ def _choose(table: Table, visible: list[str], files: dict[str, Path], options: R
     rivals = [name for name, fit in fits.items() if fit == fits[chosen] > 1]
     if len(rivals) > 1:
         text = f"the sheets {listed(rivals)} all hold rows. Choose one with --sheet NAME."
-        raise Unsettled(Question("sheet", text))
+        raise Unsettled(Question(text))
     if len(tops) > 1:
         others = listed([name for name in tops if name != chosen])
         table.notes.add(f"Read the sheet {quoted(chosen)}, and not {others}")
@@ -119,4 +119,4 @@ def _named(wanted: str, sheets: tuple[str, ...]) -> str:
     if found := names.get(wanted.strip().casefold()):
         return found
     text = f"there is no sheet {quoted(wanted)}. The sheets are {listed(sheets)}."
-    raise Unsettled(Question("sheet", text))
+    raise Unsettled(Question(text))

@@ -3,7 +3,8 @@ import argparse
 import pytest
 
 from capbench_site.core.errors import UserError
-from datasets.reading import Purpose, ReadOptions, add_read_arguments, preview, read_options
+from datasets.reading import Purpose, ReadOptions, add_read_arguments, read_options
+from datasets.uploads.previews import preview_file
 
 
 @pytest.mark.parametrize(
@@ -87,14 +88,14 @@ def test_a_run_served_by_two_models_stays_one_run(read):
 
 def test_a_preview_asks_instead_of_raising(save):
     path = save("question,wanted\nQ1,a\nQ2,\n", "copy")
-    shown = preview(path, purpose=Purpose.TASKS, name="set.csv")
-    assert (shown.format, shown.raw_rows) == ("CSV", (("Q1", "a"), ("Q2", "")))
-    assert [(q.kind, q.field) for q in shown.questions] == [("column", "expected_output")]
+    shown = preview_file(path, "set.csv", Purpose.TASKS, ReadOptions())
+    assert (shown.format, shown.raw_rows) == ("CSV", [["Q1", "a"], ["Q2", ""]])
+    assert ["(expected_output)" in question for question in shown.questions] == [True]
 
     options = ReadOptions(mapping={**shown.mapping, "expected_output": "wanted", "context": ""})
-    shown = preview(path, purpose=Purpose.TASKS, options=options, name="set.csv")
-    assert (shown.questions, shown.row_count, shown.rows[0].expected_output) == ((), 1, "a")
-    assert [str(p) for p in shown.problems] == ["set.csv, row 3: the reference is empty."]
+    shown = preview_file(path, "set.csv", Purpose.TASKS, options)
+    assert (shown.questions, shown.row_count, shown.rows) == ([], 1, [["2", "Q1", "a"]])
+    assert shown.problems == [[3, "the reference is empty."]]
 
 
 def test_a_commands_arguments_become_options():

@@ -1,6 +1,10 @@
+from functools import partial
+
 import pytest
 
-from datasets.reading import InputError, ReadOptions, decisions_from_records, read_decisions
+from datasets.reading import InputError, Purpose, ReadOptions, read_decisions, rows_from_records
+
+decisions_from_records = partial(rows_from_records, purpose=Purpose.DECISIONS)
 
 
 @pytest.mark.parametrize(

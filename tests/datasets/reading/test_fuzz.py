@@ -11,7 +11,9 @@ import os
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from datasets.reading import FIELDS, InputError, Purpose, preview, read_rows
+from datasets.reading import InputError, Purpose, ReadOptions, read_rows
+from datasets.reading.fields import FIELDS
+from datasets.uploads.previews import preview_file
 
 from .test_tools import HEADER, ranked, result, sample, zstandard_zip
 
@@ -114,7 +116,7 @@ FILES = [
 
 def check(path, purpose):
     try:
-        shown = preview(path, purpose=purpose)
+        shown = preview_file(path, path.name, purpose, ReadOptions())
         json.dumps(dataclasses.asdict(shown), ensure_ascii=False).encode()
         reading = read_rows(path, purpose=purpose)
     except InputError as error:

@@ -4,7 +4,7 @@ import openpyxl
 import pytest
 import xlsxwriter
 
-from datasets.reading import Purpose, preview
+from datasets.reading import Purpose, examine_file
 
 HEADER = ["Question", "Answer"]
 
@@ -74,8 +74,9 @@ def test_the_sheet_with_the_table_is_found_below_its_title(read, workbook):
 
 def test_two_sheets_of_rows_are_a_question(read, refusal, workbook):
     path = workbook(Old=[HEADER, ["Q", "a"]], New=[HEADER, ["Q", "b"]])
-    shown = preview(path, purpose=Purpose.TASKS)
-    assert (shown.sheets, [q.kind for q in shown.questions]) == (("Old", "New"), ["sheet"])
+    shown = examine_file(path, Purpose.TASKS)
+    assert shown.table.sheets == ("Old", "New")
+    assert ["--sheet" in question.text for question in shown.questions] == [True]
     assert [row.expected_output for row in read(path, sheet="new")] == ["b"]
     assert [row.expected_output for row in read(path, sheet="1")] == ["a"]
     assert "The sheets are 'Old', 'New'" in refusal(path, sheet="Newer")
