@@ -2,9 +2,9 @@ from django.template.loader import render_to_string
 from django.utils.safestring import SafeString, mark_safe
 
 
-def share(value: float, top: float, bottom: float = 0) -> str:
-    """Where a value stands between two ends, as an SVG length."""
-    part = (value - bottom) / (top - bottom) if top > bottom else 0
+def share(value: float, top: float) -> str:
+    """Where a value stands between 0 and `top`, as an SVG length."""
+    part = value / top if top > 0 else 0
     return f"{min(max(part, 0), 1) * 100:.2f}%"
 
 

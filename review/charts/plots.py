@@ -19,22 +19,16 @@ class Bin:
     label: str
     count: int
     url: str = ""
-    tone: str = ""
 
 
 @dataclass(frozen=True)
 class Point:
     label: str
     value: float | None
-    low: float | None = None
-    high: float | None = None
-    url: str = ""
 
 
-def histogram(
-    bins: Sequence[Bin], *, title: str, ticks: Sequence[str] = ("0", "0.5", "1")
-) -> SafeString:
-    """Bins of one width. `ticks` are spread evenly from the left edge to the right."""
+def histogram(bins: Sequence[Bin], *, title: str) -> SafeString:
+    """Bins of one width, from 0 to 1."""
     tallest = max((one.count for one in bins), default=0) or 1
     columns = []
     for at, one in enumerate(bins):
@@ -51,8 +45,7 @@ def histogram(
                 "short": _short(one.count),
             }
         )
-    places = [(tick, share(at, len(ticks) - 1)) for at, tick in enumerate(ticks)]
-    return drawn("histogram", title=title, columns=columns, ticks=places, foot=BARS_FOOT)
+    return drawn("histogram", title=title, columns=columns, foot=BARS_FOOT)
 
 
 def _short(count: int) -> str:
@@ -66,27 +59,16 @@ def line(
     *,
     title: str,
     text: Callable[[float], str] = "{:.1%}".format,
-    span: tuple[float, float] | None = None,
+    span: tuple[float, float] = (0, 1),
 ) -> SafeString:
-    """Values in order, such as by version. The axis covers `span`, or else just the values."""
-    values = [v for p in points for v in (p.value, p.low, p.high) if v is not None]
-    bottom, top = span or (min(values, default=0), max(values, default=1))
-
-    def height(value: float) -> float:
-        part = (value - bottom) / (top - bottom) if top > bottom else 0.5
-        return round(LINE_FOOT - part * (LINE_FOOT - LINE_TOP), 1)
-
-    step = math.ceil(len(points) / MOST_LABELS)
+    """Values in order, such as by version. The axis covers `span`."""
+    step, scale = math.ceil(len(points) / MOST_LABELS), (LINE_FOOT - LINE_TOP) / (span[1] - span[0])
     dots = [
         {
-            "point": point,
+            "label": point.label,
             "x": share(at + 0.5, len(points)),
-            "y": height(point.value),
+            "y": round(LINE_FOOT - (point.value - span[0]) * scale),
             "text": text(point.value),
-            "text_y": height(point.value if point.high is None else point.high) - 8,
-            "interval": point.low is not None
-            and point.high is not None
-            and (height(point.low), height(point.high), text(point.low), text(point.high)),
             "named": (len(points) - 1 - at) % step == 0,
         }
         for at, point in enumerate(points)

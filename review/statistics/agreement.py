@@ -7,15 +7,8 @@ def cohens_kappa(pairs: Iterable[tuple[Hashable, Hashable]]) -> float | None:
 
     None where it is undefined: there is no pair, or both sides only ever gave one same label.
     """
-    firsts: Counter[Hashable] = Counter()
-    seconds: Counter[Hashable] = Counter()
-    agreed = 0
-    for (first, second), count in Counter(pairs).items():
-        firsts[first] += count
-        seconds[second] += count
-        agreed += count * (first == second)
-    total = firsts.total()
-    by_chance = sum(count * seconds[label] for label, count in firsts.items())
-    if by_chance == total * total:
-        return None
-    return (agreed * total - by_chance) / (total * total - by_chance)
+    table = Counter(pairs)
+    total, agreed = table.total(), sum(n for (a, b), n in table.items() if a == b)
+    by_chance = sum(n * m for (a, _), n in table.items() for (_, b), m in table.items() if a == b)
+    room = total * total - by_chance
+    return (agreed * total - by_chance) / room if room else None

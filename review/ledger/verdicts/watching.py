@@ -8,6 +8,7 @@ from collections.abc import Collection, Sequence
 from typing import Any, NamedTuple
 
 import numpy as np
+from cachetools import LRUCache
 from django.db.models import Exists, Max, OuterRef, Q, QuerySet, Subquery
 
 from capbench_site.core.bulk import batches
@@ -29,7 +30,9 @@ class Moment(NamedTuple):
     others: tuple[Any, ...]
 
 
-_kept: dict[tuple[int, str], tuple[Moment, np.ndarray]] = {}
+_kept: LRUCache[tuple[int, str], tuple[Moment, np.ndarray]] = LRUCache(
+    _ROWS_KEPT, getsizeof=lambda kept: len(kept[1]) + 1
+)
 _lock = threading.Lock()
 
 
@@ -58,19 +61,18 @@ def rows_in(tallies: Sequence[Tally], purpose: str) -> np.ndarray:
         return np.zeros(0, ROW)
     run, sizes = tallies[0].run_id, {tally.key: tally.count for tally in tallies}
     now = moments_of([run]).get(run)
-    rows = _caught_up(run, now, _kept.get((run, purpose)))
+    with _lock:
+        kept = _kept.get((run, purpose))
+    rows = _caught_up(run, now, kept)
     found = dict(
         zip(*(each.tolist() for each in np.unique(rows["key"], return_counts=True)), strict=True)
     )
     whole = {key for key, count in sizes.items() if found.get(key) == count}
     again = (Verdict.objects.filter(tally_key__in=keys) for keys in batches(sizes.keys() - whole))
     rows = np.concatenate([rows[np.isin(rows["key"], list(whole))], *map(_read, again)])
-    with _lock:
-        _kept.pop((run, purpose), None)
-        if now:
+    if now and len(rows) < _kept.maxsize:
+        with _lock:
             _kept[run, purpose] = now, rows
-        while sum(len(each) for _, each in _kept.values()) > _ROWS_KEPT:
-            del _kept[next(iter(_kept))]
     return rows
 
 

@@ -5,9 +5,9 @@ from typing import Any
 from capbench_site.core.errors import UserError
 from capbench_site.core.wording import counted
 from capbench_site.running import commands
+from evaluation.gates import number
 from evaluation.runs.models import Run
 from evaluation.runs.selectors import find_run
-from review.reviewing.audits.arguments import rate
 from review.reviewing.audits.criteria import Criteria
 from review.reviewing.audits.drawing import Cost, Order, cost_of, draw_audit
 from review.reviewing.audits.extending import extend_audit, plan_extension
@@ -26,10 +26,10 @@ class Command(commands.Command):
         add = parser.add_argument
         add("runs", nargs="+", metavar="RUN")
         add("--size", type=int, metavar="N", help="how many tasks to draw")
-        add("--width", type=rate, metavar="W", help="or half the interval to plan for, as 0.03")
+        add("--width", type=number, metavar="W", help="or half the interval to plan for, as 0.03")
         add("--seed", type=int, metavar="S")
-        add("--least-accuracy", type=rate, metavar="RATE", help="an acceptance criterion")
-        add("--most-critical", type=rate, metavar="RATE", help="an acceptance criterion")
+        add("--least-accuracy", type=number, metavar="RATE", help="an acceptance criterion")
+        add("--most-critical", type=number, metavar="RATE", help="an acceptance criterion")
         add("--extend", type=int, metavar="N", help="add N tasks to the newest audit")
         add("--withdraw", action="store_true", help="withdraw it, if nobody has begun to judge it")
         add("--dry-run", action="store_true", help="print the cost, and draw nothing")

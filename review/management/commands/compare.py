@@ -84,7 +84,7 @@ class Command(commands.Command):
         found = [_compared(lineup, index, gate) for index in range(1, len(lineup.runs))]
         if out := options["out"]:
             with whole_file(out) as file:
-                file.write(memo(lineup).encode())
+                file.write(memo(lineup, found).encode())
         if out := options["changes"]:
             rows = (row for n in range(1, len(lineup.runs)) for row in changed_rows(lineup, n))
             write_rows(out, rows, columns=COLUMNS)

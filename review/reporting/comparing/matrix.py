@@ -10,12 +10,10 @@ from review.ledger.exports.rows import states_seen
 from review.ledger.verdicts.models import Verdict
 from review.reporting.comparing.lineup import Lineup
 from review.reporting.comparing.outcomes import (
-    ABSENT,
     CORRECT,
     EXCLUDED,
     INCORRECT,
-    UNDECIDED,
-    UNSCORED,
+    NAMES,
 )
 
 SELECTIONS = {
@@ -24,14 +22,7 @@ SELECTIONS = {
     "passed": "All are right",
     "all": "Every task",
 }
-_MARKS = {
-    ABSENT: ("", "not asked"),
-    EXCLUDED: ("–", "excluded"),
-    UNSCORED: ("?", "unscored"),
-    UNDECIDED: ("…", "undecided"),
-    INCORRECT: ("✕", "incorrect"),
-    CORRECT: ("✓", "correct"),
-}
+_MARKS = list(zip(("", "–", "?", "…", "✕", "✓"), NAMES, strict=True))
 
 
 @dataclass(frozen=True)

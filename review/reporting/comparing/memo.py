@@ -7,7 +7,7 @@ from review.ledger.exports.markdown import table, text
 from review.reporting.comparing import wording
 from review.reporting.comparing.leaderboard import leaderboard
 from review.reporting.comparing.lineup import Lineup
-from review.reporting.comparing.pairing import changes, comparison
+from review.reporting.comparing.pairing import changes
 from review.reporting.comparing.wording import FIGURES, interval, p_value, points, usage_lines
 from review.reviewing.audits.leading import telling
 from review.reviewing.matchups.wording import describe_ranking
@@ -25,8 +25,7 @@ _METHOD = (
 )
 
 
-def memo(lineup: Lineup) -> str:
-    found = [comparison(lineup, index) for index in range(1, len(lineup.runs))]
+def memo(lineup: Lineup, found: list[dict[str, Any]]) -> str:
     blocks = [f"# Comparison with {text(lineup.runs[0].name)}", _overview(found)]
     if len(found) > 1:
         blocks += _ranking(leaderboard(lineup))
@@ -38,16 +37,12 @@ def memo(lineup: Lineup) -> str:
 
 def _overview(found: list[dict[str, Any]]) -> str:
     header = ("Candidate", "Figure", "Difference", "95% interval", "Beyond noise")
-    rows = [
-        (
-            name,
-            FIGURES[h["figure"]],
-            points(h["difference"]),
-            interval(h),
-            "yes" if h["beyond_noise"] else "no",
+    rows = []
+    for each in found:
+        h, clear = each["headline"], "yes" if each["headline"]["beyond_noise"] else "no"
+        rows.append(
+            (each["candidate"], FIGURES[h["figure"]], points(h["difference"]), interval(h), clear)
         )
-        for name, h in ((each["candidate"], each["headline"]) for each in found)
-    ]
     return table(header, rows)
 
 
@@ -56,12 +51,7 @@ def _ranking(board: dict[str, Any]) -> Iterator[str]:
     yield f"By {FIGURES[board['figure']]}, on {board['tasks']:,} tasks. An equals sign marks a tie."
     yield "Ranks allow for every pair being tested, so two runs that differ above may still tie."
     rows = [
-        (
-            f"{'=' * r['tied']}{r['rank']}",
-            r["run"],
-            f"{r['estimate']:.1%}",
-            f"{r['low']:.1%} to {r['high']:.1%}",
-        )
+        (wording.rank(r), r["run"], f"{r['estimate']:.1%}", f"{r['low']:.1%} to {r['high']:.1%}")
         for r in board["runs"]
     ]
     yield table(("Rank", "Run", "Accuracy", "95% interval"), rows)

@@ -176,7 +176,8 @@ def leaderboard_page(request: Request, lineup: Lineup) -> HttpResponse:
 @of_chosen_runs
 def download_memo(request: Request, lineup: Lineup) -> HttpResponseBase:
     kind = "text/markdown; charset=utf-8"
-    return download([memo(lineup).encode()], name="comparison.md", content_type=kind)
+    found = [comparison(lineup, n, most=FOR_A_PAGE) for n in range(1, len(lineup.runs))]
+    return download([memo(lineup, found).encode()], name="comparison.md", content_type=kind)
 
 
 @requires(Role.VIEWER)

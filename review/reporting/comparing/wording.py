@@ -142,16 +142,13 @@ def _amount(value: float | None) -> str:
 
 def ranking(board: Mapping[str, Any]) -> list[str]:
     heading = f"By {FIGURES[board['figure']]}, on {board['tasks']:,} tasks (= marks a tie):"
-    lines = [
-        f"  {'=' * r['tied'] + str(r['rank']):>3}  {r['estimate']:6.1%}  {r['run']}"
-        for r in board["runs"]
-    ]
-    return [
-        heading,
-        *lines,
-        *filter(None, [left_out(board)]),
-        *describe_ranking(board["preference_ranking"]),
-    ]
+    lines = [f"  {rank(r):>3}  {r['estimate']:6.1%}  {r['run']}" for r in board["runs"]]
+    notes = [*filter(None, [left_out(board)]), *describe_ranking(board["preference_ranking"])]
+    return [heading, *lines, *notes]
+
+
+def rank(line: Mapping[str, Any]) -> str:
+    return f"{'=' * line['tied']}{line['rank']}"
 
 
 def left_out(board: Mapping[str, Any]) -> str:

@@ -1,4 +1,4 @@
-"""All that a run's dashboard and its executive summary show. Neither reads the run's rows."""
+"""All that a run's overview shows, and that its report starts from. It reads no row of the run."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -104,11 +104,11 @@ class Overview:
             scorecard, correlations_of(self.run) if scorecard and has_metrics else {}
         )
 
-    def slice_panel(self) -> Panel | None:
-        page = Rows(self._url("run"))
-        if not self.sliced:
-            return None
-        return panels.by_column(self.sliced.name, self.breakdown, page, shown=SHOWN)
+    def slice_panel(self) -> Panel:
+        assert self.sliced
+        return panels.by_column(
+            self.sliced.name, self.breakdown, Rows(self._url("run")), shown=SHOWN
+        )
 
     @cached_property
     def hidden(self) -> int:
@@ -118,16 +118,15 @@ class Overview:
         return panels.rates(self.summary, self.rows, self._url("run-audits"))
 
     def slices(self) -> list[Panel]:
-        shown = SHOWN if self.linked else panels.MOST_BARS
         facets = [by for by in panels.FACETS if panels.has_several(self.visible, by)]
         sources = sorted({tally.source_dataset for tally in self.visible} - {""})
         if sources and "source" not in facets:  # even one source has its view by subject
             facets.insert(0, "source")
         found = [
-            panels.accuracy(self.visible, by, self.rows, f"Accuracy by {by}", shown=shown)
+            panels.accuracy(self.visible, by, self.rows, f"Accuracy by {by}", shown=SHOWN)
             for by in facets[:2]
         ]
-        if sources and self.linked:
+        if sources:
             page = self._url("run-source")
             links = [(panels.title_of(s), f"{page}?{urlencode({'name': s})}") for s in sources]
             found[0] = replace(found[0], links=links[: panels.MOST_BARS])
@@ -146,4 +145,4 @@ class Overview:
         return panels.distributions(sums.bands, self.rows)
 
     def _url(self, route: str) -> str:
-        return reverse(route, args=[self.run.pk]) if self.linked else ""
+        return reverse(route, args=[self.run.pk])

@@ -41,14 +41,14 @@ class Panel:
 
 @dataclass(frozen=True)
 class Rows:
-    """Makes links into the results table. In a file there is no table, and no link."""
+    """Makes links into the results table."""
 
-    table: str = ""
+    table: str
     filters: Mapping[str, str] = field(default_factory=dict)
 
     def url(self, **filters: Any) -> str:
         query = urlencode({**self.filters, **filters})
-        return self.table and f"{self.table}?{query}".rstrip("?")
+        return f"{self.table}?{query}".rstrip("?")
 
     def within(self, **filters: str) -> "Rows":
         return replace(self, filters={**self.filters, **filters})

@@ -1,12 +1,10 @@
 """How a scoring's scores and metrics are spread."""
 
-from collections.abc import Iterator
-
 import orjson
 from django.db.models import QuerySet, TextField
 from django.db.models.functions import Cast
 
-from capbench_site.core.bulk import BATCH, batches
+from capbench_site.core.bulk import batches
 from evaluation.scores.models import Score, Scoring
 from evaluation.scores.selectors import scores_under
 from review.ledger.verdicts.moments import in_a_moment
@@ -40,9 +38,10 @@ class Sums:
     def add(self, scores: QuerySet[Score], sign: int = 1) -> None:
         import numpy as np
 
-        for batch in _pages(scores):
+        columns = ("score", Cast("metrics", TextField()), "profile", "passed", "p_correct")
+        for batch in batches(scores.values_list(*columns, "explanation__uncalibrated").iterator()):
             values = []
-            for _, score, metrics, profile, passed, chance, uncalibrated in batch:
+            for score, metrics, profile, passed, chance, uncalibrated in batch:
                 values.append((score, *map(orjson.loads(metrics).get, METRICS)))
                 self.uncalibrated += sign * bool(uncalibrated)
                 if profile == "short_answer_qa" and passed is not None and not uncalibrated:
@@ -50,17 +49,6 @@ class Sums:
             for counts, column in zip(self._bands, np.array(values, dtype=float).T, strict=True):
                 places = np.searchsorted(_EDGES, column[~np.isnan(column)], side="right")
                 counts += sign * np.bincount(places, minlength=BANDS)
-
-
-def _pages(scores: QuerySet[Score]) -> Iterator[list[tuple]]:
-    rows = scores.order_by("pk").values_list(
-        *("pk", "score", Cast("metrics", TextField()), "profile", "passed", "p_correct"),
-        "explanation__uncalibrated",
-    )
-    after = 0
-    while batch := list(rows.filter(pk__gt=after)[:BATCH]):
-        after = batch[-1][0]
-        yield batch
 
 
 def spread_of(scoring: Scoring) -> Spread:

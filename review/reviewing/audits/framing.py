@@ -12,7 +12,6 @@ from review.reviewing.audits.design import SURE, Frame
 from review.reviewing.audits.guessing import guess_of
 
 MOST_RUNS = 50
-_PAGE = 20_000
 _ROW = np.dtype([("task", "i8"), ("known", "?"), ("guess", "u1")])
 
 
@@ -47,20 +46,15 @@ def _check(runs: Sequence[Run]) -> None:
 def _graded(run: Run) -> np.ndarray:
     rulings = run.decisions.filter(kind=Decision.Kind.JUDGE, decision__in=FINAL).order_by("pk")
     judged = dict(rulings.values_list("task_id", "decision"))
-    columns = ("position", "task_id", "value", "source", "p_correct", "profile")
-    verdicts = Verdict.objects.filter(run=run).order_by("position").values_list(*columns)
-    pages, after = [np.zeros(0, _ROW)], -1
-    while page := list(verdicts.filter(position__gt=after)[:_PAGE]):
-        after = page[-1][0]
-        rows = [
-            (task, True, SURE * (value == Value.CORRECT))
-            if source in BY_PEOPLE
-            else (task, False, round(SURE * guess_of(chance, profile, judged.get(task))))
-            for _, task, value, source, chance, profile in page
-            if value not in (Value.EXCLUDED, Value.UNSCORED)
-        ]
-        pages.append(np.array(rows, _ROW))
-    graded = np.concatenate(pages)
+    verdicts = Verdict.objects.filter(run=run).exclude(value__in=(Value.EXCLUDED, Value.UNSCORED))
+    found = verdicts.values_list("task_id", "value", "source", "p_correct", "profile")
+    rows = (
+        (task, True, SURE * (value == Value.CORRECT))
+        if source in BY_PEOPLE
+        else (task, False, round(SURE * guess_of(chance, profile, judged.get(task))))
+        for task, value, source, chance, profile in found.iterator(20_000)
+    )
+    graded = np.fromiter(rows, _ROW)
     if not len(graded):
         raise UserError(f"{run.name} has no scored result to audit.")
     return graded

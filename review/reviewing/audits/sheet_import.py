@@ -82,7 +82,6 @@ def _said_in(
 
 
 def _cases(run_pks: list[int], task_pks: list[int]) -> dict[tuple[int, str], Verdict]:
-    """Of equal answers, the one that has most reviews: they must gather on one result."""
+    """Equal answers are one case, so a decision on any of them counts for all."""
     verdicts = Verdict.objects.filter(result__run__in=run_pks, result__task__in=task_pks)
-    in_order = sorted(verdicts, key=lambda v: (v.reviews, v.reviews_needed, -v.pk))
-    return {(verdict.task_id, verdict.answer_key[:12]): verdict for verdict in in_order}
+    return {(v.task_id, v.answer_key[:12]): v for v in verdicts.order_by("-pk")}
