@@ -14,7 +14,7 @@ from capbench_site.jobs import running
 from capbench_site.web.paging import page_of
 from datasets.browsing.forms import BulkFlagForm
 from datasets.browsing.lookup import dataset_or_404
-from datasets.browsing.waiting import job_for
+from datasets.browsing.waiting import job_about
 from datasets.search.facets import FACETS
 from datasets.search.finding import Query, matching, tasks_with
 from datasets.search.indexing import INDEXED_AT_ONCE, backlog, index_of
@@ -63,7 +63,7 @@ def task_list(request: Request, pk: int) -> HttpResponse:
         "drafted": {task_pk for task_pk, published in changes if not published},
         "query": query,
         "menus": _menus(index, query) if index else [],
-        "indexing": None if index else job_for("index_tasks", dataset),
+        "indexing": None if index else job_about("index_tasks", dataset_pk=dataset.pk),
         "flag_form": FlagForm(),
     }
     return render(request, "datasets/browsing/tasks.html", context)

@@ -14,7 +14,7 @@ from capbench_site.core.errors import UserError
 from capbench_site.web.forms import posted
 from capbench_site.web.paging import page_of
 from datasets.browsing.lookup import dataset_or_404
-from datasets.browsing.waiting import job_for
+from datasets.browsing.waiting import job_about
 from datasets.lint import Severity
 from datasets.lint.checks import CHECKS
 from datasets.lint.mending import draft_mends
@@ -49,7 +49,7 @@ def lint_page(request: Request, pk: int) -> HttpResponse:
     small = version_of(dataset).task_count <= LINTED_AT_ONCE
     report = report_of(dataset) if small else ready_report(dataset)
     if report is None:
-        waiting = {"dataset": dataset, "job": job_for("lint", dataset)}
+        waiting = {"dataset": dataset, "job": job_about("lint", dataset_pk=dataset.pk)}
         return render(request, "datasets/lint/findings.html", waiting)
     counts, chosen = report.counts or {}, CHECKS.get(request.GET.get("check", ""))
     findings = report.findings.filter(check_name=chosen.name) if chosen else report.findings.all()

@@ -7,7 +7,7 @@ from rest_framework import serializers
 from capbench_site.accounts.models import Role
 from capbench_site.core.errors import UserError
 from datasets.browsing.lookup import dataset_or_404, task_or_404
-from datasets.browsing.waiting import job_for
+from datasets.browsing.waiting import job_about
 from datasets.reading.limits import MAX_LABEL_CHARS
 from datasets.search.finding import Query, holding, tasks_with
 from datasets.search.indexing import INDEXED_AT_ONCE, backlog, index_of
@@ -94,7 +94,7 @@ def task_rows(tasks: Sequence[Task], version: int) -> list[dict[str, Any]]:
 
 def search_page(call: Call, dataset: Dataset, query: Query) -> dict[str, Any]:
     if backlog(dataset) > INDEXED_AT_ONCE:
-        job_for("index_tasks", dataset)
+        job_about("index_tasks", dataset_pk=dataset.pk)
         raise Conflict("The dataset's search is being prepared. Try again soon.", retry_after=5)
     index_of(dataset)
     found, limit = holding(dataset, query), call.given["limit"]

@@ -9,11 +9,11 @@ from django.views.decorators.http import require_POST, require_safe
 from capbench_site.accounts.access import Request, requires
 from capbench_site.accounts.models import Role
 from capbench_site.core.errors import UserError
-from capbench_site.jobs import running
 from capbench_site.jobs.models import Job
 from capbench_site.web.forms import posted
 from capbench_site.web.paging import page_of
 from datasets.browsing.lookup import dataset_or_404
+from datasets.browsing.waiting import job_about
 from datasets.tasks.models import Dataset
 from datasets.tasks.selectors import tasks_in, version_of
 from evaluation.runs.models import Run
@@ -44,7 +44,7 @@ class SuspectForm(forms.Form):
 @require_safe
 def suspects_page(request: Request, pk: int) -> HttpResponse:
     dataset = dataset_or_404(pk)
-    ranking, job = _ranking(dataset, request)
+    ranking, job = _ranking(dataset)
     every = ranking.suspects if ranking else []
     sign = request.GET.get("sign", "")
     found = [suspect for suspect in every if not sign or sign in suspect["signs"]]
@@ -63,7 +63,7 @@ def suspects_page(request: Request, pk: int) -> HttpResponse:
     return render(request, "review/suspects/suspects.html", context)
 
 
-def _ranking(dataset: Dataset, request: Request) -> tuple[SuspectRanking | None, Job | None]:
+def _ranking(dataset: Dataset) -> tuple[SuspectRanking | None, Job | None]:
     """For a large dataset: the last ranking, and the job that is bringing it up to date."""
     stored, basis = SuspectRanking.objects.filter(dataset=dataset).first(), basis_of(dataset)
     if stored and stored.basis == basis:
@@ -71,11 +71,7 @@ def _ranking(dataset: Dataset, request: Request) -> tuple[SuspectRanking | None,
     results = Run.ready.filter(dataset=dataset).aggregate(n=Sum("result_count", default=0))["n"]
     if results + version_of(dataset).task_count <= AT_ONCE:
         return ranking_of(dataset), None
-    jobs = Job.objects.filter(kind="rank_suspects", arguments__dataset_pk=dataset.pk)
-    title = f"Ranking the suspects of {dataset.name}"
-    return stored, jobs.filter(state__in=Job.OPEN).first() or running.start(
-        "rank_suspects", title=title, by=request.user, dataset_pk=dataset.pk
-    )
+    return stored, job_about("rank_suspects", dataset_pk=dataset.pk)
 
 
 def _lines(dataset: Dataset, suspects: list[dict[str, Any]]) -> list[dict[str, Any]]:
