@@ -26,7 +26,7 @@ def numbered(case):
 @pytest.mark.parametrize("name", CHECKS)
 def test_every_check_has_cases_and_stands_in_the_manual(name):
     assert CAUGHT[name]
-    assert f"`{name}`" in (Path(__file__).parents[3] / "docs/curating.md").read_text()
+    assert f"`{name}`" in (Path(__file__).parents[3] / "docs/reference/datasets.md").read_text()
 
 
 @pytest.mark.parametrize(("name", "case"), FAULTY)
