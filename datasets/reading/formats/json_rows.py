@@ -7,9 +7,9 @@ from itertools import islice
 from typing import Any
 
 from .. import limits
-from ..cells import DECODER, dig
+from ..cells import DECODER, dig, members
 from ..faults import BadFile, BadRow, quoted
-from ..fields import field_named
+from ..fields import column_for, field_named
 from ..literals import parse_nested
 from ..messages import is_chat
 from ..tables import Record, Records, Table
@@ -130,6 +130,7 @@ def _is_row(record: Record) -> bool:
         bool(texts & {"input_text", "expected_output", "response", "decision"})
         or any(key in record for key in _OF_A_ROW)
         or ("annotations" in record and ("document" in record or "data" in record))
+        or column_for("input_text", members(record.get("inputs", record.get("input")))) is not None
         or any(is_chat(value) for key, value in record.items() if field_named(key))
     )
 
