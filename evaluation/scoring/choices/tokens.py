@@ -4,11 +4,15 @@ import re
 import unicodedata
 from functools import lru_cache
 
+from ..numerals import SMALL
+
 UNSPACED = "\u0e00-\u0eff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
 _LETTER = rf"(?:[^\W\d_{UNSPACED}²³¹⁰-₟]|[\u0300-\u036f\u064b-\u065f\u0900-\u0963\u0980-\u0dff])"
+_ONES, _TENS = "|".join(list(SMALL)[1:10]), "|".join(list(SMALL)[20:])
 _TOKEN = re.compile(
     rf"""
-    (?P<word>[cCfF](?:\+\+|\#)|{_LETTER}++(?:'(?:t|s|d|m|ll|ve|re)\b)?)
+    (?P<compound>(?=[tfsenTFSEN])(?i:(?:{_TENS})[-\ ](?:{_ONES}))\b)
+    |(?P<word>[cCfF](?:\+\+|\#)|{_LETTER}++(?:'(?:t|s|d|m|ll|ve|re)\b)?)
     |(?P<number>(?:(?<![\w)\]}}%°-])-\$?)?
         (?:\\[dt]?frac\{{\d{{1,9}}\}}\{{\d{{1,9}}\}}|\d{{1,9}}\ ?/\ ?\d{{1,9}}(?!\.?\d)
         |\d{{1,3}}(?:(?:,|\{{,\}})\d{{3}})++(?!\d)(?:\.\d+)?|\d++(?:\.\d+)?|(?<![\w.)])\.\d+))
@@ -34,14 +38,8 @@ _COMMANDS = {
     "rightarrow": "=", "Rightarrow": "=", "implies": "=", "therefore": "therefore",
 }  # fmt: skip
 _STYLING = re.compile(r"text\w*|math\w+|left|right|q?quad|displaystyle|bf|rm|bm|underline|mbox")
-_SMALL = (
-    "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen "
-    "fifteen sixteen seventeen eighteen nineteen"
-)
-_TENS = "twenty thirty forty fifty sixty seventy eighty ninety"
-_SPELLED = {word: str(value) for value, word in enumerate(_SMALL.split())}
-_SPELLED |= {word: str(20 + 10 * place) for place, word in enumerate(_TENS.split())}
-_SYNONYMS = _SPELLED | {"percent": "%", "degrees": "°", "degree": "°"}
+_SYNONYMS = {word: str(value) for word, value in SMALL.items()}
+_SYNONYMS |= {"percent": "%", "degrees": "°", "degree": "°"}
 
 
 class Tokens:
@@ -63,38 +61,18 @@ class Tokens:
         self.words += [""] * 4
 
     def _add(self, kind: str, raw: str, start: int, end: int) -> None:
-        words = self.words
-        if kind == "word":
-            word = fold(raw)
-            if word.isdigit() and self._joins_tens(word):
-                self._merge_tens(word, end)
-                return
-        elif kind == "raised":
+        if kind == "raised":
             self._add("mark", "^", start, start)
-            word = _value(unicodedata.normalize("NFKC", raw).replace("−", "-"))
-        else:
-            word = _read(kind, raw)
-        if word == "°" and words and words[-1] == "^":
+        word, last = _read(kind, raw), "".join(self.words[-1:])
+        if (last, word) == ("^", "°"):
             self._drop_last()
-        if word and not (word == "\n" and (not words or words[-1] == "\n")):
-            words.append(word)
+        if word and not (word == "\n" and last in ("", "\n")):
+            self.words.append(word)
             self.starts.append(start)
             self.ends.append(end)
 
     def _drop_last(self) -> None:
         del self.words[-1], self.starts[-1], self.ends[-1]
-
-    def _joins_tens(self, word: str) -> bool:
-        tens = len(self.words) - (2 if self.words[-1:] == ["-"] else 1)
-        if len(word) > 1 or tens < 0:
-            return False
-        return self.text[self.starts[tens] : self.ends[tens]].lower() in _TENS.split()
-
-    def _merge_tens(self, word: str, end: int) -> None:
-        if self.words[-1] == "-":
-            self._drop_last()
-        self.words[-1] = self.words[-1][:-1] + word
-        self.ends[-1] = end
 
     def raw(self, index: int) -> str:
         return self.text[self.starts[index] : self.ends[index]] if 0 <= index < self.count else ""
@@ -130,10 +108,14 @@ def is_number(word: str) -> bool:
 
 
 def _read(kind: str, raw: str) -> str:
+    if kind == "word":
+        return fold(raw)
+    if kind == "compound":
+        return str(sum(SMALL[part] for part in re.split("[- ]", fold(raw))))
     if kind == "mark":
         return "-" if raw == "—" else fold(raw) if "Ⓐ" <= raw <= "ⓩ" else raw
-    if kind == "number":
-        return _value(raw)
+    if kind in ("number", "raised"):
+        return _value(unicodedata.normalize("NFKC", raw).replace("−", "-"))
     if kind == "command":
         return "" if _STYLING.fullmatch(raw[1:]) else _COMMANDS.get(raw[1:], raw[1:].lower())
     return {"line": "\n", "tag": "<answer>", "sign": "−"}[kind]

@@ -25,26 +25,14 @@ class Answer:
         # The places of the content words that the question does not hold.
         self.own_words = [at for at in read.content if read.keys[at] not in asked]
         self.accepted: frozenset[str] = frozenset()  # the keys of all references
+        self._places: dict[str, list[int]] = {}
         self._nearest: dict[str, tuple[float, str]] = {}
 
     def places(self, key: str) -> list[int]:
-        keys = self.terms.keys
-        if key not in self.terms.present:
-            return []
-        if len(keys) > 500:
-            return self._index[key]
-        return (
-            [keys.index(key)]
-            if keys.count(key) == 1
-            else [at for at, each in enumerate(keys) if each == key]
-        )
-
-    @lazy
-    def _index(self) -> dict[str, list[int]]:
-        places: dict[str, list[int]] = {}
-        for at, key in enumerate(self.terms.keys):
-            places.setdefault(key, []).append(at)
-        return places
+        if key not in self._places:
+            keys = self.terms.keys if key in self.terms.present else []
+            self._places[key] = [at for at, each in enumerate(keys) if each == key]
+        return self._places[key]
 
     @lazy
     def squashed(self) -> str:

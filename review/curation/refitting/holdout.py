@@ -31,26 +31,20 @@ def numbered(questions: Sequence[str]) -> np.ndarray:
 
 
 def figures(chances: np.ndarray, truth: np.ndarray, mass: np.ndarray) -> dict[str, Any]:
-    def mean(values: np.ndarray, rows: Any = slice(None)) -> float:
-        return float(np.average(values[rows], weights=mass[rows]))
-
     places = np.minimum((chances * BINS).astype(int), BINS - 1)
-    bins: list[dict[str, Any] | None] = []
-    error = 0.0
-    for place in range(BINS):
-        rows = places == place
-        if not rows.any():
-            bins.append(None)
-            continue
-        said, found = mean(chances, rows), mean(truth, rows)
-        bins.append({"rows": int(rows.sum()), "predicted": said, "observed": found})
-        error += abs(said - found) * float(mass[rows].sum() / mass.sum())
+    sums = (np.bincount(places, each, BINS) for each in (None, mass, chances * mass, truth * mass))
+    bins = np.column_stack(list(sums))
     return {
-        "agreement": mean((chances >= 0.5) == truth),
-        "calibration_error": error,
-        "brier": mean((chances - truth) ** 2),
-        "doubtful": mean(np.minimum(chances, 1 - chances) >= DOUBTFUL),
-        "bins": bins,
+        "agreement": float(np.average((chances >= 0.5) == truth, weights=mass)),
+        "calibration_error": float(abs(bins[:, 2] - bins[:, 3]).sum() / mass.sum()),
+        "brier": float(np.average((chances - truth) ** 2, weights=mass)),
+        "doubtful": float(np.average(np.minimum(chances, 1 - chances) >= DOUBTFUL, weights=mass)),
+        "bins": [
+            {"rows": int(rows), "predicted": said / held, "observed": found / held}
+            if rows
+            else None
+            for rows, held, said, found in bins.tolist()
+        ],
     }
 
 
