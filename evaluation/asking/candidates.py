@@ -18,6 +18,7 @@ from evaluation.asking import prompts
 from evaluation.asking.models import SavedCandidate
 from evaluation.llm.models import DEFAULT_ENDPOINT
 from evaluation.llm.replies import Message
+from evaluation.llm.transport import each_text
 
 LONGEST_PROMPT = 100_000
 DEFAULT_PARAMETERS = {"temperature": 0}
@@ -84,7 +85,7 @@ def _checked(parameters: Mapping[str, Any]) -> dict[str, Any]:
         canonical(parameters)
     except (ValueError, RecursionError):
         raise UserError("Parameters must be plain JSON, with finite numbers.") from None
-    if not _is_storable(parameters):
+    if each_text(dict(parameters), storable) != parameters:
         raise UserError("A parameter holds a character that cannot be stored.")
     # 0 and 0.0 are one temperature, and must give one fingerprint.
     return {
@@ -92,14 +93,6 @@ def _checked(parameters: Mapping[str, Any]) -> dict[str, Any]:
         for name, value in sorted(parameters.items())
         if value is not None
     }
-
-
-def _is_storable(value: Any) -> bool:
-    if isinstance(value, Mapping):
-        return all(map(_is_storable, [*value, *value.values()]))
-    if isinstance(value, list):
-        return all(map(_is_storable, value))
-    return not isinstance(value, str) or storable(value) == value
 
 
 def find_candidate(name: str) -> Candidate:

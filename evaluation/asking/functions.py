@@ -11,6 +11,7 @@ from copy import deepcopy
 from functools import reduce
 from importlib import import_module
 from importlib.util import module_from_spec, spec_from_file_location
+from operator import attrgetter
 from pathlib import Path
 from types import ModuleType
 from typing import Any
@@ -98,10 +99,7 @@ def _keys() -> list[str]:
 
 
 def _words(error: BaseException) -> str:
-    words = storable(f"{type(error).__name__}: {error}")
-    for key in _keys():
-        words = keys.hide_in_error(words, key)
-    return words[:500]
+    return reduce(keys.hide_in_error, _keys(), storable(f"{type(error).__name__}: {error}"))[:500]
 
 
 def _parameters(function: Callable[..., Any]) -> list[str]:
@@ -116,9 +114,7 @@ def _load(address: str) -> Callable[..., Any]:
     if not place or not name:
         raise UserError("Name a function as FILE.py:NAME or MODULE:NAME.")
     try:
-        found: Any = _module(place)
-        for part in name.split("."):
-            found = getattr(found, part)
+        found: Callable[..., Any] = attrgetter(name)(_module(place))
     except (Exception, SystemExit) as error:
         raise UserError(f"Cannot load {address}. {_words(error)}") from error
     if not callable(found):

@@ -17,11 +17,10 @@ from evaluation.asking.candidates import Candidate
 from evaluation.asking.questions import questions_of
 from evaluation.asking.storing import answered_tasks
 from evaluation.llm.replies import Message
+from evaluation.llm.spending import prompt_tokens
 from evaluation.runs.models import Run
 
 MOST_SAMPLES = 100
-BYTES_A_TOKEN = 4
-TOKENS_A_MESSAGE = 4
 PARTS = {
     "model": "model",
     "function": "function",
@@ -135,7 +134,7 @@ def preflight(
         example = example or question.messages
         if question.task_pk not in answered:
             calls += 1
-            tokens += sum(map(_tokens, question.messages))
+            tokens += prompt_tokens(question.messages)
     fingerprint = digest([candidate.as_json(), fingerprint_of(digests)])
     if earlier and (earlier.fingerprint, earlier.dataset_id) != (fingerprint, dataset.pk):
         if answered or earlier.result_count is not None:
@@ -145,10 +144,6 @@ def preflight(
     return Preflight(
         name, plan, candidate, fingerprint, earlier, *counts, frozenset(kinds), example
     )
-
-
-def _tokens(message: Message) -> int:
-    return TOKENS_A_MESSAGE + -(-len(text_of(message).encode()) // BYTES_A_TOKEN)
 
 
 def _what_changed(run: Run, plan: Plan, candidate: Candidate) -> str:

@@ -4,8 +4,8 @@ import math
 import threading
 import time
 from collections.abc import Mapping
-from datetime import UTC, datetime
-from email.utils import parsedate_to_datetime
+from contextlib import suppress
+from email.utils import mktime_tz, parsedate_tz
 
 
 class Stopped(Exception):
@@ -15,23 +15,13 @@ class Stopped(Exception):
 def retry_after(headers: Mapping[str, str]) -> float | None:
     """Seconds, from a header in milliseconds, in seconds or with a date."""
     for name, unit in (("retry-after-ms", 0.001), ("retry-after", 1)):
-        try:
-            seconds = float(headers.get(name, "")) * unit
-        except ValueError:
-            continue
-        if math.isfinite(seconds):
-            return max(0.0, seconds)
-    then = _date(headers.get("retry-after", ""))
-    now = _date(headers.get("date", "")) or datetime.now(UTC)  # by its clock: ours may differ
-    return max(0.0, (then - now).total_seconds()) if then else None
-
-
-def _date(text: str) -> datetime | None:
-    try:
-        moment = parsedate_to_datetime(text)
-    except (ValueError, OverflowError):
-        return None
-    return moment if moment.tzinfo else moment.replace(tzinfo=UTC)
+        with suppress(ValueError):
+            if math.isfinite(seconds := float(headers.get(name, "")) * unit):
+                return max(0.0, seconds)
+    then, now = (parsedate_tz(headers.get(name, "")) for name in ("retry-after", "date"))
+    with suppress(ValueError, OverflowError):  # by its own clock, since ours may differ
+        return then and max(0.0, mktime_tz(then) - (mktime_tz(now) if now else time.time()))
+    return None
 
 
 class Pace:

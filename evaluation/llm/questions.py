@@ -75,14 +75,6 @@ class Question(Generic[T]):
     def key(self) -> str:
         return digest([self.model, self.messages])
 
-    @cached_property
-    def prompt_tokens(self) -> int:
-        return prompt_tokens(self.messages)
-
-    @property
-    def tokens(self) -> int:
-        return self.prompt_tokens + self.reply_tokens
-
 
 @dataclass
 class Estimate:
@@ -103,11 +95,8 @@ class Estimate:
     @property
     def price(self) -> float | None:
         rates = self.asking.price_in, self.asking.price_out
-        if rates == (None, None):
-            return None
-        return (
-            (rates[0] or 0) * self.prompt_tokens + (rates[1] or 0) * self.completion_tokens
-        ) / 1e6
+        total = (rates[0] or 0) * self.prompt_tokens + (rates[1] or 0) * self.completion_tokens
+        return None if rates == (None, None) else total / 1e6
 
     def admits(self, question: Question[Any], *, free: bool) -> bool:
         """Counts the question in, unless that would pass a limit."""
@@ -115,11 +104,12 @@ class Estimate:
         if limit is not None and self.cases >= limit:
             return False
         if not free:
-            if token_limit is not None and self.tokens + question.tokens > token_limit:
+            prompt, reply = prompt_tokens(question.messages), question.reply_tokens
+            if token_limit is not None and self.tokens + prompt + reply > token_limit:
                 return False
             self.requests += 1
-            self.prompt_tokens += question.prompt_tokens
-            self.completion_tokens += question.reply_tokens
+            self.prompt_tokens += prompt
+            self.completion_tokens += reply
         self.cases += 1
         return True
 
@@ -147,7 +137,6 @@ def stored_fields(question: Question[Any], reply: Reply, asking: Asking) -> dict
 
 def ask_questions(
     questions: Iterable[Question[T]],
-    *,
     asking: Asking,
     schema: Mapping[str, Any],
     save: Callable[[Question[T], Reply], object],

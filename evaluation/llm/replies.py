@@ -5,6 +5,7 @@ from typing import Any
 
 from datasets.reading.completions import Completion
 from evaluation.llm.faults import Kind
+from evaluation.scoring.replies import Unreadable
 
 Message = dict[str, Any]
 
@@ -20,10 +21,11 @@ class Reply(Completion):
     def ok(self) -> bool:
         return self.status == "ok"
 
-    @property
-    def ending(self) -> str:
-        """In OpenAI's own word, whatever the provider's."""
-        return "length" if self.status == "truncated" else "stop"
+    def readable(self) -> tuple[str | None, str]:
+        """Its text, and why that ends in OpenAI's own word. Raises `Unreadable` for no reply."""
+        if self.status in ("failed", "filtered"):
+            raise Unreadable(self.error or "The call failed.")
+        return self.text, "length" if self.status == "truncated" else "stop"
 
     @property
     def answered(self) -> bool:

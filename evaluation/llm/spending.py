@@ -2,10 +2,11 @@
 
 import os
 import threading
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 
 from capbench_site.core.errors import UserError
+from capbench_site.core.progress import Progress
 from datasets.tasks.conversations import text_of
 from evaluation.llm.replies import Message, Reply
 
@@ -22,18 +23,28 @@ class Spending:
     tokens: int = 0
     stopped_at_limit: bool = False
     failed_calls: int = 0
+    failures: int = 0  # those, and replies that could not be read
     first_error: str = ""
 
-    def note(self, failures: Iterable[str]) -> None:
-        self.first_error = self.first_error or next(filter(None, failures), "")
+    def count(self, failure: str) -> None:
+        self.failures += bool(failure)
+        self.first_error = self.first_error or failure
 
     @property
     def all_failed(self) -> bool:
         return 0 < self.requests == self.failed_calls
 
+    def report(self, progress: Progress, *, fruitless: bool) -> None:
+        """For a job, which must not end in a green notice if nothing came of it."""
+        if self.first_error and fruitless:
+            raise UserError(f"Every request failed. The first: {self.first_error}")
+        if self.first_error:
+            progress.warn(f"The first failure: {self.first_error}")
+
     def __str__(self) -> str:
         limit = " It stopped at the token limit." if self.stopped_at_limit else ""
-        return f"Requests: {self.requests:,}, of {self.tokens:,} tokens.{limit}"
+        spent = f"Requests: {self.requests:,}, of {self.tokens:,} tokens"
+        return f"Failures: {self.failures:,}. {spent}.{limit}"
 
 
 def default_limit() -> int | None:
@@ -95,7 +106,7 @@ class Budget:
         self.spending.requests += 1
         if not reply.answered:
             self.spending.failed_calls += 1
-            self.spending.note([reply.error])
+            self.spending.first_error = self.spending.first_error or reply.error
         if reply.raw:
             written = reply.completion_tokens or len(reply.text or "") // 3
             self.spending.tokens += (cost := (reply.prompt_tokens or prompt) + written)

@@ -98,7 +98,7 @@ class Transport:
             return Fault(Kind.PASSING, f"The connection was lost: {words}")
 
     def _fault(self, status: int, text: str, wait: float | None) -> Fault:
-        body = _each_text(_parsed(text), lambda part: keys.hide_in_error(part, self._key))
+        body = each_text(_parsed(text), lambda part: keys.hide_in_error(part, self._key))
         return fault_of(status, body, wait)
 
     def close(self) -> None:
@@ -107,14 +107,14 @@ class Transport:
 
 def _parsed(text: str) -> Any:
     try:
-        return _each_text(json.loads(text, parse_constant=lambda _: None), storable)
+        return each_text(json.loads(text, parse_constant=lambda _: None), storable)
     except (ValueError, RecursionError):
         return storable(text)
 
 
-def _each_text(value: Any, change: Callable[[str], str]) -> Any:
+def each_text(value: Any, change: Callable[[str], str]) -> Any:
     if isinstance(value, dict):
-        return {change(name): _each_text(item, change) for name, item in value.items()}
+        return {change(name): each_text(item, change) for name, item in value.items()}
     if isinstance(value, list):
-        return [_each_text(item, change) for item in value]
+        return [each_text(item, change) for item in value]
     return change(value) if isinstance(value, str) else value

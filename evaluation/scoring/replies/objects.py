@@ -1,13 +1,13 @@
-"""Reads one object as models write it: spare commas, either quote mark, bare keys, comments.
+"""Respells an object for `json`: models write spare commas, other quotes, bare keys, comments.
 
 A JSON-repairing library will not do: it supplies a missing ending, hides a repeated key, and can
 take a ruling that the reason quotes for the real one. Each would invent a ruling.
 """
 
+import json
 import re
+from collections.abc import Sequence
 from typing import Any
-
-from ..cleaning import encodable
 
 _DEEPEST = 16
 _GAP = re.compile(r"(?:\s+|//[^\n]*|/\*[^*]{0,300}\*/)*+")
@@ -37,71 +37,47 @@ class Broken(Exception):
 class Fields(dict[str, Any]):
     """Keys are in lower case. `clashes` names those that came twice with different values."""
 
-    def __init__(self) -> None:
-        self.clashes: set[str] = set()
+    def __init__(self, pairs: Sequence[tuple[str, Any]] = ()) -> None:
+        self.clashes = {name for name, value in pairs if self.setdefault(name, value) != value}
 
 
-def object_at(text: str, start: int) -> tuple[Fields, int]:
-    """The object that opens at `start`, and where it ends. `Broken` says how far it got."""
-    return _object(text, start, 0)
+def object_at(text: str, at: int) -> tuple[Fields, int]:
+    """The object that opens there, and where it ends. `Broken` says how far it got."""
+    tokens, depth, at = ["{"], 1, at + 1
+    while 0 < depth <= _DEEPEST:
+        token, at = _token(text, _GAP.match(text, at).end(), tokens[-1][-1])  # type: ignore[union-attr]
+        if token in ("}", "]") and tokens[-1] == ",":
+            tokens.pop()
+        tokens.append(token)
+        depth += (token in ("{", "[")) - (token in ("}", "]"))
+    try:
+        return json.loads("".join(tokens), object_pairs_hook=Fields), at
+    except ValueError:
+        raise Broken(at) from None
 
 
-def _skip(text: str, at: int) -> int:
-    gap = _GAP.match(text, at)
-    return gap.end() if gap else at
-
-
-def _object(text: str, at: int, depth: int) -> tuple[Fields, int]:
-    fields, at = Fields(), _skip(text, at + 1)
-    while not text.startswith("}", at):
-        if not (key := _KEY.match(text, at)):
-            raise Broken(at)
-        name = "_".join(key[key.lastindex or 0].lower().split())
-        value, at = _value(text, _skip(text, key.end()), depth)
-        if fields.setdefault(name, value) != value:
-            fields.clashes.add(name)
-        at = _next(text, at, "}")
-    return fields, at + 1
-
-
-def _list(text: str, at: int, depth: int) -> tuple[list[Any], int]:
-    items, at = [], _skip(text, at + 1)
-    while not text.startswith("]", at):
-        item, at = _value(text, at, depth)
-        items.append(item)
-        at = _next(text, at, "]")
-    return items, at + 1
-
-
-def _next(text: str, at: int, closer: str) -> int:
-    at = _skip(text, at)
-    if text.startswith(",", at):
-        return _skip(text, at + 1)
-    if not text.startswith(closer, at):
-        raise Broken(at)
-    return at
-
-
-def _value(text: str, at: int, depth: int) -> tuple[Any, int]:
-    first = text[at : at + 1]
-    if first in _STRING_ENDS:
+def _token(text: str, at: int, last: str) -> tuple[str, int]:
+    """As strict JSON spells it, and where it ends."""
+    first, is_value_due = text[at : at + 1], last in "[,:"
+    if last in "{," and (key := _KEY.match(text, at)):
+        return json.dumps("_".join(key[key.lastindex or 0].lower().split())) + ":", key.end()
+    if first in ("}", "]", ",") or (is_value_due and first in ("{", "[")):
+        return first, at + 1
+    if is_value_due and first in _STRING_ENDS:
         return _string(text, at)
-    if first in ("{", "[") and depth < _DEEPEST:
-        return (_object if first == "{" else _list)(text, at, depth + 1)
-    if not (bare := _BARE.match(text, at)):
+    if not (is_value_due and (bare := _BARE.match(text, at))):
         raise Broken(at)
-    word = bare[0]
-    return float(word) if _NUMBER.fullmatch(word) else _WORDS.get(word.lower(), word), bare.end()
+    value = float(bare[0]) if _NUMBER.fullmatch(bare[0]) else _WORDS.get(bare[0].lower(), bare[0])
+    return json.dumps(value), bare.end()
 
 
 def _string(text: str, at: int) -> tuple[str, int]:
     for found in _STRING_ENDS[text[at]].finditer(text, at + 1):
         if found[1]:
-            return _unescaped(text[at + 1 : found.start()]), found.end()
+            return json.dumps(_unescaped(text[at + 1 : found.start()])), found.end()
     raise Broken(len(text))
 
 
 def _unescaped(raw: str) -> str:
     text = _ESCAPE.sub(lambda m: chr(int(m[1], 16)) if m[1] else _ESCAPED.get(m[2], m[2]), raw)
-    paired = text.encode("utf-16", "surrogatepass").decode("utf-16", "replace")
-    return encodable(paired).replace("\x00", "")
+    return text.encode("utf-16", "surrogatepass").decode("utf-16", "replace").replace("\0", "")

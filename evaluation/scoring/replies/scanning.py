@@ -34,12 +34,11 @@ class Scan:
 
 
 def scan(content: str | None, finish_reason: str | None = "stop") -> Scan:
-    ending = (finish_reason or "").lower()
-    if ending in ("content_filter", "safety", "refusal"):
+    if finish_reason == "content_filter":
         raise Unreadable("The server filtered the reply.")
     if content and len(content) > LONGEST_REPLY:
         raise Unreadable(f"The reply is longer than {LONGEST_REPLY:,} characters.")
-    if ending in ("length", "max_tokens", "model_length"):
+    if finish_reason == "length":
         # A server that enforces a schema may pad a finished object with blanks up to its limit.
         with suppress(Unreadable):
             found = _scan(content or "")

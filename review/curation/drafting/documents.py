@@ -9,6 +9,9 @@ from pathlib import Path
 
 from capbench_site.core.errors import UserError
 from capbench_site.core.text import storable
+from datasets.reading.faults import BadFile, Unsettled
+from datasets.reading.formats.encodings import open_text
+from datasets.reading.notes import Notes
 
 LARGEST_FILE = 50 * 2**20
 LONGEST_TEXT = 5_000_000
@@ -20,6 +23,7 @@ _FRONT_MATTER = re.compile(r"\A---\n.{0,5000}?\n---\n", re.S)
 _COMMENT_OR_IMAGE = re.compile(r"<!--[^<]{0,5000}?-->|!\[[^\[\]\n]{0,300}\]\([^()\n]*\)")
 _LINK = re.compile(r"\[([^\[\]\n]{1,300})\]\([^()\n]{0,2000}\)")
 _EMPHASIS = re.compile(r"(?<![\w*])(\*\*|__|\*|`)(?=\S)([^*`\n]{1,300}?)(?<=\S)\1(?![\w*])")
+_LIGATURES = {n: unicodedata.normalize("NFKC", chr(n)) for n in range(0xFB00, 0xFB07)}
 _BREAKS = (r"\n(?=#{1,6} )", r"\n\s*\n", r"[.!?]\s|[。！？]", r"\s")
 
 
@@ -59,10 +63,6 @@ def instructions_in(path: Path) -> str:
 
 
 def plain_text(path: Path, name: str) -> str:
-    from datasets.reading.faults import BadFile, Unsettled
-    from datasets.reading.formats.encodings import open_text
-    from datasets.reading.notes import Notes
-
     refusal = UserError(f"{name} cannot be read. Bring a PDF, or text or Markdown saved as UTF-8.")
     with path.open("rb") as start:
         if start.read(4) in _WORD_PROCESSORS:
@@ -86,17 +86,13 @@ def _pdf_pages(path: Path, name: str) -> list[str]:
         if len(reader.pages) > MOST_PAGES:
             raise UserError(f"{name} has more than {MOST_PAGES:,} pages. Split it.")
         for page in reader.pages:
-            pages.append(_unligated(storable(page.extract_text())))
+            pages.append(storable(page.extract_text()).translate(_LIGATURES))
             _check_length(length := length + len(pages[-1]), name)
     except UserError:
         raise
     except Exception as error:  # a damaged PDF can raise nearly anything
         raise UserError(f"{name} cannot be read as a PDF ({str(error)[:200]}).") from error
     return pages
-
-
-def _unligated(text: str) -> str:
-    return re.sub("[ﬀ-ﬆ]", lambda found: unicodedata.normalize("NFKC", found[0]), text)
 
 
 def _check_length(length: int, name: str) -> None:

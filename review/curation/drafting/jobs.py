@@ -3,7 +3,6 @@ from typing import Any
 from django.urls import reverse
 
 from capbench_site.accounts.models import User
-from capbench_site.core.errors import UserError
 from capbench_site.core.progress import Progress
 from capbench_site.jobs.registry import job
 from datasets.tasks.models import Dataset
@@ -23,7 +22,6 @@ def errand(
     by: User | None,
     progress: Progress,
 ) -> dict[str, str]:
-
     outcome = run_errand(
         errand=errand_of(name, options),
         dataset=Dataset.objects.get(pk=dataset_pk),
@@ -32,8 +30,5 @@ def errand(
         by=by,
         progress=progress,
     )
-    if 0 < outcome.requests == outcome.failures:
-        raise UserError(f"Every request failed. The first: {outcome.first_error}")
-    if outcome.failures:
-        progress.warn(f"The first failure: {outcome.first_error}")
+    outcome.report(progress, fruitless=outcome.requests == outcome.failures)
     return {"url": reverse("dataset-drafting", args=[dataset_pk]), "message": str(outcome)}

@@ -2,6 +2,7 @@
 
 from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any, ClassVar, Protocol
 
 from capbench_site.accounts.models import User
@@ -48,12 +49,12 @@ class Errand(Protocol):
 class Outcome(Spending):
     proposed: int = 0
     dropped: int = 0
-    failures: int = 0
+    left_out: list[dict[str, str]] = field(default_factory=list)
 
     def __str__(self) -> str:
         return (
             f"New proposals in the inbox: {self.proposed:,}. Dropped by the checks: "
-            f"{self.dropped:,}. Failures: {self.failures:,}. {super().__str__()}"
+            f"{self.dropped:,}. {super().__str__()}"
         )
 
 
@@ -94,32 +95,21 @@ def run_errand(
     progress: Progress = SILENT,
 ) -> Outcome:
     outcome, wanted = Outcome(), set(keys)
-
-    def questions() -> Iterator[Question[Any]]:
-        for question, _ in _unanswered(errand, dataset, asking):
-            if question.key in wanted:
-                wanted.remove(question.key)
-                yield question
-            if not wanted:
-                return
+    questions = (q for q, _ in _unanswered(errand, dataset, asking) if q.key in wanted)
 
     def save(question: Question[Any], reply: Reply) -> None:
         stored = _store(errand, dataset, question, reply, asking, by)
         outcome.proposed += stored.proposed
         outcome.dropped += len(stored.dropped)
-        outcome.failures += bool(stored.failure)
-        outcome.note([stored.failure])
+        outcome.count(stored.failure)
+        lost = [{"text": "", "why": stored.failure}] if stored.failure else stored.dropped
+        outcome.left_out += [{"from": stored.subject, **draft} for draft in lost]
 
     if keys:
         with held(f"errand:{dataset.pk}:{errand.name}"):
             progress.stage(f"Asking {asking.model}", len(keys))
             ask_questions(
-                questions(),
-                asking=asking,
-                schema=errand.schema,
-                save=save,
-                spending=outcome,
-                progress=progress,
+                islice(questions, len(wanted)), asking, errand.schema, save, outcome, progress
             )
     return outcome
 
@@ -151,10 +141,8 @@ def _store(
 
 
 def _items(errand: Errand, reply: Reply) -> list[Any]:
-    if reply.status in ("failed", "filtered"):
-        raise Unreadable(reply.error or "The call failed.")
     (name,) = errand.schema["properties"]
-    items = only_object(reply.text, reply.ending, name)[name]
+    items = only_object(*reply.readable(), name)[name]
     if not isinstance(items, list):
         raise Unreadable(f"The reply's “{name}” is not a list.")
     return items

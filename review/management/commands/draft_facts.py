@@ -3,11 +3,11 @@ from typing import Any
 
 from datasets.tasks.selectors import find_dataset
 from evaluation.llm.arguments import add_asking_arguments
-from review.curation.drafting.command import DraftingCommand
 from review.curation.drafting.facts import WORDS, FactDrafts
+from review.curation.errands.command import ErrandCommand
 
 
-class Command(DraftingCommand):
+class Command(ErrandCommand):
     help = "Have a model draft facts and their variants for a dataset's tasks, for the inbox."
 
     def add_arguments(self, parser: ArgumentParser) -> None:

@@ -4,13 +4,13 @@ from typing import Any
 
 from datasets.tasks.models import Dataset
 from evaluation.llm.arguments import add_asking_arguments
-from review.curation.drafting.command import DraftingCommand
 from review.curation.drafting.documents import parts_of
 from review.curation.drafting.starting import start_dataset
 from review.curation.drafting.triplets import PER_PART, WORDS, Triplets
+from review.curation.errands.command import ErrandCommand
 
 
-class Command(DraftingCommand):
+class Command(ErrandCommand):
     help = "Have a model draft tasks from text, Markdown or PDF documents, for the inbox."
 
     def add_arguments(self, parser: ArgumentParser) -> None:

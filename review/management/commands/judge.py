@@ -50,7 +50,7 @@ class Command(commands.Command):
             marks = {name: options[name] for name in ("least_confidence", "check_share")}
             set_policy(run=run, stand=options["policy"], **marks, by=None)
             self.outcome = judge_results(
-                judging=judging, result_pks=planned.result_pks, by=None, progress=self.progress
+                judging, planned.result_pks, by=None, progress=self.progress
             )
         judge = Judge.objects.filter(model=judging.asking.model, prompt=judging.prompt).first()
         if options["more_checks"] is not None and not self.dry_run:

@@ -36,9 +36,7 @@ class Command(commands.Command):
         if options["dry_run"]:
             return estimates
         for judging, planned in zip(judgings, plans, strict=True):
-            outcome = judge_results(
-                judging=judging, result_pks=planned.result_pks, by=None, progress=self.progress
-            )
+            outcome = judge_results(judging, planned.result_pks, by=None, progress=self.progress)
             self.status |= exit_status(outcome, self.progress)
         return (
             side_by_side([judge_of(judging) for judging in judgings], dataset).as_json() | estimates

@@ -6,7 +6,6 @@ from django.urls import reverse
 from django.utils import timezone
 
 from capbench_site.accounts.models import User
-from capbench_site.core.errors import UserError
 from capbench_site.core.progress import Progress
 from capbench_site.jobs import running
 from capbench_site.jobs.models import Job
@@ -15,7 +14,7 @@ from evaluation.llm.questions import Asking
 from review.ledger.scorecards.cards import card_from
 from review.ledger.scorecards.models import Scorecard
 from review.reviewing.judge.cases import Judging, Plan
-from review.reviewing.judge.judging import Outcome, judge_of, judge_results
+from review.reviewing.judge.judging import judge_of, judge_results
 from review.reviewing.judge.pairs import judge_pairs
 from review.reviewing.judge.prompts import find_prompt
 from review.reviewing.matchups.models import Matchup
@@ -61,10 +60,8 @@ def judge(
         judging = Judging(
             Asking(**given["asking"]), find_prompt(given["prompt"]), run_pk is None, card
         )
-        outcome = judge_results(
-            judging=judging, result_pks=given["results"], since=since, by=by, progress=progress
-        )
-        _mind_failures(outcome, judging.asking.model, progress)
+        outcome = judge_results(judging, given["results"], since=since, by=by, progress=progress)
+        outcome.report(progress, fruitless=not outcome.rulings)
         judged_by = judge_of(judging)
         lines.append(f"{judged_by}. {outcome}")
         query.append(f"judge={judged_by.pk}")
@@ -103,12 +100,5 @@ def judge_matchup(
     outcome = judge_pairs(
         matchup=matchup, asking=asked, pair_pks=pair_pks, by=by, progress=progress
     )
-    _mind_failures(outcome, asked.model, progress)
+    outcome.report(progress, fruitless=not outcome.rulings)
     return {"url": reverse("matchup-judge", args=[matchup_pk]), "message": str(outcome)}
-
-
-def _mind_failures(outcome: Outcome, model: str, progress: Progress) -> None:
-    if outcome.failures and not outcome.rulings:
-        raise UserError(f"{model} gave no ruling. The first failure: {outcome.first_error}")
-    if outcome.first_error:
-        progress.warn(f"The first failure: {outcome.first_error}")

@@ -1,5 +1,6 @@
 """Putting results before a judge. Each reply is stored as it comes, so the work can resume."""
 
+import dataclasses
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -9,6 +10,7 @@ from django.db.models import Sum
 from capbench_site.accounts.models import User
 from capbench_site.core.locks import held
 from capbench_site.core.progress import SILENT, Progress
+from evaluation.llm.models import StoredReply
 from evaluation.llm.questions import Question, ask_questions, stored_fields
 from evaluation.llm.replies import Reply
 from evaluation.llm.spending import Spending
@@ -21,20 +23,22 @@ from review.reviewing.judge.marking import read_marks, schema_for
 from review.reviewing.judge.models import Judge, Judgement
 from review.reviewing.judge.policies import recheck
 from review.reviewing.judge.recording import record
-from review.reviewing.judge.replies import read_ruling
+from review.reviewing.judge.replies import Reading, read_ruling
+
+NO_MARK = "The reply has no readable mark for {}."
 
 
 @dataclass
 class Outcome(Spending):
     rulings: int = 0
     reused: int = 0
-    failures: int = 0
+
+    def count(self, failure: str) -> None:
+        super().count(failure)
+        self.rulings += not failure
 
     def __str__(self) -> str:
-        return (
-            f"Rulings: {self.rulings:,}. Failures: {self.failures:,}. Replies reused: "
-            f"{self.reused:,}. {super().__str__()}"
-        )
+        return f"Rulings: {self.rulings:,}. Replies reused: {self.reused:,}. {super().__str__()}"
 
 
 def judge_of(judging: Judging) -> Judge:
@@ -45,9 +49,9 @@ def judge_of(judging: Judging) -> Judge:
 
 
 def judge_results(
-    *,
     judging: Judging,
     result_pks: Sequence[int],
+    *,
     by: User | None,
     progress: Progress = SILENT,
     since: str | None = None,
@@ -81,14 +85,9 @@ class _Asking:
         self._under_way: dict[str, list[Question[Case]]] = {}
 
     def ask(self, result_pks: Sequence[int]) -> None:
-        ask_questions(
-            self._new_questions(result_pks),
-            asking=self._judging.asking,
-            schema=schema_for(self._judging.card),
-            save=self._save,
-            spending=self.outcome,
-            progress=self._progress,
-        )
+        questions, asking = self._new_questions(result_pks), self._judging.asking
+        schema = schema_for(self._judging.card)
+        ask_questions(questions, asking, schema, self._save, self.outcome, self._progress)
 
     def _new_questions(self, result_pks: Sequence[int]) -> Iterator[Question[Case]]:
         for page in pages(self._judging, result_pks):
@@ -110,20 +109,12 @@ class _Asking:
             return
         self._judge = self._judge or judge_of(self._judging)
         cases = [(q.about, fields | self._marks(fields, q.about)) for q, fields in replies]
-        made = record(
-            judge=self._judge,
-            cases=cases,
-            trial=self._judging.trial,
-            card=self._judging.card,
-            by=self._by,
-        )
-        self.outcome.failures += sum(bool(one.failure) for one in made)
-        self.outcome.note(one.failure for one in made)
-        self.outcome.rulings += sum(not one.failure for one in made)
-        self.outcome.reused += (reused := sum(one.reused for one in made))
-        self._progress.done += reused
-        if unread := [name for one in made for name in one.marks if one.marks[name] is None]:
-            self.outcome.note([f"The reply has no readable mark for {unread[0]}."])
+        for one in record(judge=self._judge, judging=self._judging, cases=cases, by=self._by):
+            self.outcome.count(one.failure)
+            self.outcome.reused += one.reused
+            self._progress.done += one.reused
+            for name in (name for name, mark in one.marks.items() if mark is None):
+                self.outcome.first_error = self.outcome.first_error or NO_MARK.format(name)
 
     def _marks(self, fields: dict[str, Any], case: Case) -> dict[str, Any]:
         """Read for each result, since the same span has other offsets in an answer that reasons."""
@@ -137,24 +128,12 @@ class _Asking:
 
 
 def _read(reply: Reply, case: Case) -> dict[str, Any]:
-    if reply.status in ("failed", "filtered"):
-        return {"failure": reply.error or "The call failed."}
     try:
-        reading = read_ruling(reply.text, reply.ending, case.result.response or "")
+        return {"failure": "", **vars(read_ruling(*reply.readable(), case.result.response or ""))}
     except Unreadable as error:
         return {"failure": str(error)}
-    return {"failure": "", **vars(reading)}
 
 
 def _copy(known: Judgement) -> dict[str, Any]:
-    reply = ("key", "text", "status", "finish_reason", "prompt_tokens", "completion_tokens")
-    reading = (
-        "max_tokens",
-        "answered",
-        "failure",
-        "decision",
-        "reason",
-        "confidence",
-        "better_key",
-    )
-    return {name: getattr(known, name) for name in (*reply, *reading)} | {"reused": True}
+    names = [field.name for field in (*StoredReply._meta.fields, *dataclasses.fields(Reading))]
+    return {name: getattr(known, name) for name in names if name != "at"} | {"reused": True}

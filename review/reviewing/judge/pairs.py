@@ -111,22 +111,13 @@ def judge_pairs(
             chain.record(
                 by, "model.consulted", matchup.dataset, errand="matchup", question=question.key
             )
-        outcome.failures += bool(fields["failure"])
-        outcome.rulings += not fields["failure"]
-        outcome.note([fields["failure"]])
+        outcome.count(fields["failure"])
 
     if pair_pks:
         with held(f"judge:{asking.model}"):
             progress.stage(f"Asking {asking.model}", 2 * len(pair_pks))
             questions = _unanswered(matchup, pair_pks, asking)
-            ask_questions(
-                questions,
-                asking=asking,
-                schema=SCHEMA,
-                save=save,
-                spending=outcome,
-                progress=progress,
-            )
+            ask_questions(questions, asking, SCHEMA, save, outcome, progress)
     return outcome
 
 
@@ -138,9 +129,7 @@ def _read(reply: Reply, order: Order) -> dict[str, Any]:
 
 
 def _preference(reply: Reply, order: Order) -> dict[str, str]:
-    if reply.status in ("failed", "filtered"):
-        raise Unreadable(reply.error or "The call failed.")
-    fields = only_object(reply.text, reply.ending, "better")
+    fields = only_object(*reply.readable(), "better")
     said = "".join((reply.text or "").split())
     if any(
         said in "".join((one.response or "").split())

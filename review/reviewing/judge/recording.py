@@ -13,9 +13,9 @@ from review.curation.proposals.proposing import Suggestion, propose_many
 from review.ledger.deciding.recording import Entry, record_decisions
 from review.ledger.decisions.models import Decision, Ruling
 from review.ledger.marks.recording import Marks, record_marks
-from review.ledger.scorecards.cards import Card
 from review.ledger.verdicts.keeping import lock_dataset
 from review.reviewing.judge.briefs import Case
+from review.reviewing.judge.cases import Judging
 from review.reviewing.judge.drawing import draw_share
 from review.reviewing.judge.models import Judge, Judgement
 
@@ -23,13 +23,9 @@ Replied = list[tuple[Case, Judgement]]
 
 
 def record(
-    *,
-    judge: Judge,
-    cases: Sequence[tuple[Case, dict[str, Any]]],
-    trial: bool,
-    card: Card,
-    by: User | None,
+    *, judge: Judge, judging: Judging, cases: Sequence[tuple[Case, dict[str, Any]]], by: User | None
 ) -> list[Judgement]:
+    trial = judging.trial
     by_run: dict[Run, Replied] = defaultdict(list)
     for case, fields in cases:
         result = case.result
@@ -39,13 +35,12 @@ def record(
     for run, replied in by_run.items():
         with short_write():
             lock_dataset(run.dataset_id)
-            _record(run, judge, replied, trial, card, by)
+            _record(run, judge, replied, judging, by)
     return [judgement for replied in by_run.values() for _, judgement in replied]
 
 
-def _record(
-    run: Run, judge: Judge, replied: Replied, trial: bool, card: Card, by: User | None
-) -> None:
+def _record(run: Run, judge: Judge, replied: Replied, judging: Judging, by: User | None) -> None:
+    trial, card = judging.trial, judging.card
     judgements = [judgement for _, judgement in replied]
     rulings = [] if trial else [one for one in judgements if one.decision]
     earlier = Judgement.objects.filter(result__in=[one.result_id for one in judgements])

@@ -173,9 +173,7 @@ def _without_json(reply: Scan) -> Reading:
         if whole and (decision := _meaning(whole)):
             return Reading(decision)
         if lines := _LINES.fullmatch(reply.after.replace("*", "").strip()):
-            fields = Fields()
-            fields.update(lines.groupdict())
-            return _reading(fields)
+            return _reading(Fields([*lines.groupdict().items()]))
     if "{" in reply.after and _STRAY.search(reply.after.lower()):
         raise Unreadable("The reply's JSON is broken or unfinished.")
     raise Unreadable("The reply holds no decision.")

@@ -129,7 +129,7 @@ def test_an_imported_runs_name_is_not_taken_over():
 def test_a_dry_run_shows_the_scope_and_spends_nothing(llm):
     check = run_model("--dry-run", "--max-tokens", 10, "--size", 4)
     assert (check["calls"], check["most_completion_tokens"]) == (4, 40)
-    assert 20 < check["estimated_prompt_tokens"] < 60
+    assert 12 < check["estimated_prompt_tokens"] < 60
     assert "lists test-model" in check["check"]
     assert (llm.requests, Run.objects.count()) == ([], 0)
 

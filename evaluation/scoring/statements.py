@@ -1,4 +1,4 @@
-"""Lists of questions, answers and ground truths in; a score for each out."""
+"""Statement-level correctness: an LLM splits two texts into statements and marks each."""
 
 import math
 import sys
@@ -7,10 +7,12 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import Any
 
-from ..config import ScoringConfig
-from ..marking import LLM, Statement
-from ..scorer import Scorer
-from ..types import Case, Score, ScoringError
+from .config import ScoringConfig
+from .marking import LLM, Marking, Statement, mark_statements
+from .scorer import Scorer
+from .types import Case, Score, ScoringError
+
+__all__ = ["LLM", "Correctness", "Marking", "Statement", "answer_correctness", "mark_statements"]
 
 
 @dataclass(frozen=True, slots=True)
