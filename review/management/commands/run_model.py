@@ -34,11 +34,12 @@ from evaluation.scores.scorers import check_encoder
 from review.custody.bundles.floors import (
     add_floor_arguments,
     describe_gated,
-    gated_group,
-    gated_summary,
+    gated,
     status_of,
 )
 from review.custody.bundles.selectors import bundled_config
+from review.reporting.runs.summary import summarise
+from review.reporting.samples.figures import summarise_group
 
 
 class Command(commands.Command):
@@ -151,8 +152,9 @@ class Command(commands.Command):
 
     def _outcome(self, run: Run, floor: Floor | None) -> dict[str, Any]:
         if run.scoring:
-            summary = (
-                gated_group(find_runs(run.group), floor) if run.group else gated_summary(run, floor)
+            runs = find_runs(run.group) if run.group else [run]
+            summary = gated(
+                runs, floor, lambda: summarise_group(runs) if run.group else summarise(run)
             )
             self.status = status_of(summary) or self.status
             return summary | {"finished": True, "fingerprint": run.fingerprint}
