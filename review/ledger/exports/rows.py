@@ -83,11 +83,16 @@ def _row(
         "verdict_source": record.source,
         "critical": record.critical,
         "decisions": [decision_fields(d, superseded=d.pk in superseded) for d in decisions],
-        "reused_from": origin and {"run": origin.run.name, **_who_said_what(origin)},
+        "reused_from": origin and _reused(origin),
         "prompt_tokens": record.prompt_tokens,
         "completion_tokens": record.completion_tokens,
         "latency_ms": record.latency_ms,
     }
+
+
+def _reused(origin: Decision) -> Row:
+    reasons = {"reasons": origin.reasons} if origin.reasons else {}
+    return {"run": origin.run.name, **_who_said_what(origin), **reasons}
 
 
 def _who_said_what(decision: Decision) -> Row:

@@ -65,7 +65,7 @@ class Counts:
         self.flags.update(dict.fromkeys(tally.flag_names, n))
         self.escalated += n * (tally.queue == "escalated")
         self.open += n * (tally.queue == "open")
-        if getattr(tally, "profile", "") == NO_REFERENCE:
+        if tally.profile == NO_REFERENCE:
             self.open_tasks += n
             self.open_tasks_correct += n * (tally.value == "correct")
         if tally.value == "undecided":  # the metric has no verdict that could be in doubt

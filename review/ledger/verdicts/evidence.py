@@ -83,9 +83,9 @@ class Evidence:
         """Each person's last review and last resolution of this case, unless it has lapsed."""
         return self._last_words(verdict)[0]
 
-    def live(self, verdict: Verdict, result_pk: int | None = None) -> list[Decision]:
-        """Decisions on one result that are neither superseded nor, for this verdict, lapsed."""
-        decisions = filter(self._is_last, self.on(result_pk or verdict.pk))
+    def live(self, verdict: Verdict) -> list[Decision]:
+        """Decisions on this very result that are neither superseded nor lapsed."""
+        decisions = filter(self._is_last, self.on(verdict.pk))
         return [decision for decision in decisions if not self._lapsed(decision, verdict)]
 
     def first_reviews(self, verdict: Verdict) -> list[Decision]:
@@ -101,11 +101,6 @@ class Evidence:
         if not (live or lapsed):
             return NO_OPINION
         return opinion_of(live, lapsed, self.policies.needed(verdict.run_id, verdict.task_id))
-
-    own_opinion = opinion  # until bundles call `standing`
-
-    def other_opinions(self, verdict: Verdict) -> Verdict:
-        return verdict
 
     def standing(self, verdict: Verdict, opinion: Opinion | None = None) -> Standing:
         """What stands for a result whose score fields are set."""

@@ -89,10 +89,3 @@ def verdict_of(
     if scored.passed is None:
         return Standing(Value.UNDECIDED if undecided else Value.UNSCORED, Source.METRIC, queue)
     return Standing(Value.CORRECT if scored.passed else Value.INCORRECT, Source.METRIC, queue)
-
-
-def standing_of(*, excluded, own, others, judge, passed, flagged, **blind) -> Standing:  # type: ignore[no-untyped-def]
-    """Until bundles call `Evidence.standing`."""
-    if excluded:
-        return Standing(Value.EXCLUDED, Source.METRIC, Queue.NONE)
-    return verdict_of(others, own, judge, sampled=False, twin_waits=False)

@@ -1,1 +1,0 @@
-from review.ledger.deciding.importing import *  # noqa: F403
