@@ -21,11 +21,9 @@ def prepare(*, for_checks: bool) -> str:
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
         return str(PYTHON)
     print(f"Installing packages into {VENV}. The first time takes a few minutes.", file=sys.stderr)
-    # Most modules are never imported, so compiling them all would be wasted.
-    packages = [
-        "--no-compile",
-        *(["-r", "requirements-dev.txt"] if for_checks else _without_pytorch()),
-    ]
+    # The checks import few of these modules, and compile those as they go.
+    everything = ["--no-compile", "-r", "requirements-dev.txt"]
+    packages = everything if for_checks else _without_pytorch()
     _run([sys.executable, "-m", "venv", str(VENV)])
     _run([str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", *packages])
     stamp.write_text(wanted)
