@@ -22,6 +22,7 @@ from evaluation.scores.selectors import scores_under
 from evaluation.scores.shares import PLAIN
 from review.custody.bundles.container import MOST_TASKS, packed
 from review.ledger.decisions.models import Decision
+from review.ledger.scorecards.cards import card_of
 from review.ledger.verdicts.evidence import Evidence
 from review.ledger.verdicts.models import Verdict
 from review.ledger.verdicts.moments import A_REQUEST, one_moment_of
@@ -50,6 +51,7 @@ def bundle_of(run: Run, progress: Progress = SILENT) -> Iterator[bytes]:
         "baseline": run.name,
         "model": run.model,
         "logs": run.logs,
+        "scorecard": card.to_json() if (card := card_of(run.dataset_id)).version else [],
         "config": scoring.config,
     }
     return packed(header, _lines(scoring, progress))

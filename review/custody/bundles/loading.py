@@ -25,6 +25,7 @@ from review.custody.bundles.answers import load_answers
 from review.custody.bundles.container import BadBundle, checksum_of
 from review.custody.bundles.exporting import OF_THE_DATASET
 from review.custody.bundles.records import Header, TaskLine, each_line, header_of
+from review.ledger.scorecards.cards import set_scorecard
 
 
 @dataclass(frozen=True)
@@ -52,6 +53,8 @@ def load_bundle(
             return Loaded(header, earlier, added=False)
         about = {"sha256": checksum, "version": header.version, "config": config.to_json()}
         version = _load_tasks(path, header, dataset_name, about, by, progress)
+        if header.scorecard:
+            set_scorecard(dataset=version.dataset, aspects=header.scorecard, by=by)
         if config.weights:
             AdoptedWeights.objects.create(dataset=version.dataset, weights=config.weights)
         baseline = Run.objects.create(

@@ -39,6 +39,7 @@ class Header(BaseModel):
     model: str
     config: dict[str, Any]
     logs: bool = False
+    scorecard: list[dict[str, Any]] = []
     shown_columns: list[str] = []
     tolerance: Rate | None = None
 

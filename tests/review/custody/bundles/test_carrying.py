@@ -12,6 +12,7 @@ from evaluation.scores.models import Score
 from evaluation.weights.models import AdoptedWeights
 from review.ledger.deciding.recording import undo
 from review.ledger.decisions.models import Decision
+from review.ledger.scorecards.cards import set_scorecard
 from review.reviewing.teams.policy import set_policy
 from tests.homes import sqlite_pass
 from tests.making import (
@@ -183,7 +184,9 @@ def test_a_log_travels_with_its_chats_passages_and_decisions(reviewer, tmp_path)
 
     week = log("week", "help", "There are twelve teams.")
     decide(reviewer, week, "c1", "correct")
+    set_scorecard(dataset=week.dataset, aspects=[{"name": "polite", "kind": "yes_no"}], by=None)
     assert row_of(loaded(exported(week, tmp_path))) == row_of(week)
+    assert command("scorecard", "copy")["aspects"] == command("scorecard", "help")["aspects"]
     assert row_of(log("same", "copy", "There are twelve teams."))["verdict"] == "correct"
     assert row_of(log("other", "copy", "There are ten teams."))["verdict"] == "undecided"
     assert command("verify")["ok"]
