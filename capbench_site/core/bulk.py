@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from itertools import islice
 from typing import Any, TypeVar
 
+import orjson
 from django.db import connection, models, transaction
 
 BATCH = 2000
@@ -17,7 +18,6 @@ T = TypeVar("T")
 M = TypeVar("M", bound=models.Model)
 
 _thread = threading.local()
-_to_json = json.JSONEncoder(separators=(",", ":"), ensure_ascii=False).encode
 
 
 def batches(items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
@@ -91,3 +91,10 @@ def _encoded(rows: Iterable[Sequence[Any]], json_columns: list[int]) -> list[lis
         for column in json_columns:
             row[column] = _to_json(row[column])
     return encoded
+
+
+def _to_json(value: Any) -> str:
+    try:
+        return orjson.dumps(value).decode()
+    except orjson.JSONEncodeError:  # a whole number past 64 bits, or a key that is no text
+        return json.dumps(value, separators=(",", ":"), ensure_ascii=False)

@@ -22,6 +22,7 @@ from review.reporting.reports.reading import (
     read_text,
 )
 from review.reporting.reports.recounting import Recount
+from review.reporting.reports.scorecard import scorecard_from
 from review.reporting.reports.tables import slice_lines
 from review.reporting.runs.figures import figures_from
 from review.reporting.runs.reweighting import reweighted
@@ -48,7 +49,9 @@ class Derivation:
         progress.stage("Counting the rows", int(summary["results"]))
         for _ in recount.rows():
             progress.advance()
-        tallies, audited = recount.tallies, self._audited()
+        leader, described = self._descriptions()
+        tallies, audited = recount.tallies, self._audited(leader, described)
+        rows = read_lines(folder, "results.json")
         counts, groups = Counts.of(tallies), counts_by(tallies, "source_dataset", "category")
         figures = {
             "run": facts["run"]["name"],
@@ -59,8 +62,10 @@ class Derivation:
                 counts, summary["judge"], audited, summary.get("scorer"), first_release=self._older
             ),
             "reweighted": reweighted(groups, facts["dataset"]["mix"]),
+            "scorecard": scorecard_from(facts.get("scorecards", ()), described, rows),
         }
-        said = {name: summary.get(name) for name in figures if name in {*summary, *_PROMISED}}
+        stated = {*summary, *_PROMISED} if self._older else figures
+        said = {name: summary.get(name) for name in figures if name in stated}
         self._compare("summary.json", said, figures)
         _check_slices(folder, tallies, self._problems)
         if self._older:
@@ -72,12 +77,15 @@ class Derivation:
             self._check_documents(Matter(summary, facts, counts, tallies, bands))
         return figures
 
-    def _audited(self) -> dict[str, Any] | None:
-        """Holds each audit's entry to the rows. Format 1 describes only the newest."""
-        leader, entries = read_json(self._folder, "audit.json"), self._facts["audits"]
+    def _descriptions(self) -> tuple[Any, list[Any]]:
+        """The leading audit's, and all of them, newest first. Format 1 has only the one."""
+        leader = read_json(self._folder, "audit.json")
         others = [] if self._older else read_json(self._folder, "other_audits.json")
-        described = sorted(filter(None, [leader, *others]), key=lambda one: -one["audit"])
-        entries = entries[:1] if self._older else entries
+        return leader, sorted(filter(None, [leader, *others]), key=lambda one: -one["audit"])
+
+    def _audited(self, leader: Any, described: list[Any]) -> dict[str, Any] | None:
+        """Holds each audit's entry to the rows."""
+        entries = self._facts["audits"][: 1 if self._older else None]
         listed = [entry["id"] for entry in entries]
         self._compare(
             "report.json", {"audits": listed}, {"audits": [d["audit"] for d in described]}

@@ -7,6 +7,7 @@ from capbench_site.core.canonical import digest, timestamp
 from capbench_site.trail.models import TrailEntry
 from datasets.catalogue.benchmarks import BENCHMARKS
 from evaluation.runs.models import Run
+from review.ledger.scorecards.cards import card_from
 from review.reporting.dashboard.overview import Overview
 from review.reporting.reports.contents import FORMAT
 from review.reporting.reports.documents.sections import Matter
@@ -37,6 +38,7 @@ def facts_of(overview: Overview, sign_off: Mapping[str, Any] | None = None) -> d
         },
         "scoring": {"config": scoring.config, "fingerprint": digest(scoring.config)},
         "audits": overview.audits,
+        "scorecards": _scorecards(run),
         "bands": overview.spread.bands,
         "calibrated": not is_uncalibrated(run, overview.spread),
         "trail": entry and {"number": entry.number, "hash": entry.hash, "at": timestamp(entry.at)},
@@ -56,6 +58,12 @@ def _last_change(run: Run) -> TrailEntry | None:
     subjects = [f"dataset:{run.dataset_id}", *(f"run:{pk}" for pk in runs)]
     entries = TrailEntry.objects.filter(subject__in=subjects).exclude(action__endswith="exported")
     return entries.order_by("-number").first()
+
+
+def _scorecards(run: Run) -> list[dict[str, Any]]:
+    """Every version, oldest first, since a mark counts only while its aspect means the same."""
+    cards = map(card_from, run.dataset.scorecards.order_by("version"))
+    return [{"version": c.version, "aspects": [a.to_json() for a in c.aspects]} for c in cards]
 
 
 def _scope(run: Run, tasks: int) -> str:

@@ -16,6 +16,7 @@ from capbench_site.core.errors import UserError
 from capbench_site.core.progress import Progress
 from capbench_site.files import store
 from capbench_site.jobs.models import Job
+from capbench_site.running.backups import archive
 from capbench_site.running.backups.archive import MANIFEST, Backup
 from capbench_site.running.backups.restoring import restore_backup
 from capbench_site.running.backups.saving import save_backup
@@ -173,3 +174,24 @@ def test_a_database_from_a_newer_release_is_refused():
             command("add_user", "somebody")
     finally:
         recorder.record_unapplied("review", "9999_later")
+
+
+def test_a_backup_that_unpacks_too_far_is_refused_early(run, path, monkeypatch):
+    save_backup(path)
+    with (
+        zipfile.ZipFile(path) as saved,
+        zipfile.ZipFile(bomb := path.with_name("b.zip"), "w") as new,
+    ):
+        new.writestr(MANIFEST, saved.read(MANIFEST))
+        new.writestr("evaluation_run.jsonl", b" " * (2 << 20))
+        new.writestr("evaluation_result.jsonl", b"\n" * (2 << 20))
+    monkeypatch.setattr(archive, "MOST_ROW_BYTES", 1000)
+    with bomb.open("rb") as file:
+        backup = Backup(bomb, file)
+        with pytest.raises(UserError, match="a row of evaluation_run unpacks to more than"):
+            next(backup.batches("evaluation_run"))
+        with pytest.raises(UserError, match="is damaged"):
+            next(backup.batches("evaluation_result"))
+        monkeypatch.setattr(archive, "MOST_MANIFEST_BYTES", 1000)
+        with pytest.raises(UserError, match=r"manifest\.json unpacks to more than"):
+            Backup(bomb, file)

@@ -33,6 +33,7 @@ ROWS = {
     "reports": "PreparedReport",
     "sign-offs": "SignOff",
     "jobs": "Job",
+    "matchups": "Matchup",
 }
 OF_THE_SERVER = {
     "join",
@@ -43,6 +44,8 @@ OF_THE_SERVER = {
     "judges",
     "candidates",
     "uploads",
+    "notices",
+    "destinations",
 }
 _PLACE = re.compile(r"([\w-]+)/<int:(?!number)\w+>")
 
@@ -59,6 +62,7 @@ def hidden_dataset(insider, signed_in):
     command("access", run.dataset.name, "--restrict", "--person", insider.username, "administrator")
     decide(insider, run, f"{SECRET}0", "bad_task", note=SECRET)
     audit_of(run, size=3)
+    command("matchup", first.name, run.name, "--size", 2)
     command("sign_off", first.name, "--note", SECRET)
     command("flag", run.dataset.name, "ambiguous", f"{SECRET}1", "--reason", SECRET)
     client = signed_in(insider)

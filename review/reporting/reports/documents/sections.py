@@ -23,7 +23,7 @@ from review.reporting.reports.documents.blocks import (
 )
 from review.reporting.reports.tables import slice_lines
 from review.reporting.runs.figures import leading_audit
-from review.reporting.runs.wording import scorer_notes
+from review.reporting.runs.wording import aspect_audited, aspect_marked, scorer_notes
 
 MOST_BARS = 200
 DECIDERS = {"human": "People", "reused": "People, reused", "judge": "A judge", "metric": "Scoring"}
@@ -75,6 +75,7 @@ def _findings(matter: Matter) -> Iterator[Section]:
     yield Section("", list(_opening(matter)))
     yield Section("Figures", list(_figures(matter.summary)))
     yield Section("Audits and acceptance criteria", list(_audits(matter)))
+    yield from _scorecard(matter.summary["scorecard"])
     yield from _slices(matter)
     yield Section("Verdicts and reasons to look", list(_diagnostics(matter)))
     yield Section("Judge", list(_judge(matter.summary["judge"])))
@@ -146,6 +147,26 @@ def _audit_row(audit: Mapping[str, Any], *, several: bool) -> tuple[str, ...]:
         "withdrawn" if audit["withdrawn_at"] else estimate,
         "; ".join(f"{c['label']}: {c['status']}" for c in audit["criteria"]) or "none set",
     )
+
+
+def _scorecard(aspects: Mapping[str, Any]) -> Iterator[Section]:
+    rows = [
+        (
+            f"{name}: {found['question']}",
+            f"{found['results']:,}",
+            aspect_marked(found) if found["results"] else "no marks",
+            aspect_audited(found) or "not yet",
+            fixed(found["alpha"]),
+        )
+        for name, found in aspects.items()
+    ]
+    if rows:
+        about = (
+            "The team's own questions. The marked results need not be typical; the audited figure "
+            "is. Agreement between reviewers is Krippendorff's alpha."
+        )
+        header = ("Aspect", "Results marked", "Their marks", "Audited", "Agreement")
+        yield Section("Scorecard", [about, Table(header, rows)])
 
 
 def _slices(matter: Matter) -> Iterator[Section]:

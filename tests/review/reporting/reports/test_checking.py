@@ -5,9 +5,10 @@ import sys
 import zipfile
 
 from capbench_site.signing import keys
+from review.ledger.scorecards.cards import set_scorecard
 from review.reporting.reports import checking
 from review.reporting.reports.contents import read_sums, signed_text
-from tests.making import command
+from tests.making import command, write_jsonl
 from tests.review.reporting.reports.making import redo_checksums, report, varied_run, verify
 from tests.review.reviewing.audits.making import audit_of, judge, quiz
 from tests.shared import ROOT
@@ -187,3 +188,22 @@ def test_what_is_no_report_is_refused_in_plain_words(tmp_path):
     (tmp_path / "SHA256SUMS").write_text("")
     assert "summary.json is missing" in verify(tmp_path)
     assert "NUMBER:HASH" in verify("--head", "12")
+
+
+def test_an_aspects_figures_are_derived_from_the_marks_that_still_count(db, tmp_path):
+    def mark(reviewer, task_ids, **marks):
+        rows = [{"task_id": task, "decision": "correct", **marks} for task in task_ids]
+        file = write_jsonl(tmp_path / "marks.jsonl", rows)
+        command("import_decisions", file, "--run", run.name, "--reviewer", reviewer)
+
+    run, scale = quiz(30), {"name": "tone", "kind": "scale", "values": [1, 2, 3, 4]}
+    set_scorecard(dataset=run.dataset, aspects=[{**scale, "values": [1, 10]}], by=None)
+    mark("first", ["t0"], tone=10)
+    set_scorecard(dataset=run.dataset, aspects=[scale], by=None)
+    mark("second", audit_of(run, size=20), tone=3)
+    out = tmp_path / "out"
+    assert "| tone: tone | 20 | 3.00 | " in report(run, out)["memo.md"].decode()
+    assert verify(out) == verify() == ""
+    in_json("summary.json", lambda s: s["scorecard"]["tone"]["audited"].update(low=3.5))(out)
+    redo_checksums(out)
+    assert "scorecard.tone.audited.low is 3.5" in verify(out)
