@@ -9,8 +9,8 @@ PAGES = {
         compare-export compare-leaderboard compare-matrix compare-memo dataset dataset-about
         dataset-diff dataset-flywheel dataset-rubric dataset-runs dataset-versions datasets job
         judge judge-trials judges matchup matchup-judge matchups report-summary result run
-        run-audits run-judge run-report run-results run-samples run-scoring run-source run-team runs
-        task task-turns token-revoke tokens
+        run-audits run-causes run-causes-cases run-judge run-report run-results run-samples
+        run-scoring run-source run-team runs task task-turns token-revoke tokens
     """,
     "reviewer": """
         matchup-prefer matchup-screen matchup-undo review review-bring-back review-decide
@@ -46,8 +46,8 @@ API = {
         GET:api-decision GET:api-decisions GET:api-job GET:api-judge GET:api-matchup
         GET:api-matchup-judge GET:api-matchups GET:api-quality-flags GET:api-result GET:api-results
         GET:api-review-policy GET:api-root GET:api-rubric GET:api-run GET:api-run-assignments
-        GET:api-run-columns GET:api-runs GET:api-sign-offs GET:api-summary GET:api-task
-        GET:api-tasks GET:api-version GET:api-version-changes GET:api-versions
+        GET:api-run-causes GET:api-run-columns GET:api-runs GET:api-sign-offs GET:api-summary
+        GET:api-task GET:api-tasks GET:api-version GET:api-version-changes GET:api-versions
     """,
     "reviewer": """
         POST:api-decisions POST:api-matchup-next POST:api-next POST:api-preference-undo
