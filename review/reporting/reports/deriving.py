@@ -22,7 +22,7 @@ from review.reporting.reports.reading import (
     read_text,
 )
 from review.reporting.reports.recounting import Recount
-from review.reporting.reports.scorecard import scorecard_from
+from review.reporting.reports.scorecard import MarkedRows
 from review.reporting.reports.tables import slice_lines
 from review.reporting.runs.figures import figures_from
 from review.reporting.runs.reweighting import reweighted
@@ -51,7 +51,7 @@ class Derivation:
             progress.advance()
         leader, described = self._descriptions()
         tallies, audited = recount.tallies, self._audited(leader, described)
-        rows = read_lines(folder, "results.json")
+        marked = MarkedRows(folder, facts.get("scorecards", ()))
         counts, groups = Counts.of(tallies), counts_by(tallies, "source_dataset", "category")
         figures = {
             "run": facts["run"]["name"],
@@ -62,7 +62,7 @@ class Derivation:
                 counts, summary["judge"], audited, summary.get("scorer"), first_release=self._older
             ),
             "reweighted": reweighted(groups, facts["dataset"]["mix"]),
-            "scorecard": scorecard_from(facts.get("scorecards", ()), described, rows),
+            "scorecard": marked.scorecard(described),
         }
         stated = {*summary, *_PROMISED} if self._older else figures
         said = {name: summary.get(name) for name in figures if name in stated}
@@ -73,7 +73,8 @@ class Derivation:
                 self._problems.add(problem)
         else:
             bands = {name: recount.bands[name] for name in facts["bands"]}
-            self._compare("report.json", {"bands": facts["bands"]}, {"bands": bands})
+            derived = {"bands": bands, "causes": marked.causes(leader if audited else None)}
+            self._compare("report.json", {name: facts[name] for name in derived}, derived)
             self._check_documents(Matter(summary, facts, counts, tallies, bands))
         return figures
 

@@ -8,6 +8,7 @@ from capbench_site.trail.models import TrailEntry
 from datasets.catalogue.benchmarks import BENCHMARKS
 from evaluation.runs.models import Run
 from review.ledger.scorecards.cards import card_from
+from review.reporting.causes.selectors import Causes
 from review.reporting.dashboard.overview import Overview
 from review.reporting.reports.contents import FORMAT
 from review.reporting.reports.documents.sections import Matter
@@ -39,6 +40,7 @@ def facts_of(overview: Overview, sign_off: Mapping[str, Any] | None = None) -> d
         "scoring": {"config": scoring.config, "fingerprint": digest(scoring.config)},
         "audits": overview.audits,
         "scorecards": _scorecards(run),
+        "causes": Causes(run, overview.reader).counted(),
         "bands": overview.spread.bands,
         "calibrated": not is_uncalibrated(run, overview.spread),
         "trail": entry and {"number": entry.number, "hash": entry.hash, "at": timestamp(entry.at)},

@@ -64,7 +64,7 @@ def report_page(request: Request, pk: int) -> HttpResponse:
 def summary_page(request: Request, pk: int) -> HttpResponse:
     run = run_or_404(pk)
     with one_moment_of([run], patience=A_REQUEST):
-        overview, signed = Overview(run, request.user, linked=False), last_sign_off(run)
+        overview, signed = Overview(run, request.user), last_sign_off(run)
         holds = signed and is_current(signed, overview.summary)
         facts = facts_of(overview)
     facts["sign_off"] = signing.as_json(signed) if signed and holds else None

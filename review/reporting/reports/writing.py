@@ -47,7 +47,7 @@ def write_files(
     with one_moment_of([run], progress) as watched:
         if sign_off:
             refuse_unless_sound(run.dataset, watched)
-        overview = Overview(run, linked=False)
+        overview = Overview(run)
         facts, rows = facts_of(overview, sign_off), _Rows(run)
         watched.stage("Writing the results", overview.counts.results)
         _save_rows(folder / "results.json", rows.read(watched))

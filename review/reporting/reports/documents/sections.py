@@ -7,6 +7,7 @@ from typing import Any
 
 from capbench_site.core.wording import counted, fixed, percent, words
 from review.ledger.verdicts.counts import Counts
+from review.reporting.causes.counting import REASONS
 from review.reporting.dashboard.headline import headline_of, interval, ratings_of
 from review.reporting.reports.contents import FILES
 from review.reporting.reports.documents.basis import described, minute
@@ -24,6 +25,7 @@ from review.reporting.reports.documents.blocks import (
 from review.reporting.reports.tables import slice_lines
 from review.reporting.runs.figures import leading_audit
 from review.reporting.runs.wording import aspect_audited, aspect_marked, scorer_notes
+from review.reviewing.audits.leading import telling
 
 MOST_BARS = 200
 DECIDERS = {"human": "People", "reused": "People, reused", "judge": "A judge", "metric": "Scoring"}
@@ -76,6 +78,7 @@ def _findings(matter: Matter) -> Iterator[Section]:
     yield Section("Figures", list(_figures(matter.summary)))
     yield Section("Audits and acceptance criteria", list(_audits(matter)))
     yield from _scorecard(matter.summary["scorecard"])
+    yield from _causes(matter.facts["causes"])
     yield from _slices(matter)
     yield Section("Verdicts and reasons to look", list(_diagnostics(matter)))
     yield Section("Judge", list(_judge(matter.summary["judge"])))
@@ -138,13 +141,11 @@ def _audits(matter: Matter) -> Iterator[Block]:
 
 
 def _audit_row(audit: Mapping[str, Any], *, several: bool) -> tuple[str, ...]:
-    found = leading_audit({"audited": audit["figures"]})
-    estimate = f"{percent(found['estimate'])} ({interval(found)})" if found else "none yet"
     return (
         f"{audit['id']}{', the headline' * (several and audit['headline'])}",
         f"{minute(audit['drawn_at'])} by {audit['by'] or 'a command'}, seed {audit['seed']}",
         f"{audit['judged']:,} of {audit['size']:,}",
-        "withdrawn" if audit["withdrawn_at"] else estimate,
+        "withdrawn" if audit["withdrawn_at"] else _estimate(telling(audit["figures"])),
         "; ".join(f"{c['label']}: {c['status']}" for c in audit["criteria"]) or "none set",
     )
 
@@ -167,6 +168,25 @@ def _scorecard(aspects: Mapping[str, Any]) -> Iterator[Section]:
         )
         header = ("Aspect", "Results marked", "Their marks", "Audited", "Agreement")
         yield Section("Scorecard", [about, Table(header, rows)])
+
+
+def _causes(causes: Sequence[Mapping[str, Any]]) -> Iterator[Section]:
+    rows = [
+        (
+            words(one["value"]) if one["aspect"] == REASONS else f"{one['aspect']}: {one['value']}",
+            f"{one['results']:,}",
+            f"{one['errors']:,}",
+            _estimate(one["share_of_errors"]),
+        )
+        for one in causes[:MOST_BARS]
+    ]
+    if rows:
+        header = ("Reason or mark", "Results", "Of them incorrect", "Share of all errors, audited")
+        yield Section("What reviewers said", [Table(header, rows)])
+
+
+def _estimate(found: Mapping[str, Any] | None) -> str:
+    return f"{percent(found['estimate'])} ({interval(found)})" if found else "none yet"
 
 
 def _slices(matter: Matter) -> Iterator[Section]:

@@ -93,6 +93,7 @@ FORGERIES = [
     (in_json("report.json", lambda f: f["audits"][1]["figures"].update(low=0.9)), "low is 0.9"),
     (in_json("report.json", lambda f: f["bands"]["score"].reverse()), "bands.score"),
     (in_json("summary.json", lambda s: s["audited"].update(sentence="All is well.")), "All is"),
+    (in_json("report.json", lambda facts: facts.update(causes=[])), "report.json says causes"),
     (lambda folder: (folder / "signature.json").unlink(), "signature.json is missing"),
     (in_text("results.json", "\n]", ""), "results.json cannot be read"),
     (lambda folder: (folder / "decisions.csv").unlink(), "decisions.csv is missing"),
