@@ -8,7 +8,8 @@ from django.core.management import CommandError, call_command
 from datasets.tasks.models import Dataset
 from evaluation.importing import results
 from evaluation.runs.models import Result, Run
-from tests.making import choice_row, command, make_dataset, row, write_jsonl
+from tests.making import choice_row, command, make_dataset, read_jsonl, row, write_jsonl
+from tests.shared import shared
 
 pytestmark = pytest.mark.django_db
 
@@ -118,3 +119,56 @@ def test_a_run_is_labelled_at_its_import_and_later(imported, curator, signed_in)
     run = Run.objects.get()
     assert (run.system, run.date, run.tags, run.archived) == ("other", None, ["x", "y"], False)
     command("verify")
+
+
+@pytest.mark.parametrize("format", ["jsonl", "csv", "xlsx", "parquet"])
+def test_an_exported_log_imports_to_the_same_results(imported, tmp_path, format):
+    call = {"id": "c", "type": "function", "function": {"name": "find", "arguments": "{}"}}
+    steps = [{"role": "assistant", "content": None, "tool_calls": [call]}]
+    with_tools = chat("NHL", contexts=["One\npassage", "Another"])
+    with_tools["messages"][3:3] = [*steps, {"role": "tool", "content": "32", "tool_call_id": "c"}]
+    imported([chat("NBA", reference="30"), with_tools], "one", "--logs")
+    command("export", "one", "--out", file := tmp_path / f"out.{format}")
+    command(
+        "import_run",
+        file,
+        "--name",
+        "two",
+        "--dataset",
+        "copy",
+        "--logs",
+        "--similarity",
+        "lexical",
+    )
+    fields = (
+        "task__task_id",
+        "task__messages",
+        "task__references",
+        "response",
+        "contexts",
+        "steps",
+    )
+    one, two = (Result.objects.filter(run__name=name).order_by("pk") for name in ("one", "two"))
+    assert list(one.values(*fields)) == list(two.values(*fields))
+
+
+def test_the_published_cases_pass_and_fail_as_their_makers_mean(tmp_path):
+    for name in (
+        "inspect_completion.json",
+        "lm_eval_mc2.jsonl",
+        "lm_eval_boolq.jsonl",
+        "promptfoo_thinking.jsonl",
+    ):
+        file = shared(f"cases/files/{name}")
+        command("import_run", file, "--name", name, "--similarity", "lexical")
+        command("export", name, "--out", tmp_path / "out.jsonl")
+        expected = json.loads(file.with_suffix(".expected.json").read_text())["rows"]
+        assert [r["passed"] for r in read_jsonl(tmp_path / "out.jsonl")] == [
+            r["passed"] for r in expected
+        ]
+
+
+def test_a_users_function_becomes_a_metric(imported, tmp_path):
+    (tmp_path / "mine.py").write_text("def size(row):\n    return len(row['response'])\n")
+    imported([choice_row("a", "B.")], "one", "--metric-function", f"{tmp_path}/mine.py:size")
+    assert Result.objects.get().scores.get().metrics["size"] == 2
