@@ -1,4 +1,3 @@
-from collections.abc import Callable
 from dataclasses import replace
 
 from django.contrib import messages
@@ -7,7 +6,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.http import require_http_methods, require_POST
 
 from capbench_site.accounts.access import Request, requires
-from capbench_site.accounts.models import Role
+from capbench_site.accounts.models import Role, User
 from capbench_site.core.errors import UserError
 from datasets.browsing.forms import TaskForm
 from datasets.browsing.lookup import dataset_or_404, task_or_404
@@ -24,8 +23,6 @@ get_or_post = require_http_methods(["GET", "HEAD", "POST"])
 
 MOVED = "Someone changed this task meanwhile. Look at its page: saving again overrules them."
 
-Save = Callable[[TaskState, str, str], list[Change]]  # the task as wanted, its new id, the reason
-
 
 @requires(Role.CURATOR)
 @require_POST
@@ -39,54 +36,27 @@ def flag_task(request: Request, pk: int) -> HttpResponse:
 @requires(Role.CURATOR)
 @get_or_post
 def edit_task(request: Request, pk: int) -> HttpResponse:
-    task = task_or_404(pk)
-    shown = drafted_states(task.dataset, [task])[pk]
-
-    def save(wanted: TaskState, task_id: str, reason: str) -> list[Change]:
-        return editing.edit_task(
-            task=task, base=shown, wanted=wanted, reason=reason, by=request.user
-        )
-
-    return _form_page(request, "Edit", task.dataset, task, shown, save)
+    return _form_page(request, "Edit", (task := task_or_404(pk)).dataset, task)
 
 
 @requires(Role.CURATOR)
 @get_or_post
 def replace_task(request: Request, pk: int) -> HttpResponse:
-    task = task_or_404(pk)
-    shown = drafted_states(task.dataset, [task])[pk]
-
-    def save(wanted: TaskState, task_id: str, reason: str) -> list[Change]:
-        task_id = task_id or editing.successor_id(shown, wanted)
-        new = replace(wanted, task_id=task_id, quality_flags={})
-        return editing.replace_task(task=task, new=new, reason=reason, by=request.user)
-
-    return _form_page(request, "Replace", task.dataset, task, shown, save)
+    return _form_page(request, "Replace", (task := task_or_404(pk)).dataset, task)
 
 
 @requires(Role.CURATOR)
 @get_or_post
 def add_task(request: Request, pk: int) -> HttpResponse:
-    dataset = dataset_or_404(pk)
-
-    def save(wanted: TaskState, task_id: str, reason: str) -> list[Change]:
-        new = replace(wanted, task_id=task_id or wanted.task_id)
-        return editing.add_task(dataset=dataset, new=new, reason=reason, by=request.user)
-
-    return _form_page(request, "Add", dataset, None, editing.BLANK, save)
+    return _form_page(request, "Add", dataset_or_404(pk), None)
 
 
-def _form_page(
-    request: Request, verb: str, dataset: Dataset, task: Task | None, shown: TaskState, save: Save
-) -> HttpResponse:
+def _form_page(request: Request, verb: str, dataset: Dataset, task: Task | None) -> HttpResponse:
+    shown = drafted_states(dataset, [task])[task.pk] if task else editing.BLANK
     form = TaskForm(shown, request.POST or None, new=verb != "Edit")
     if form.is_valid():
         try:
-            if form.cleaned_data["seen"] not in ("", shown.digest):
-                raise UserError(MOVED)
-            given = form.cleaned_data
-            wanted = edited(shown, form.changed_cells())
-            changes = save(wanted, given.get("task_id", ""), given["reason"])
+            changes = _save(form, dataset, task, shown, request.user)
         except UserError as error:
             form.add_error(None, str(error))
         else:
@@ -96,3 +66,21 @@ def _form_page(
             )
     context = {"dataset": dataset, "task": task, "state": shown, "form": form, "verb": verb}
     return render(request, "datasets/browsing/task_form.html", context)
+
+
+def _save(
+    form: TaskForm, dataset: Dataset, task: Task | None, shown: TaskState, by: User
+) -> list[Change]:
+    given, wanted = form.cleaned_data, edited(shown, form.changed_cells())
+    if given["seen"] not in ("", shown.digest):
+        raise UserError(MOVED)
+    why = {"reason": given["reason"], "by": by}
+    if task is None:
+        new = replace(wanted, task_id=given["task_id"] or wanted.task_id)
+        return editing.add_task(dataset=dataset, new=new, **why)
+    if "task_id" not in given:  # only a new task's form has one
+        return editing.edit_task(task=task, base=shown, wanted=wanted, **why)
+    task_id = given["task_id"] or editing.successor_id(shown, wanted)
+    return editing.replace_task(
+        task=task, new=replace(wanted, task_id=task_id, quality_flags={}), **why
+    )

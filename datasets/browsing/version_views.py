@@ -5,13 +5,13 @@ from django.views.decorators.http import require_GET, require_POST, require_safe
 from capbench_site.accounts.access import Request, requires
 from capbench_site.accounts.models import Role
 from capbench_site.core.errors import UserError
-from capbench_site.jobs import running
 from capbench_site.web.downloads import download
 from capbench_site.web.paging import page_of
 from datasets.browsing.lookup import dataset_or_404
 from datasets.sheets.writing import sheet_of
 from datasets.versions.diffs import VersionDiff
 from datasets.versions.exporting import record_export, task_rows
+from datasets.versions.jobs import start_rolling_back
 from datasets.versions.models import Change
 from datasets.writing import CONTENT_TYPES, stream_rows
 
@@ -71,6 +71,4 @@ def export_version(request: Request, pk: int, number: int, format: str) -> Strea
 def roll_back(request: Request, pk: int, number: int) -> HttpResponse:
     dataset = dataset_or_404(pk)
     get_object_or_404(dataset.versions, number=number, number__gt=1)
-    title = f"Drafting the reverse of {dataset.name}, version {number}"
-    job = running.start("roll_back", title=title, by=request.user, dataset_pk=pk, number=number)
-    return redirect("job", job.pk)
+    return redirect("job", start_rolling_back(dataset=dataset, number=number, by=request.user).pk)

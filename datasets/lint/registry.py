@@ -19,19 +19,15 @@ class Fault:
     message: str
     kind: str = ""
     value: Mapping[str, Any] = field(default_factory=dict)
-    other: str = ""
+    other: str = ""  # the id of the task that it was compared with
 
 
-@dataclass(frozen=True, slots=True)
-class Finding:
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Finding(Fault):
     task_id: str
     check: str
     severity: Severity
-    message: str
     mend: str
-    kind: str = ""
-    value: Mapping[str, Any] = field(default_factory=dict)
-    other: str = ""  # the id of the task that it was compared with
 
 
 Look = Callable[[Any], Iterator[Fault]]
@@ -52,10 +48,9 @@ class Check:
         return self.name.replace("_", " ").capitalize()
 
     def finding(self, task_id: str, fault: Fault) -> Finding:
-        words = (fault.message, self.mend)
-        return Finding(
-            task_id, self.name, self.severity, *words, fault.kind, fault.value, fault.other
-        )
+        seen = (fault.message, fault.kind, fault.value, fault.other)
+        about: dict[str, Any] = {"check": self.name, "severity": self.severity, "mend": self.mend}
+        return Finding(*seen, task_id=task_id, **about)
 
 
 CHECKS: dict[str, Check] = {}

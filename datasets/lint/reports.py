@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
+from operator import attrgetter
 from pathlib import Path
 
 from django.db.models import QuerySet
@@ -18,6 +19,7 @@ from datasets.tasks.selectors import each_task, version_of
 from datasets.tasks.state import TaskState
 
 COLUMNS = ("report", "task", "check_name", "severity", "message", "mend", "kind", "value", "other")
+_values = attrgetter("check", "severity.value", *COLUMNS[4:])
 
 
 @cache
@@ -76,8 +78,3 @@ def _make_report(dataset: Dataset, progress: Progress) -> LintReport:
     delete_in_batches(StoredFinding.objects.filter(report__in=older))
     older.delete()
     return report
-
-
-def _values(found: Finding) -> tuple[object, ...]:
-    words = (found.check, str(found.severity), found.message, found.mend)
-    return (*words, found.kind, dict(found.value), found.other)

@@ -1,11 +1,10 @@
 """How lint compares and quotes texts."""
 
 import re
-import unicodedata
 
+from datasets.search.words import folded
 from datasets.tasks.state import TaskState, plain_spacing
 
-_ACCENT = re.compile("[\u0300-\u036f]")
 _UNSPACED = "\u3040-\u30ff\u3400-\u9fff"
 # A sign or an operator is a token too: x+1 is not x-1, and C is not C++.
 _TOKEN = re.compile(
@@ -18,9 +17,7 @@ ARTICLES = ("a", "an", "the")
 
 
 def tokens(text: str) -> list[str]:
-    if not text.isascii():
-        text = _ACCENT.sub("", unicodedata.normalize("NFKD", text))
-    return _TOKEN.findall(_THOUSANDS.sub("", text.casefold()))
+    return _TOKEN.findall(_THOUSANDS.sub("", folded(text)))
 
 
 def phrase(text: str) -> str:

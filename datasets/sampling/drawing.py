@@ -3,7 +3,6 @@
 import hashlib
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
-from itertools import chain
 from typing import NamedTuple
 
 
@@ -37,8 +36,5 @@ def stratified_order(tickets: Iterable[Ticket], seed: int) -> Iterator[Ticket]:
 
 def _in_turns(strata: Sequence[list[Ticket]]) -> Iterator[Ticket]:
     """One that has run out is passed over, which gives its share to the others."""
-    taken = 0
-    while strata:
-        upto = min(map(len, strata))
-        yield from chain.from_iterable(zip(*(s[taken:upto] for s in strata), strict=True))
-        strata, taken = [stratum for stratum in strata if len(stratum) > upto], upto
+    turns = sorted((turn, at) for at, stratum in enumerate(strata) for turn in range(len(stratum)))
+    return (strata[at][turn] for turn, at in turns)

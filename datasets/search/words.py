@@ -12,10 +12,13 @@ _ASCII_WORD = re.compile("[a-z0-9]+")
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
+def folded(text: str) -> str:
+    """Without case or accents."""
+    bare = text if text.isascii() else _ACCENTS.sub("", unicodedata.normalize("NFKD", text))
+    return bare.casefold()
+
+
 def words_of(text: str) -> list[str]:
-    """Distinct words, without case or accents. In a script with no spaces, each sign is one."""
-    if text.isascii():
-        found = _ASCII_WORD.findall(text.lower())
-    else:
-        found = _WORD.findall(_ACCENTS.sub("", unicodedata.normalize("NFKD", text)).casefold())
+    """Distinct folded words. In a script with no spaces, each sign is one."""
+    found = (_ASCII_WORD if text.isascii() else _WORD).findall(folded(text))
     return list(dict.fromkeys([word[:LONGEST_WORD] for word in found]))[:MOST_WORDS]

@@ -4,8 +4,8 @@ import re
 from dataclasses import dataclass
 
 from datasets.sheets.cells import EARLIER, cells_of
+from datasets.tasks.models import Version
 from datasets.tasks.state import TaskState
-from datasets.versions.models import Version
 
 STAMP = "exported_from"
 REASON = "reason_for_change"

@@ -1,6 +1,6 @@
 """Taking an edited sheet in: into a dataset's draft, or as a dataset of its own."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from pathlib import Path
 
@@ -28,6 +28,7 @@ from datasets.tasks.selectors import version_of
 from datasets.versions.drafts import discard_changes, draft_changes, draft_of
 from datasets.versions.exporting import exact_row
 from datasets.versions.importing import TaskImport, import_tasks
+from datasets.versions.merging import some_of
 from datasets.versions.publishing import sole_writer
 
 
@@ -98,11 +99,6 @@ def _draft(
     return count
 
 
-def _some(names: Iterable[str]) -> str:
-    distinct = list(dict.fromkeys(names))
-    return ", ".join(distinct[:10]) + (", …" if distinct[10:] else "")
-
-
 def notes_on(
     sheet: Sheet, changes: SheetChanges, dataset: Dataset, exclude: bool = True
 ) -> list[str]:
@@ -113,12 +109,12 @@ def notes_on(
             "Check that the draft undoes nobody’s work."
         )
     if changes.conflicts:
-        named = _some(changes.conflicts)
+        named = some_of(changes.conflicts)
         notes.append(f"The sheet overrules changes that were made since its export, in: {named}.")
     if withdrawn := _wanted(changes, exclude).withdrawn:
         notes.append(
             f"The sheet takes the place of its earlier upload, and withdraws "
-            f"{counted(len(withdrawn), 'change')}, in: {_some(map(task_id_of, withdrawn))}. "
+            f"{counted(len(withdrawn), 'change')}: {some_of(map(task_id_of, withdrawn))}. "
             "If that was someone else’s copy, publish it before you import this one."
         )
     if changes.others:
@@ -128,14 +124,14 @@ def notes_on(
         for edit in changes.edits
         if (mark := edit.value.get("quality_flags", {}).get(EXCLUDE))
     ]:
-        notes.append(f"Edited tasks that are excluded, with their reasons: {_some(excluded)}.")
+        notes.append(f"Edited tasks that are excluded, with their reasons: {some_of(excluded)}.")
     if changes.damaged:
         notes.append(
             f"Characters were lost in {counted(changes.damaged, 'row')} when the sheet was saved. "
             f"They were taken from the tasks. {ADVICE}"
         )
     if sheet.other_columns:
-        notes.append(f"These columns were not read: {', '.join(sheet.other_columns[:20])}.")
+        notes.append(f"These columns were not read: {some_of(sheet.other_columns)}.")
     return notes
 
 

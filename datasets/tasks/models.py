@@ -1,4 +1,4 @@
-from typing import ClassVar
+from typing import Any, ClassVar
 
 from django.conf import settings
 from django.db import models
@@ -29,6 +29,9 @@ class Dataset(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("dataset", args=[self.pk])
+
+    def draft_size(self) -> int:
+        return self.changes.filter(version=None).count()
 
 
 class Task(models.Model):
@@ -115,6 +118,10 @@ class Version(models.Model):
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["dataset", "number"], name="one_version")]
+
+    def as_json(self) -> dict[str, Any]:
+        about = {"dataset": self.dataset.name, "tasks": self.task_count}
+        return {**about, "version": self.number, "fingerprint": self.fingerprint}
 
 
 class Revision(models.Model):

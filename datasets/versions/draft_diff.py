@@ -26,13 +26,13 @@ class DraftedTask:
 
 
 def drafted_task(task_pk: int, before: TaskState, changes: Sequence[Change]) -> DraftedTask:
-    after = before
+    after, problem = before, ""
     try:
         for change in changes:
             after = apply(after, change.kind, change.value)
     except UserError as error:
-        return DraftedTask(TaskDiff(task_pk, before, after), changes, str(error))
-    return DraftedTask(TaskDiff(task_pk, before, after), changes)
+        problem = str(error)
+    return DraftedTask(TaskDiff(task_pk, before, after), changes, problem)
 
 
 class DraftDiff:

@@ -8,9 +8,9 @@ from django.db import transaction
 from capbench_site.accounts.models import User
 from capbench_site.trail import chain
 from datasets.reading.rows import OPEN_MARK
+from datasets.tasks.models import Version
 from datasets.tasks.selectors import each_task
 from datasets.tasks.state import TaskState
-from datasets.versions.models import Version
 
 
 def task_rows(version: Version) -> Iterator[dict[str, Any]]:

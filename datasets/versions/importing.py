@@ -14,13 +14,13 @@ from datasets.reading import InputError, InputRow, Problem, Reading
 from datasets.reading.spools import Register, Spool
 from datasets.tasks.conversations import conversation_key
 from datasets.tasks.matching import difference
-from datasets.tasks.models import Dataset, Task
+from datasets.tasks.models import Dataset, Task, Version
 from datasets.tasks.rows import state_from
 from datasets.tasks.selectors import states_of, tasks_in, version_of
 from datasets.tasks.state import TaskState
 from datasets.versions.drafts import Edit, draft_changes, draft_of, outcome_of
 from datasets.versions.editing import BLANK
-from datasets.versions.models import Change, Version
+from datasets.versions.models import Change
 from datasets.versions.publishing import sole_writer, write_version
 from datasets.versions.reimporting import edits_in_export
 
@@ -37,13 +37,7 @@ class TaskImport:
     skipped: tuple[Problem, ...]
 
     def as_json(self) -> dict[str, Any]:
-        return {
-            "dataset": self.dataset.name,
-            "tasks": self.version.task_count,
-            "version": self.version.number,
-            "fingerprint": self.version.fingerprint,
-            "added": self.added,
-        }
+        return {**self.version.as_json(), "added": self.added}
 
 
 def import_tasks(

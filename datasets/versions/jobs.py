@@ -40,6 +40,13 @@ def publish_draft(
     return {"url": dataset.get_absolute_url(), "message": f"Published version {dataset.version}."}
 
 
+def start_rolling_back(*, dataset: Dataset, number: int, by: User) -> Job:
+    if number == 1:
+        raise UserError("The first version cannot be rolled back.")
+    title = f"Reversing version {number} of {dataset.name}"
+    return running.start("roll_back", title=title, by=by, dataset_pk=dataset.pk, number=number)
+
+
 @job("roll_back")
 def roll_back(
     *, dataset_pk: int, number: int, by: User | None, progress: Progress

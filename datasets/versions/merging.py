@@ -1,6 +1,6 @@
 """Carrying a change that was made to an older state of a task over to its present one."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -72,3 +72,9 @@ def _listed(base: Sequence[str], wanted: Sequence[str], present: Sequence[str]) 
         return tuple(wanted)
     kept = (text for text in present if text in wanted or text not in base)
     return (*kept, *(text for text in wanted if text not in base and text not in present))
+
+
+def some_of(names: Iterable[str], most: int = 20) -> str:
+    distinct = list(dict.fromkeys(names))
+    more = len(distinct) - most
+    return ", ".join(distinct[:most]) + (f" and {more:,} more" if more > 0 else "")

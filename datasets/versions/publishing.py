@@ -16,11 +16,11 @@ from capbench_site.core.errors import UserError
 from capbench_site.core.locks import held
 from capbench_site.core.progress import SILENT, Progress
 from capbench_site.trail import chain
-from datasets.tasks.models import Dataset, Task
+from datasets.tasks.models import Dataset, Revision, Task, Version
 from datasets.tasks.selectors import next_position
 from datasets.tasks.state import TaskState, question_key
 from datasets.versions.drafts import MOVED, draft_of, outcome_of, stamp_of
-from datasets.versions.models import Change, Revision, Version
+from datasets.versions.models import Change
 from datasets.versions.signals import version_published
 
 _STORED = [field.name for field in fields(TaskState) if field.compare]

@@ -6,15 +6,14 @@ from capbench_site.accounts.models import User
 from capbench_site.core.bulk import pages_of, short_write
 from capbench_site.core.errors import UserError
 from capbench_site.core.progress import SILENT, Progress
-from datasets.tasks.models import Dataset, Task
+from datasets.tasks.models import Dataset, Revision, Task
 from datasets.tasks.selectors import states_of, tasks_after, version_of
 from datasets.tasks.state import QualityFlag
 from datasets.versions.drafts import Edit, draft_changes, drafted_states
 from datasets.versions.flagging import Mark
-from datasets.versions.merging import merge
-from datasets.versions.models import Change, Revision
+from datasets.versions.merging import merge, some_of
+from datasets.versions.models import Change
 
-CONFLICTS_NAMED = 20
 ORIGIN = "rollback:"
 
 
@@ -43,8 +42,7 @@ def draft_rollback(
                 done.drafted += len(draft_changes(dataset=dataset, edits=edits, by=by))
             progress.advance(len(tasks))
     if done.kept:
-        more = len(done.kept) - CONFLICTS_NAMED
-        named = ", ".join(done.kept[:CONFLICTS_NAMED]) + (f" and {more:,} more" if more > 0 else "")
+        named = some_of(done.kept)
         progress.warn(f"Changed again after version {number}, and so left as it is: {named}.")
     return done
 

@@ -28,10 +28,4 @@ class Command(commands.Command):
         else:
             write_rows(out, task_rows(version))
         record_export(version=version, format="sheet" if options["to_edit"] else format, by=None)
-        return {
-            "dataset": dataset.name,
-            "tasks": version.task_count,
-            "version": version.number,
-            "fingerprint": version.fingerprint,
-            "out": str(out),
-        }
+        return {**version.as_json(), "out": str(out)}

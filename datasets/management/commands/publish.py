@@ -16,11 +16,4 @@ class Command(commands.Command):
     def run(self, **options: Any) -> dict[str, Any]:
         dataset = find_dataset(options["dataset"])
         version = publish(dataset=dataset, note=options["note"], by=None, progress=self.progress)
-        return {
-            "dataset": dataset.name,
-            "tasks": version.task_count,
-            "version": version.number,
-            "fingerprint": version.fingerprint,
-            "added": version.added,
-            "changed": version.revised,
-        }
+        return {**version.as_json(), "added": version.added, "changed": version.revised}

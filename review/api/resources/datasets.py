@@ -7,8 +7,8 @@ from rest_framework import serializers
 from capbench_site.accounts.models import Role, User
 from capbench_site.core.names import LONGEST_NAME, clean_name
 from datasets.browsing.lookup import dataset_or_404
+from datasets.tasks.models import Version
 from datasets.versions import editing
-from datasets.versions.models import Version
 from review.api import uploads
 from review.api.given import Given, Text
 from review.api.operations import Call, operation

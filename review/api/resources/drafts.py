@@ -6,7 +6,6 @@ from rest_framework import serializers
 
 from capbench_site.accounts.models import Role
 from capbench_site.core.errors import UserError
-from capbench_site.jobs import running
 from datasets.browsing.lookup import dataset_or_404
 from datasets.reading.limits import MAX_LABEL_CHARS
 from datasets.tasks.models import Dataset
@@ -18,7 +17,7 @@ from datasets.versions.drafts import (
     draft_of,
     draft_stamp,
 )
-from datasets.versions.jobs import start_publishing
+from datasets.versions.jobs import start_publishing, start_rolling_back
 from datasets.versions.models import Change
 from review.api.change_values import DESCRIPTION, check_value
 from review.api.errors import Conflict
@@ -147,7 +146,4 @@ def publish_draft(call: Call, pk: int) -> int:
 def roll_back(call: Call, pk: int, number: int) -> int:
     """Draft the reverse of a version."""
     dataset = version_or_404(pk, number).dataset
-    if number == 1:
-        raise UserError("The first version cannot be rolled back.")
-    title = f"Drafting the reverse of {dataset.name}, version {number}"
-    return running.start("roll_back", title=title, by=call.user, dataset_pk=pk, number=number).pk
+    return start_rolling_back(dataset=dataset, number=number, by=call.user).pk

@@ -1,14 +1,12 @@
 """A proposal in words, and as JSON."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 from capbench_site.core.canonical import timestamp
 from datasets.tasks.state import QualityFlag, lettered
+from review.curation.proposals.effects import Effect
 from review.curation.proposals.models import Evidence, Proposal
 from review.curation.proposals.values import TASK_KINDS, TEXT_KINDS
-
-if TYPE_CHECKING:
-    from review.curation.proposals.effects import Effect
 
 
 def _sets_facts(proposal: Proposal) -> bool:
@@ -49,7 +47,7 @@ def gist(proposal: Proposal) -> str:
     return "; ".join(f"{name}: {new}" for name, new in value.items())
 
 
-def as_json(proposal: Proposal, effect: "Effect | None" = None) -> dict[str, Any]:
+def as_json(proposal: Proposal, effect: Effect | None = None) -> dict[str, Any]:
     """From `selectors.all_proposals`, it costs no query."""
     return {
         "id": proposal.pk,

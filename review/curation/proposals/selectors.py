@@ -1,13 +1,14 @@
 """Reading proposals."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 from typing import Any
 
 from django.db.models import Count, Prefetch, QuerySet
 
 from capbench_site.core.errors import UserError
+from datasets.tasks.models import Dataset
 from evaluation.scoring import NO_REFERENCE
 from review.curation.proposals.models import STATES, Evidence, Proposal
 from review.curation.proposals.values import TEXT_KINDS
@@ -70,3 +71,15 @@ def source_runs(proposals: Sequence[Proposal]) -> dict[int, set[int]]:
     for proposal_pk, run_pk in found.values_list("proposal_id", "result__run_id"):
         runs[proposal_pk].add(run_pk)
     return runs
+
+
+def find_proposals(dataset: Dataset, pks: Collection[int]) -> list[Proposal]:
+    """Open proposals by id: all of them, or a refusal."""
+    usable = [pk for pk in pks if 0 < pk < 2**63]
+    found = Proposal.objects.filter(dataset=dataset).select_related("change").in_bulk(usable)
+    for pk in pks:
+        if pk not in found:
+            raise UserError(f"{dataset.name} has no proposal {pk}.")
+        if found[pk].state != "open":
+            raise UserError(f"Proposal {pk} is already {found[pk].state}.")
+    return list(found.values())

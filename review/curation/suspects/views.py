@@ -19,10 +19,9 @@ from datasets.tasks.selectors import tasks_in, version_of
 from evaluation.runs.models import Run
 from review.curation.proposals.models import Proposal
 from review.curation.proposals.proposing import propose_many
-from review.curation.suspects.freshness import basis_of
 from review.curation.suspects.gathering import suggestion_for
 from review.curation.suspects.models import SuspectRanking
-from review.curation.suspects.ranking import ranking_of
+from review.curation.suspects.ranking import basis_of, ranking_of
 
 AT_ONCE = 5000  # tasks and results, up to which a page does not wait for the worker
 SIGNS = {

@@ -7,9 +7,8 @@ from datasets.tasks.selectors import find_dataset
 from datasets.versions.drafts import draft_of
 from datasets.versions.publishing import publish
 from review.curation.proposals.bulk import Approval, approve_safe
-from review.curation.proposals.lookup import find_proposals
 from review.curation.proposals.models import Evidence, Proposal
-from review.curation.proposals.selectors import Choice, all_proposals
+from review.curation.proposals.selectors import Choice, all_proposals, find_proposals
 from review.curation.proposals.settling import approve
 
 

@@ -3,7 +3,7 @@ from typing import Any
 
 from capbench_site.running import commands
 from datasets.tasks.selectors import find_dataset
-from review.curation.proposals.lookup import find_proposals
+from review.curation.proposals.selectors import find_proposals
 from review.curation.proposals.settling import reject
 
 

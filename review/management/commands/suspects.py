@@ -4,7 +4,7 @@ from typing import Any
 from capbench_site.running import commands
 from datasets.tasks.selectors import find_dataset
 from evaluation.runs.models import Run
-from review.curation.suspects.ranking import suspects_of
+from review.curation.suspects.ranking import ranking_of
 
 SHOWN = 30
 
@@ -21,7 +21,9 @@ class Command(commands.Command):
         runs = Run.ready.filter(dataset=dataset).count()
         if runs < 2:
             self.progress.warn("With fewer than two runs, only lint and decisions can tell.")
-        tasks = [suspect.as_json() for suspect in suspects_of(dataset, self.progress)]
+        tasks = ranking_of(dataset, self.progress).suspects
+        for task in tasks:
+            del task["task_pk"]
         return {"dataset": dataset.name, "version": dataset.version, "runs": runs, "tasks": tasks}
 
     def describe(self, outcome: dict[str, Any]) -> str:

@@ -8,10 +8,9 @@ from operator import itemgetter
 from django.db.models import Count, Min
 
 from capbench_site.core.bulk import batches
-from datasets.tasks.models import Dataset
+from datasets.tasks.models import Dataset, Revision, Version
 from datasets.tasks.selectors import Histories, revised_between
 from datasets.tasks.state import TaskState
-from datasets.versions.models import Revision, Version
 from evaluation.scores.models import Score, Scoring
 from review.ledger.decisions.models import Decision
 from review.ledger.verdicts.models import Queue, Source, Value, Verdict

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from datasets.tasks.models import Task
+from datasets.tasks.models import Task, Version
 from datasets.versions.diffs import TaskDiff
-from datasets.versions.models import Change, Version
+from datasets.versions.models import Change
 
 
 @dataclass(frozen=True)
