@@ -63,7 +63,7 @@ class StatementModel:
         if reply["error"]:
             reason = f"{self.name} marked no statements. {reply['error']}"
             if self._unwarned.acquire(blocking=False):
-                log.warning("%s Each such result is unscored, and says why.", reason)
+                self._watch.warn(f"{reason} Each such result is unscored, and says why.")
             raise Unreadable(reason)
         return str(reply["text"])
 
@@ -97,6 +97,10 @@ class _Watch(Progress):
     def __init__(self, progress: Progress) -> None:
         super().__init__()
         self._progress, self._cancelled, self._lock = progress, False, threading.Lock()
+
+    def warn(self, message: str) -> None:
+        (log.warning if self._progress is SILENT else self._progress.warn)(message)
+        connections.close_all()
 
     def advance(self, count: int = 1) -> None:
         with self._lock:

@@ -14,6 +14,7 @@ from review.reviewing.judge.cases import Judging
 from review.reviewing.judge.drawing import MOST_AT_ONCE
 from review.reviewing.judge.models import Judge, Prompt
 from review.reviewing.judge.prompts import prompt_for
+from review.reviewing.judge.showing import judges_in_sight
 
 
 class PromptedForm(AskingForm):
@@ -31,7 +32,7 @@ class PromptedForm(AskingForm):
         in_use = f"In use: prompt {number}" if dataset else "The one in use"
         others = [(one.number, str(one)) for one in prompts]
         self.offer("prompt", [("", in_use), *others] if len(others) > 1 else others)
-        if last := last or Judge.objects.order_by("pk").last():
+        if last := last or judges_in_sight().first():
             self.go_on_with(last.model, last.endpoint)
 
     def judging(self, dataset: Dataset | None, *, trial: bool = False) -> Judging:
@@ -52,7 +53,7 @@ class TrialForm(PromptedForm):
     field_order = ["model", "endpoint", "prompt", "against", "dataset"]
 
     against = OneRow(
-        lambda: Judge.objects.select_related("prompt").order_by("-pk"),
+        judges_in_sight,
         label="Beside",
         required=False,
         empty_label="No other judge",

@@ -5,7 +5,13 @@ from collections.abc import Iterable
 from django.db.models import QuerySet
 
 from datasets.tasks.selectors import states_of
-from review.reviewing.judge.models import Judgement
+from review.reviewing.judge.models import Judge, Judgement
+
+
+def judges_in_sight() -> QuerySet[Judge]:
+    """Newest first. One that was asked only about a dataset that is hidden must not tell of it."""
+    asked = Judge.objects.filter(pk__in=Judgement.objects.values("judge"))
+    return asked.select_related("prompt").order_by("-pk")
 
 
 def shown(judgements: QuerySet[Judgement]) -> QuerySet[Judgement]:

@@ -23,7 +23,7 @@ from review.reviewing.judge.forms import RubricForm, TrialForm, TrialsForm
 from review.reviewing.judge.jobs import start_judging
 from review.reviewing.judge.models import Judge, Judgement, Prompt
 from review.reviewing.judge.prompts import prompt_for, set_rubric
-from review.reviewing.judge.showing import shown, with_keys
+from review.reviewing.judge.showing import judges_in_sight, shown, with_keys
 from review.reviewing.judge.trials import plan_trial, side_by_side
 
 BAR = {"least_checks": checks.LEAST_CHECKS, "least_agreement": checks.LEAST_AGREEMENT}
@@ -36,20 +36,20 @@ def judge_list(request: Request) -> HttpResponse:
 
 
 def _judge_list(request: Request, **bound_forms: Any) -> HttpResponse:
-    current = Q(judgements__current=True)
-    judges = Judge.objects.select_related("prompt").annotate(
-        asked=Count("judgements", filter=current & Q(judgements__trial=False)),
-        tried=Count("judgements", filter=current & Q(judgements__trial=True)),
-    )
+    counts = Judgement.objects.filter(current=True).values_list("judge", "trial")
+    asked = {(pk, trial): count for pk, trial, count in counts.annotate(Count("pk"))}
     newest = prompt_for(None)
     context: dict[str, Any] = {
-        "lines": [(judge, checks.check_of(judge)) for judge in judges.order_by("-pk")],
+        "lines": [
+            (one, checks.check_of(one), asked.get((one.pk, False), 0), asked.get((one.pk, True), 0))
+            for one in judges_in_sight()
+        ],
         "newest": newest,
         "prompts": Prompt.objects.filter(dataset=None).select_related("by").order_by("-number"),
         "datasets": _datasets_and_prompts(),
     }
     if request.user.is_curator:
-        context["form"] = TrialForm(initial={"against": Judge.objects.order_by("pk").last()})
+        context["form"] = TrialForm(initial={"against": judges_in_sight().first()})
         context["rubric_form"] = RubricForm(initial={"rubric": newest.rubric})
     return render(request, "review/judge/list.html", context | bound_forms | BAR)
 
@@ -63,7 +63,7 @@ def _datasets_and_prompts() -> list[tuple[Dataset, int | None]]:
 @requires(Role.VIEWER)
 @require_safe
 def judge_page(request: Request, pk: int) -> HttpResponse:
-    judge = get_object_or_404(Judge.objects.select_related("prompt"), pk=pk)
+    judge = get_object_or_404(judges_in_sight(), pk=pk)
     check, own = checks.check_of(judge), judge.judgements.filter(current=True)
     datasets = Dataset.objects.filter(pk__in=own.values("run__dataset"))
     cases = shown(differing(judge)).order_by("-sampled", "pk")

@@ -2,9 +2,12 @@ import pytest
 
 from capbench_site.jobs import running
 from capbench_site.jobs.models import Job
+from datasets.access.granting import set_restricted
+from datasets.tasks.models import Dataset
 from evaluation.llm.endpoints import add_endpoint, remove_endpoint
 from review.reviewing.judge.counts import judge_counts
 from review.reviewing.judge.models import Judge, Prompt
+from review.reviewing.judge.prompts import set_rubric
 from tests.llm_server import error
 from tests.making import decide, run_jobs, verdict
 from tests.review.reviewing.judge.making import flagged_run, judge, ruling
@@ -100,3 +103,18 @@ def test_the_forms_work_and_say_so_when_a_judges_endpoint_is_removed(llm, curato
     assert "That endpoint has been removed" in stale.text
     beside = client.post("/judges/try/", form | {"against": Judge.objects.get().pk})
     assert "has been removed" in beside.context["form"].errors["against"][0]
+
+
+def test_the_judges_pages_tell_nothing_of_a_dataset_that_is_hidden(llm, curator, signed_in):
+    llm.answer = ruling()
+    hidden = flagged_run(3, dataset="merger")
+    set_rubric(rubric="About the merger.", dataset=flagged_run(1, dataset="plans").dataset, by=None)
+    for run, model in ((hidden, "wise"), (hidden, "merger-bot"), (flagged_run(1), "wise")):
+        judge(run, model=model)
+    for dataset in Dataset.objects.exclude(name="quiz"):
+        set_restricted(dataset=dataset, restricted=True, by=None)
+    page = signed_in(curator).get("/judges/")
+    assert [(one.model, asked) for one, _, asked, _ in page.context["lines"]] == [("wise", 1)]
+    assert ("merger" in page.text, "plans" in page.text) == (False, False)
+    signed_in(curator).post("/judges/rubric/", {"rubric": "Be strict."})
+    assert Prompt.objects.get(rubric="Be strict.").number == 3

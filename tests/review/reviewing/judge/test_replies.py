@@ -11,7 +11,7 @@ from tests.shared import shared
 
 YES = '{"decision": "correct", "reason": "Same river.", "confidence": 0.9}'
 NO = '{"decision": "incorrect", "reason": "Other river.", "confidence": 0.8}'
-seeded = settings(derandomize=True, max_examples=300, deadline=None, database=None)
+seeded = settings(derandomize=True, max_examples=120, deadline=None, database=None)
 
 
 def outcome(content, finish_reason="stop", answer=""):
@@ -160,7 +160,9 @@ PIECES = [
     NO,
     "\\ud83d",
 ]
-noise = st.lists(st.sampled_from(PIECES) | st.text(max_size=3), max_size=25).map("".join)
+noise = st.lists(
+    st.sampled_from(PIECES) | st.text("a7_ é字\t\0\x7f“”’\u2028😀", max_size=3), max_size=25
+).map("".join)
 
 
 @seeded

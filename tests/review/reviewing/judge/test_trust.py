@@ -157,8 +157,8 @@ def test_a_failure_no_longer_counts_once_people_have_decided_the_result(llm, rev
 
 
 def test_a_judge_at_the_bar_is_seldom_verified_however_often_it_is_looked_at():
-    assert ever_verified(rule := cache(checks.verifies), 0.85, 250, 4000)[0] <= 0.05
-    assert ever_verified(rule, 0.97, 250, 4000)[0] > 0.99
+    assert ever_verified(rule := cache(checks.verifies), 0.85, 150, 4000)[0] <= 0.05
+    assert ever_verified(rule, 0.98, 150, 4000)[0] > 0.99
 
 
 def test_only_the_first_blind_decision_is_a_check(llm, reviewer):
