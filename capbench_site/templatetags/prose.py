@@ -1,6 +1,6 @@
 """Long texts in a page. They need `site/_prose_head.html` in its head."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Container, Mapping, Sequence
 from html import escape
 from typing import Any
 
@@ -39,9 +39,10 @@ def turns(messages: Sequence[Mapping[str, Any]], plain: bool = False) -> SafeStr
 
 
 @register.simple_tag
-def passages(texts: Sequence[str]) -> SafeString:
+def passages(texts: Sequence[str], opened: Container[int] = ()) -> SafeString:
     items = (
-        f'<li><details data-passage="{index}"><summary><strong>{index + 1}</strong>'
+        f'<li><details data-passage="{index}"{" open" * (index in (opened or ()))}>'
+        f"<summary><strong>{index + 1}</strong>"
         f"<bdi>{escape(text[:FIRST_WORDS].strip())}</bdi></summary>{_passage(text)}</details></li>"
         for index, text in enumerate(texts)
     )

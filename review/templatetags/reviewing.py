@@ -1,10 +1,12 @@
 from django import template
 
 from evaluation.runs.models import Run
+from review.reviewing.cases.scorecards import choices_of
 from review.reviewing.queue.progress import progress_of
 from review.reviewing.queue.scope import Scope
 
 register = template.Library()
+register.filter("choices", choices_of)
 
 
 @register.simple_tag

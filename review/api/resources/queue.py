@@ -102,6 +102,9 @@ class CaseSerializer(serializers.Serializer):
     contexts = texts(source="result.contexts", help_text="The passages retrieved for it.")
     steps = serializers.SerializerMethodField(help_text="Tool calls made for it.")
     columns = serializers.SerializerMethodField(help_text="Those that a curator picked to show.")
+    scorecard = serializers.ListField(
+        child=serializers.DictField(), source="card.to_json", help_text="The aspects to mark."
+    )
     reviews_needed = serializers.IntegerField()
     resolve = serializers.BooleanField(help_text="Send it back with the decision.")
     decisions = OpinionSerializer(many=True, help_text="Your own; to resolve, everyone's.")

@@ -26,6 +26,7 @@ from review.ledger.slices.selectors import Unprepared, slice_in
 from review.ledger.verdicts.models import Queue, Source, Value, Verdict
 from review.ledger.verdicts.selectors import Filters, verdicts_for, verdicts_of
 from review.reporting.results.bands import Band
+from review.reporting.results.explanation import visible_marks
 from review.reviewing.cases.handles import result_pk_of
 from review.reviewing.queue.sightings import note_sighting
 
@@ -61,6 +62,7 @@ class ResultSerializer(InputRow):
     critical = serializers.BooleanField()
     queue = serializers.ChoiceField(Queue.values)
     decisions = RulingSerializer(many=True, help_text="Those that this role may see.")
+    marks = serializers.ListField(child=serializers.DictField(), help_text="Likewise.")
     reused_from = serializers.DictField(allow_null=True)
     explanation = serializers.DictField(help_text="Why it has this score and these flags.")
 
@@ -125,6 +127,7 @@ def _rows(user: User, result_pks: Sequence[int]) -> list[dict[str, Any]]:
             **row,
             "decisions": decisions[verdict.pk],
             "reused_from": row["reused_from"] if verdict.origin_id in open_origins else None,
+            "marks": visible_marks(row.get("marks", []), verdict, user),
             "queue": verdict.queue,
             "explanation": verdict.score.explanation,
         }

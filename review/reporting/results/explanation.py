@@ -12,9 +12,11 @@ from evaluation.scores.models import Score, Scoring
 from evaluation.scoring import METRICS, PROFILES
 from review.ledger.deciding.visibility import decisions_for
 from review.ledger.decisions.models import Decision
+from review.ledger.marks.standing import Mark, MarkReader
 from review.ledger.verdicts.evidence import Evidence
 from review.ledger.verdicts.models import Queue, Verdict
 from review.reviewing.cases.columns import columns_of
+from review.reviewing.cases.scorecards import in_words
 from review.reviewing.cases.showing import flag_reasons, task_of
 from review.reviewing.cases.texts import texts_of
 
@@ -23,6 +25,7 @@ def explain(verdict: Verdict, user: User) -> dict[str, Any]:
     result, score = verdict.result, verdict.score
     task = task_of(verdict)
     earlier = result.scores.filter(scoring__state=Scoring.State.DONE).exclude(pk=score.pk)
+    marks = MarkReader(verdict.run.dataset_id).of([result])[result.pk]
     return {
         "run": verdict.run,
         "verdict": verdict,
@@ -36,8 +39,16 @@ def explain(verdict: Verdict, user: User) -> dict[str, Any]:
         "other_columns": _other_columns(result, task),
         "metrics": [(name, score.metrics[name], METRICS.get(name)) for name in _ordered(score)],
         "decisions": _history(verdict, user),
+        "marks": in_words(visible_marks(marks, verdict, user), result.response or ""),
         "earlier": earlier.select_related("scoring__version").order_by("-pk"),
     }
+
+
+def visible_marks(marks: list[Mark], verdict: Verdict, user: User) -> list[Mark]:
+    """As with decisions, a reviewer sees no other person's while the case waits for reviews."""
+    if user.is_curator or verdict.queue != Queue.OPEN:
+        return marks
+    return [mark for mark in marks if mark["judge"] or mark["by"] == user.username]
 
 
 def _other_columns(result: Result, task: TaskState) -> list[tuple[str, Any]]:

@@ -4,7 +4,7 @@ import json
 from dataclasses import dataclass
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Exists, OuterRef, QuerySet
 
 from capbench_site.accounts.models import User
 from capbench_site.core.errors import UserError
@@ -15,10 +15,14 @@ from evaluation.runs.models import Result
 from evaluation.scores.models import Score
 from evaluation.scoring import FLAGS
 from review.ledger.decisions.models import Decision, Ruling
+from review.ledger.marks.standing import Mark, MarkReader, own_values
+from review.ledger.scorecards.cards import Card
+from review.ledger.scorecards.models import Scorecard
 from review.ledger.verdicts.evidence import Evidence
 from review.ledger.verdicts.models import Queue, Verdict
 from review.reviewing.cases.columns import Column, columns_of
 from review.reviewing.cases.handles import handle_of
+from review.reviewing.cases.scorecards import in_words
 from review.reviewing.cases.texts import Texts, texts_of
 
 # These say least about the answer, so they are listed last.
@@ -49,6 +53,8 @@ class ShownCase:
     reviews_needed: int
     resolve: bool  # the decision will be a curator's resolution
     decisions: list[Decision]  # others' only where it is
+    card: Card
+    marks: list[Mark]  # people's, for a resolution
     decided: bool  # by this person already
     remarks: str  # what they last wrote and ticked, as JSON for the form
     aids: Aids | None  # None: blind
@@ -69,6 +75,12 @@ def show_case(result_pk: int, *, to: User, resolve: bool | None = None) -> Shown
     # Who decided a case blind also changes their mind with no aids.
     blind = verdict.blind or any(decision.blind for decision in made)
     written = own or [decision for decision in made if decision.decision != Ruling.UNDONE]
+    reader = MarkReader(dataset.pk) if verdict.has_scorecard else None
+    marks = reader.current(reader.of([result])[result.pk]) if reader else []
+    remarks = _remarks(written[-1]) if written else {}
+    if own_marks := own_values(marks, to.username):
+        remarks["marks"] = own_marks
+    theirs = (mark for mark in marks if not mark["judge"] and resolve)
     return ShownCase(
         number=handle_of(verdict.pk) if blind else verdict.pk,
         task_pk=verdict.task_id,
@@ -81,17 +93,19 @@ def show_case(result_pk: int, *, to: User, resolve: bool | None = None) -> Shown
         reviews_needed=verdict.reviews_needed,
         resolve=resolve,
         decisions=people if resolve else own,
+        card=reader.card if reader else Card(),
+        marks=in_words(theirs, result.response or ""),
         decided=any(decision.by_id == to.pk for decision in people),
-        remarks=json.dumps(_remarks(written[-1])) if written else "",
+        remarks=json.dumps(remarks) if remarks else "",
         aids=None if blind else _aids(verdict, _standing(evidence.on(verdict.pk)), to),
     )
 
 
 @prepared
-def _with_its_parts(result_pk: int) -> QuerySet[Verdict]:
-    return Verdict.objects.filter(pk=result_pk).select_related(
-        "run__dataset", "task", "result", "score"
-    )
+def _with_its_parts(result_pk: int) -> QuerySet[Any]:
+    cards = Scorecard.objects.filter(dataset=OuterRef("run__dataset"))
+    verdicts = Verdict.objects.filter(pk=result_pk).annotate(has_scorecard=Exists(cards))
+    return verdicts.select_related("run__dataset", "task", "result", "score")
 
 
 def task_of(verdict: Verdict) -> TaskState:

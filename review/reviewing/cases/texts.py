@@ -13,6 +13,7 @@ from evaluation.scoring.cleaning import answer_bounds
 from review.reviewing.cases import highlights
 
 SHOWN_REFERENCES = 6
+SHORT_PASSAGES = 2000  # characters in all
 MARKED_REFERENCES = 60  # some tasks have hundreds of aliases
 
 
@@ -26,6 +27,7 @@ class Texts:
     answer: Prose | None
     plain_answer: str
     reasoning: str
+    open_passages: list[int]
     sentences: dict[str, int]  # of the answer, by whether its passages support them
     points: dict[str, int]  # of the reference, by whether the answer makes them
     other_points: list[dict[str, Any]]  # lacking, and not in a shown reference's own words
@@ -71,10 +73,19 @@ def texts_of(task: TaskState, result: Result, score: Score | None) -> Texts:
         answer=prose_of(answer, in_answer, start) if answer else None,
         plain_answer=answer,
         reasoning=f"{response[:start].strip()}\n{response[end:].strip()}".strip(),
+        open_passages=_worth_opening(result.contexts, grounding),
         sentences=dict(Counter(sentence["state"] for sentence in grounding)),
         points=dict(Counter(point["state"] for point in points)),
         other_points=[p for p in points if p["state"] != "covered" and p["text"] not in shown],
     )
+
+
+def _worth_opening(passages: list[str], grounding: highlights.Found) -> list[int]:
+    """All where they are short, and else the one behind the first sentence in doubt."""
+    if sum(map(len, passages)) <= SHORT_PASSAGES:
+        return list(range(len(passages)))
+    doubted = (one.get("passage") for one in grounding if one["state"] in highlights.SENTENCES)
+    return [next((index for index in doubted if index is not None), 0)]
 
 
 def _answer_proper(response: str) -> tuple[int, int]:

@@ -14,8 +14,11 @@ from django.utils import timezone
 from capbench_site.accounts.models import User
 from capbench_site.core.errors import UserError
 from capbench_site.core.prepared import prepared
+from evaluation.runs.models import Result
 from review.ledger.deciding import recording
 from review.ledger.decisions.models import Decision, Ruling
+from review.ledger.marks.recording import Marks, checked, record_marks
+from review.ledger.scorecards.cards import Card, card_of
 from review.ledger.verdicts.keeping import lock_dataset
 from review.ledger.verdicts.models import Verdict
 from review.reviewing.cases.handles import result_pk_of
@@ -42,18 +45,35 @@ def _case(result_pk: int) -> QuerySet[Verdict]:
 
 
 def submit(
-    *, entry: recording.Entry, by: User, resolve: bool = False, saw_score: bool = False
+    *,
+    entry: recording.Entry,
+    by: User,
+    resolve: bool = False,
+    saw_score: bool = False,
+    scorecard: int | None = None,
 ) -> Decision:
-    """Record a decision and free its lease. An audit may have drawn a case that is on a screen."""
+    """Record a decision and free its lease.
+
+    Since the case was shown, an audit may have drawn it, and `scorecard` may have had a successor.
+    """
     if entry.decision == Ruling.UNDONE:
         raise UserError("To undo, name the decision.")
     case = case_or_refuse(entry.result_pk)
     aided = (saw_score and case.blind) or has_seen(case, by=by)
-    entry = replace(entry, result_pk=case.pk, aided=aided)
+    said = replace(entry, result_pk=case.pk, aided=aided, marks=None if scorecard else entry.marks)
     with transaction.atomic():
-        decision = recording.decide(result=case.result, entry=entry, by=by, resolve=resolve)
+        decision = recording.decide(result=case.result, entry=said, by=by, resolve=resolve)
+        if scorecard:
+            _mark(case.result, entry, card_of(case.result.run.dataset_id, scorecard), by)
         leases.let_go(case, by=by)
     return decision
+
+
+def _mark(result: Result, entry: recording.Entry, card: Card, by: User) -> None:
+    ruling, given = entry.decision, entry.marks or {}
+    values = checked(card, given, response=result.response, ruling=ruling, whole=True)
+    marks = Marks(result.pk, values, ruling, entry.token)
+    record_marks(run=result.run, card=card, entries=[marks], by=by, actor=by)
 
 
 def refuse_if_overtaken(*, entry: recording.Entry, by: User, waited: timedelta) -> None:

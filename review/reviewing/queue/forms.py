@@ -55,6 +55,14 @@ class Written(forms.CharField):
         return storable(super().to_python(value) or "").replace("\r\n", "\n")
 
 
+class Marked(forms.JSONField):
+    empty_values = [None, ""]  # no mark at all is a reply too
+
+    def validate(self, value: Any) -> None:
+        if not isinstance(value, dict | None):
+            raise forms.ValidationError("Give an object, with a value for each aspect.")
+
+
 class Words(OnResult):
     text = forms.CharField(
         max_length=1000,
@@ -72,10 +80,12 @@ class Ruled(OnResult):
     resolve = forms.BooleanField(required=False)
     note = Written(required=False)
     better_answer = Written(required=False)
+    marks = Marked(required=False)
+    scorecard = forms.IntegerField(required=False, min_value=1)
     saw_score = forms.BooleanField(required=False)
     waited = forms.FloatField(required=False, min_value=0, max_value=10**9)  # seconds, unsent
 
     def entry(self) -> Entry:
         sent = dict(self.read())
-        del sent["resolve"], sent["saw_score"], sent["waited"]
+        del sent["resolve"], sent["saw_score"], sent["waited"], sent["scorecard"]
         return Entry(sent.pop("result"), **sent)

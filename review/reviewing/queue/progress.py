@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from capbench_site.accounts.models import User
 from capbench_site.core.prepared import prepared
-from review.ledger.verdicts.models import BY_PEOPLE, Queue, Tally, Verdict
+from review.ledger.verdicts.models import BY_PEOPLE, Queue, Tally, Value, Verdict
 from review.reviewing.queue.leases import SAME_ANSWER
 from review.reviewing.queue.models import Skip
 from review.reviewing.queue.offers import Offers
@@ -31,6 +31,7 @@ class QueueProgress:
     decided: int
     escalated: int
     expected_wrong: float  # verdicts among those waiting
+    undecided: bool  # they have no verdict yet, so what may be wrong is the answer
     bound: str = ""  # where `waiting` is not exact: "at least" or "up to"
 
     @property
@@ -59,6 +60,7 @@ def progress_of(scope: Scope, by: User | None = None) -> QueueProgress:
         decided=_count(one for one in sums if one.queue == Queue.NONE and one.source in BY_PEOPLE),
         escalated=_count(one for one in sums if one.queue == Queue.ESCALATED),
         expected_wrong=int(sum(one.priority_sum for one in waiting)) / Tally.UNIT,
+        undecided=all(one.value == Value.UNDECIDED for one in waiting),
     )
     datasets = [] if scope.run else list({one.run_id: one.dataset for one in waiting}.values())
     twins = len(set(datasets)) < len(datasets)
@@ -112,7 +114,7 @@ def _cases_left(scope: Scope, offers: Offers | None) -> int:
 @prepared
 def _sums(*, scope: Scope) -> QuerySet[Any, Any]:
     """Tallies, merged where they differ in nothing that bears on progress."""
-    kinds = ("run_id", "queue", "blind", "source")
+    kinds = ("run_id", "queue", "blind", "source", "value")
     tallies = scope.narrow(Tally.objects.all()).values(*kinds, dataset=F("run__dataset"))
     merged = tallies.annotate(count=Sum("count"), priority_sum=Sum("priority_sum"))
     return merged.values_list(*kinds, "dataset", "count", "priority_sum", named=True)

@@ -86,8 +86,8 @@ def decide(request: Request, screen: str) -> None:
     entry = form.entry()
     if waited := form.cleaned_data["waited"]:
         actions.refuse_if_overtaken(entry=entry, by=request.user, waited=timedelta(seconds=waited))
-    resolve, saw_score = form.cleaned_data["resolve"], form.cleaned_data["saw_score"]
-    actions.submit(entry=entry, by=request.user, resolve=resolve, saw_score=saw_score)
+    seen = {name: form.cleaned_data[name] for name in ("resolve", "saw_score", "scorecard")}
+    actions.submit(entry=entry, by=request.user, **seen)
 
 
 @step

@@ -53,6 +53,8 @@ export class Deck {
     const open = !folds.some((fold) => fold.open);
     for (const fold of folds) fold.open = open;
     if (open) folds[0]?.scrollIntoView({ block: "nearest" });
+    // The arrow keys then scroll what was unfolded.
+    ((open && folds[0]?.querySelector(".pane")) || this.current)?.focus({ preventScroll: true });
     return folds.length > 0;
   }
 
@@ -86,6 +88,8 @@ export class Deck {
     next.querySelector(".same").hidden = !sameTask || last.dataset.result === next.dataset.result;
     getSelection().removeAllRanges();
     scrollTo(0, 0);
+    const passage = next.querySelector("[data-passage][open]");
+    if (passage) passage.closest(".pane").scrollTop = passage.offsetTop - 32;
     this.#showEvidence(next.querySelector(".response"));
   }
 

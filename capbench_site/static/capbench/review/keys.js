@@ -21,12 +21,28 @@ const ACTIONS = {
   h: "history",
 };
 
+const MARKING = { ArrowRight: "aspect +1", ArrowLeft: "aspect -1", Backspace: "clear", ".": "sentence +1", ",": "sentence -1" };
+const SELECTING = { ArrowRight: "edge end +1", ArrowLeft: "edge end -1", ArrowDown: "edge start +1", ArrowUp: "edge start -1" };
+
+function isForThePage(event) {
+  if (event.isComposing || event.ctrlKey || event.metaKey || event.altKey) return false;
+  return !event.target.closest?.("textarea, select, dialog, input:not([type=checkbox])");
+}
+
+// The further keys of a scorecard.
+export function markKeyOf(event) {
+  if (!isForThePage(event)) return null;
+  if (event.key === "Enter") return event.repeat || event.target.closest?.("a, button, summary") ? null : "enter";
+  if (event.shiftKey && event.key in SELECTING) return SELECTING[event.key];
+  const latin = /^[ -~]+$/.test(event.key);
+  return MARKING[latin ? event.key : { Period: ".", Comma: "," }[event.code]] ?? null;
+}
+
 export function actionOf(event) {
-  if (event.repeat || event.isComposing || event.ctrlKey || event.metaKey || event.altKey) return null;
-  if (event.target.closest?.("textarea, select, dialog, input:not([type=checkbox])")) return null;
+  if (event.repeat || !isForThePage(event)) return null;
   if (event.key === "?" || event.key === "؟") return "help";
-  const digit = /^[1-6]$/.test(event.key) ? event.key : event.code.match(/^Digit([1-6])$/)?.[1];
-  if (digit) return `reason ${digit}`;
+  const digit = /^\d$/.test(event.key) ? event.key : event.code.match(/^Digit(\d)$/)?.[1];
+  if (digit) return `digit ${digit}`;
   if (event.shiftKey) return null;
   // On a keyboard with another script, the key's place stands for its letter.
   const latin = /^[ -~]+$/.test(event.key);

@@ -15,6 +15,7 @@ export function toggleSource(card) {
     shown.replaceWith(other.content);
     other.content.append(shown);
   }
+  card.dispatchEvent(new Event("swapped", { bubbles: true }));
   return true;
 }
 
@@ -45,12 +46,14 @@ export function chooseNext(card, selector) {
 
 export function openNextPassage(card) {
   const passages = [...(card?.querySelectorAll("[data-passage]") ?? [])];
-  const next = passages[passages.findLastIndex((one) => one.open) + 1];
+  const open = passages.filter((one) => one.open);
+  const next = passages[open.length === 1 ? passages.indexOf(open[0]) + 1 : 0];
   for (const one of passages) one.open = one === next;
   if (next) {
     next.closest(".pane").scrollTop = next.offsetTop;
     next.closest(".pane").scrollIntoView({ block: "nearest" });
   }
+  (next?.closest(".pane") ?? card)?.focus({ preventScroll: true });
   return passages.length > 0;
 }
 

@@ -1,9 +1,10 @@
 // The review screen. A key press moves on at once; the courier tells the server behind it.
 import { Deck } from "./deck.js";
-import { actionOf } from "./keys.js";
-import { chooseNext, openNextPassage, sourceOf, toggleSource } from "./reading.js";
-import { remarks, setBetterAnswer, swapRemarks, toggleReason } from "./remarks.js";
+import { actionOf, markKeyOf } from "./keys.js";
+import { chooseNext, openNextPassage, toggleSource } from "./reading.js";
+import { marks, pressDigit, remarks, swapRemarks } from "./remarks.js";
 import { newToken, setting } from "./storage.js";
+import { suggesting } from "./suggesting.js";
 import { UndoList } from "./undo.js";
 import { base, courier, outbox, user } from "./waiting.js";
 
@@ -25,7 +26,6 @@ const form = byId("ruling");
 const screenId = newToken();
 const deck = new Deck(caseChanged);
 const done = new UndoList(user, { resume: !only });
-const drafts = new WeakMap(); // rewritings that were closed unsaved
 let tally = 0; // cases decided since the page was loaded
 let drained = false;
 let touched = Date.now();
@@ -113,7 +113,7 @@ function focus(element) {
 }
 
 function caseChanged(last, next) {
-  swapRemarks(last, next);
+  swapRemarks(last, next, say);
   const guidelines = next?.querySelector("[data-fold=guidelines]");
   if (guidelines) guidelines.open = setting("guidelines") === "open";
   draw();
@@ -137,9 +137,10 @@ function decide(name) {
   const [token, again, resolve] = [newToken(), "decided" in element.dataset, "resolve" in element.dataset];
   const verdict = { decision: name === "critical" ? "incorrect" : name, critical: name === "critical" };
   const seen = { result, version, resolve, saw_score: !("blind" in element.dataset), seconds: deck.seconds() };
+  if (marks && !marks.allow(verdict.decision, () => decide(name))) return;
   const more = name === "bad_task" || name === "unsure" ? { better_answer: "" } : {};
   // One that replaces nothing must not replace what its author decides elsewhere while it waits.
-  post("decide", { ...remarks(), ...more, ...verdict, ...seen, token }, { task: taskId, yields: !again });
+  post("decide", { ...remarks(), ...marks?.values(verdict.decision), ...more, ...verdict, ...seen, token }, { task: taskId, yields: !again });
   done.push({ element, token, again });
   if (!again) tally++;
   say(resolve && name === "unsure" ? "Unsure. It comes back after the others." : `${SAID[name]}: ${taskId}`, name);
@@ -167,29 +168,6 @@ function undo() {
   say(again ? "Undone. Your earlier decision stands." : "Undone");
 }
 
-function rewrite() {
-  if (!deck.current?.querySelector("[data-do=rewrite]")) return say("Only an answer with no reference is rewritten");
-  byId("better").value = drafts.get(deck.current) ?? (remarks().better_answer || sourceOf(deck.current));
-  byId("rewrite").showModal();
-  byId("better").setSelectionRange(0, 0);
-  byId("better").scrollTop = 0;
-}
-
-function propose() {
-  if (!deck.current) return;
-  if (deck.current.querySelector("[data-do=rewrite]")) return rewrite();
-  if (!deck.current.querySelector("[data-do=propose]")) return say("This case has no words to propose");
-  const pane = deck.current.querySelector(".response");
-  const selection = getSelection();
-  const inside = pane.contains(selection.anchorNode) && pane.contains(selection.focusNode);
-  const text = inside ? selection.toString().trim() : "";
-  if (text) return post("propose", { result: deck.current.dataset.result, text });
-  byId("words").value = sourceOf(deck.current);
-  byId("propose").showModal();
-  byId("words").select();
-  byId("words").scrollTop = 0;
-}
-
 function open(id) {
   byId(id).showModal();
   byId(id).querySelector("[hx-get]")?.dispatchEvent(new Event("opened"));
@@ -197,14 +175,13 @@ function open(id) {
 
 const actions = {
   ...Object.fromEntries(Object.keys(SAID).map((name) => [name, () => decide(name)])),
-  ...Object.fromEntries([1, 2, 3, 4, 5, 6].map((n) => [`reason ${n}`, () => toggleReason(n)])),
+  ...Object.fromEntries([..."0123456789"].map((digit) => [`digit ${digit}`, () => pressDigit(digit)])),
+  ...suggesting({ deck, post, decide, say }),
   skip,
   undo,
-  propose,
-  rewrite,
   note() {
     form.classList.add("remarking");
-    form.elements.note.focus();
+    focus(form.elements.note);
   },
   remarks: (button) => (button.ariaExpanded = form.classList.toggle("remarking")),
   evidence: () => chooseNext(deck.current, "mark") || say("Nothing is highlighted"),
@@ -230,12 +207,16 @@ const actions = {
 document.addEventListener("keydown", (event) => {
   const leavesNote = event.key === "Escape" || (event.key === "Enter" && !event.shiftKey);
   const direction = { ArrowDown: 1, ArrowUp: -1, Home: 0 }[event.key];
-  if (event.target === form.elements.note && leavesNote && !event.isComposing) {
+  if (event.target.matches?.("#ruling textarea") && leavesNote && !event.isComposing) {
     event.preventDefault();
-    return focus(deck.current);
+    focus(deck.current);
+    return event.key === "Enter" && event.target.closest(".marks") && marks.answered();
   }
+  const keysOn = byId("keys-on").checked && !document.querySelector("dialog[open]");
+  const markKey = keysOn && marks && markKeyOf(event);
+  if (markKey && marks.press(markKey)) return event.preventDefault();
   if (direction !== undefined && event.target === deck.current && deck.scroll(direction)) return event.preventDefault();
-  const action = byId("keys-on").checked && !document.querySelector("dialog[open]") && actionOf(event);
+  const action = keysOn && actionOf(event);
   if (!action) return;
   event.preventDefault();
   actions[action]();
@@ -247,7 +228,7 @@ byId("bench").addEventListener("click", (event) => {
   if (button && (event.detail < 2 || button.dataset.do === "undo")) actions[button.dataset.do](button);
 });
 // A clicked button takes neither the selection nor the focus: Space would press it again.
-byId("bench").addEventListener("mousedown", (e) => e.target.closest("[data-do], .case button") && e.preventDefault());
+byId("bench").addEventListener("mousedown", (e) => e.target.closest("[data-do], .case button, .marks button") && e.preventDefault());
 // Swapping in the same words would take the focus off a link among them.
 document.addEventListener("htmx:oobBeforeSwap", ({ detail }) => {
   if (detail.fragment.textContent === detail.target.textContent) detail.shouldSwap = false;
@@ -257,26 +238,8 @@ byId("stage").addEventListener(
   ({ target }) => target.dataset.fold === "guidelines" && setting("guidelines", target.open ? "open" : "shut"),
   true,
 );
+byId("stage").addEventListener("swapped", () => marks?.paint());
 form.addEventListener("submit", (event) => event.preventDefault());
-byId("proposal").addEventListener("submit", () => {
-  const { value, selectionStart, selectionEnd } = byId("words");
-  const text = value.slice(selectionStart, selectionEnd).trim() || value.trim();
-  if (deck.current) post("propose", { result: deck.current.dataset.result, text });
-});
-byId("words").addEventListener("keydown", (event) => {
-  if (event.key !== "Enter" || event.isComposing) return;
-  event.preventDefault();
-  byId("proposal").requestSubmit();
-});
-byId("rewriting").addEventListener("submit", ({ submitter }) => {
-  const text = byId("better").value.trim();
-  setBetterAnswer(text === sourceOf(deck.current) ? "" : text);
-  decide(submitter.value);
-});
-byId("better").addEventListener("input", ({ target }) => drafts.set(deck.current, target.value));
-byId("better").addEventListener("keydown", (event) => {
-  if (event.key === "Enter" && (event.ctrlKey || event.metaKey)) byId("rewriting").querySelector("button").click();
-});
 for (const dialog of document.querySelectorAll("dialog")) {
   dialog.addEventListener("close", () => focus(deck.current));
 }
