@@ -12,6 +12,7 @@ from capbench_site.core.wording import counted
 from capbench_site.files import store
 from capbench_site.jobs.registry import job
 from evaluation.runs.models import Run
+from review.ledger.verdicts.moments import one_moment_of
 from review.reviewing.audits.criteria import Criteria
 from review.reviewing.audits.models import Audit
 from review.reviewing.audits.selectors import live_parts
@@ -67,11 +68,16 @@ def _audit(pk: int) -> Audit:
 
 
 @job("announce_audit", follow_up=True)
-def announce(*, audit_pk: int, by: User | None, progress: Progress) -> None:
+def announce(
+    *, audit_pk: int, after_a_publish: bool = False, by: User | None, progress: Progress
+) -> None:
     from review.reviewing.audits.standing import standings_of
 
     unannounced = live_parts().filter(audit=audit_pk, audit__announced=False)
     parts = list(unannounced.filter(run__scoring__isnull=False))
+    if after_a_publish:
+        with one_moment_of([part.run for part in parts]):
+            pass  # its exclusions have now reached the verdicts
     if parts and all(each["finished"] and each["figures"] for each in standings_of(parts)):
         audit_finished.send(Audit, audit=parts[0].audit, runs=[part.run for part in parts])
         Audit.objects.filter(pk=audit_pk, extensions=parts[0].audit.extensions).update(

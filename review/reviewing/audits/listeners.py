@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from django.db.models import CharField, Exists, OuterRef, Value
+from django.db.models import CharField, Exists, OuterRef, QuerySet, Value
 from django.db.models.functions import Concat
 from django.dispatch import receiver
 
@@ -19,16 +19,20 @@ from review.reviewing.audits.models import Audit
 @receiver(decisions_made)
 def notice_the_last_decision(*, decisions: Sequence[Decision], **_: Any) -> None:
     if any(d.blind or d.supersedes_id or d.kind == Decision.Kind.RESOLUTION for d in decisions):
-        holder = Concat(Value("audit:"), OuterRef("pk"), output_field=CharField())
-        cases = BlindCase.objects.filter(holder=holder)
-        waiting = cases.filter(result__verdict__blind=True)
+        waiting = _cases().filter(result__verdict__blind=True)
         audits = Audit.objects.filter(dataset=decisions[0].run.dataset_id, announced=False)
-        for pk in audits.filter(Exists(cases), ~Exists(waiting)).values_list("pk", flat=True):
+        for pk in audits.filter(Exists(_cases()), ~Exists(waiting)).values_list("pk", flat=True):
             running.start("announce_audit", audit_pk=pk)
 
 
 @receiver(version_published)
 def notice_exclusions(*, version: Version, **_: Any) -> None:
-    audits = Audit.objects.filter(dataset=version.dataset_id, announced=False, withdrawn_at=None)
-    for pk in audits.values_list("pk", flat=True) if version.revised else ():
-        running.start("announce_audit", audit_pk=pk)
+    audits = Audit.objects.filter(dataset=version.dataset_id, announced=False)
+    if version.revised:
+        for pk in audits.filter(Exists(_cases())).values_list("pk", flat=True):
+            running.start("announce_audit", audit_pk=pk, after_a_publish=True)
+
+
+def _cases() -> QuerySet[BlindCase]:
+    holder = Concat(Value("audit:"), OuterRef("pk"), output_field=CharField())
+    return BlindCase.objects.filter(holder=holder)

@@ -15,7 +15,7 @@ from review.reviewing.audits.listing import audits_of, descriptions_of
 from review.reviewing.audits.models import Audit
 from review.reviewing.audits.recomputing import recompute
 from review.reviewing.audits.signals import audit_finished
-from tests.making import command, decide, run_jobs
+from tests.making import change, command, decide, run_jobs
 from tests.review.reviewing.audits.making import audit_of, judge, quiz, truth
 from tests.review.reviewing.audits.test_drawing import served
 
@@ -175,7 +175,10 @@ def test_an_audit_says_when_it_finishes_once_for_each_stage(reviewer):
     drawn = audit_of(run)
     assert [judged(drawn[1:]), judged(drawn[:1]), judged(drawn[:1], "incorrect")] == [0, 1, 1]
     judged(extend(run, by=5))
-    assert heard == [(20, [run]), (25, [run])]
+    last, *rest = extend(run, by=2)
+    judged(rest)
+    change(run.dataset, last, "set_flag", flag="exclude_from_score", value=True, reason="Stale")
+    assert heard == [(20, [run]), (25, [run]), (27, [run])]
 
 
 @pytest.mark.django_db(transaction=True)
