@@ -151,7 +151,11 @@ def _edit(state: TaskState, value: Value) -> Value:
             fits = isinstance(new, Mapping if name in ("metadata", "quality_flags") else str)
         if not fits:
             raise UserError(f"{new!r} is not a value for {name}.")
-    return {name: _tidied(name, new) for name, new in value.items()}
+    fields = {name: _tidied(name, new) for name, new in value.items()}
+    old, key = state.expected_output, fields.get("expected_output")
+    if key and key not in state.references:  # the key also stands among the references
+        fields.setdefault("references", [key if text == old else text for text in state.references])
+    return fields
 
 
 def _tidied(name: str, new: Any) -> Any:

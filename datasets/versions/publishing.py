@@ -8,7 +8,9 @@ from dataclasses import fields
 from operator import attrgetter
 from typing import Any
 
-from django.db import transaction
+from django.db import connection, transaction
+from django.db.models import F
+from django.db.models.functions import Collate
 
 from capbench_site.accounts.models import User
 from capbench_site.core.bulk import batches, delete_in_batches, insert_rows, short_write
@@ -130,7 +132,9 @@ def _write_revisions(
 def _fingerprint(dataset: Dataset) -> str:
     revisions = Revision.objects.filter(dataset=dataset).order_by("since")
     revised = dict(revisions.values_list("task_id", "digest"))
-    tasks = Task.objects.filter(dataset=dataset).order_by("digest").values_list("pk", "digest")
+    # In Python's order: a Danish database would put "aa" last.
+    order = Collate("digest", "C") if connection.vendor == "postgresql" else F("digest")
+    tasks = Task.objects.filter(dataset=dataset).order_by(order).values_list("pk", "digest")
     unrevised = (digest for pk, digest in tasks.iterator() if pk not in revised)
     return _hashed(heapq.merge(unrevised, sorted(revised.values())))
 

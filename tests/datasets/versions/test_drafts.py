@@ -32,8 +32,9 @@ def draft(dataset, task_id, kind, **value):
     ],
 )
 def test_a_fact_that_only_the_old_key_held_goes_with_it(facts, key, after):
-    task = BLANK.edited({"expected_output": "Sydney", "facts": facts})
-    assert apply(task, "edit", {"expected_output": key, "references": [key]}).facts == after
+    task = BLANK.edited({"expected_output": "Sydney", "references": ["Sydney"], "facts": facts})
+    edited = apply(task, "edit", {"expected_output": key})
+    assert (edited.accepted, edited.facts) == ((key,), after)
 
 
 @pytest.mark.parametrize("half", [0, 1])

@@ -145,3 +145,18 @@ def test_a_curator_picks_columns_and_a_tolerance(logged, curator, signed_in):
     found = command("describe", "support", "--guidelines", "Be kind.")
     assert (found["shown_columns"], found["tolerance"]) == (["customer"], 0.007)
     assert 'value="0.7"' in client.get(f"/datasets/{dataset.pk}/about/").text
+
+
+@pytest.mark.django_db(transaction=True)
+def test_a_dataset_stays_whole_when_a_log_is_erased_from_its_middle(logged, curator, signed_in):
+    dataset, client = logged("first", {"refund": "Soon."}).dataset, signed_in(curator)
+    logged("second", {"refund": "Never.", "ship": "To Mars."})
+    logged("third", {"pay": "Cash."})
+    assert client.get(dataset.get_absolute_url(), {"q": "ship"}).context["page"].total == 1
+    command("erase", "--run", "second", "--yes")
+    logged("fourth", {"cancel": "No."})
+    assert list(answers()) == ["refund", "pay", "cancel"]
+    page = client.get(dataset.get_absolute_url(), {"q": "howdy"})
+    assert (page.context["page"].total, "conversation (3)" in page.text) == (3, True)
+    assert [task["task_id"] for task in command("diff", "support", 1)["tasks"]] == ["pay", "cancel"]
+    assert command("verify")["ok"]
