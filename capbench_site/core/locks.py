@@ -35,6 +35,11 @@ def held(name: str, *, wait: bool = True) -> Iterator[bool]:
             mine.discard(name)
 
 
+def holds(name: str) -> bool:
+    """Whether this very thread has the lock."""
+    return name in _thread.__dict__.get("names", ())
+
+
 @contextmanager
 def _in_postgres(key: bytes, wait: bool) -> Iterator[bool]:
     number = int.from_bytes(key, signed=True)

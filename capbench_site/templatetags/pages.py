@@ -1,12 +1,11 @@
 """Tags and filters that every template may use without loading."""
 
-from collections.abc import Iterable
 from typing import Any
 
 from django import template
 from django.urls import get_script_prefix, resolve, reverse
-from django.utils.html import escape, format_html
-from django.utils.safestring import SafeString, mark_safe
+from django.utils.html import format_html
+from django.utils.safestring import mark_safe
 
 from capbench_site.core.wording import counted, fixed, percent, words
 
@@ -19,18 +18,6 @@ for _filter in (percent, fixed, words, counted):
 @register.filter
 def letter(index: int) -> str:
     return chr(ord("A") + index)
-
-
-@register.filter
-def marked(text: str, spans: Iterable[tuple[int, int]]) -> SafeString:
-    """The text, escaped, with each span in a <mark>."""
-    parts, at = [], 0
-    for start, end in sorted(spans):
-        start = max(start, at)
-        if start < end:
-            parts += [escape(text[at:start]), format_html("<mark>{}</mark>", text[start:end])]
-            at = end
-    return mark_safe("".join([*parts, escape(text[at:])]))
 
 
 @register.simple_tag(takes_context=True)
