@@ -23,7 +23,6 @@ from review.ledger.verdicts.keeping import lock_dataset
 from review.ledger.verdicts.models import Verdict
 from review.reviewing.cases.handles import result_pk_of
 from review.reviewing.queue import leases
-from review.reviewing.queue.history import history_of
 from review.reviewing.queue.models import Skip
 from review.reviewing.queue.serving import take
 from review.reviewing.queue.sightings import has_seen
@@ -76,11 +75,17 @@ def _mark(result: Result, entry: recording.Entry, card: Card, by: User) -> None:
     record_marks(run=result.run, card=card, entries=[marks], by=by, actor=by)
 
 
-def refuse_if_overtaken(*, entry: recording.Entry, by: User, waited: timedelta) -> None:
+def history_of(person: User) -> QuerySet[Decision]:
+    """Their decisions that are not since changed or undone, newest first."""
+    standing = person.decisions.filter(successor=None).exclude(decision=Ruling.UNDONE)
+    return standing.order_by("-at", "-pk")
+
+
+def refuse_if_overtaken(*, entry: recording.Entry, by: User, waited: float) -> None:
     """A decision that waited in a browser must not replace one that was made after it."""
     case = case_or_refuse(entry.result_pk)
     same = Q(task=case.task_id, answer_key=case.answer_key)
-    newer = history_of(by).filter(same, at__gt=timezone.now() - waited)
+    newer = history_of(by).filter(same, at__gt=timezone.now() - timedelta(seconds=waited))
     if newer.exists() and not Decision.objects.filter(token=entry.token).exists():
         raise UserError("You have decided that case again since, and the newer decision stands.")
 

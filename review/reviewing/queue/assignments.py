@@ -114,10 +114,6 @@ class Assignments:
             splits += [_Split(*cases, tuple(one.cuts), tuple(people))] if people else []
         return cls(tuple(splits))
 
-    @property
-    def people(self) -> set[int]:
-        return {pk for split in self.splits for pk in split.people}
-
     def given_to(self, person_pk: int) -> Q:
         return _any(cases & split.turn_of(person_pk) for split, cases in self._with_cases())
 

@@ -4,47 +4,33 @@ from typing import Any
 
 from django import forms
 
-from capbench_site.core.errors import UserError
 from capbench_site.core.text import storable
-from review.ledger.deciding.recording import Entry
 from review.ledger.decisions.models import RULINGS, Reason
 
 LARGEST_KEY = 2**63 - 1
 MOST_HELD = 50
 
 
-class Sent(forms.Form):
-    def read(self) -> dict[str, Any]:
-        if not self.is_valid():
-            name, errors = next(iter(self.errors.items()))
-            raise UserError(f"{name}: {errors[0]}")
-        return self.cleaned_data
-
-
-class Step(Sent):
+class Step(forms.Form):
     """Comes with every action, so that one request both acts and loads ahead."""
 
     by = forms.IntegerField(required=False)
-    result = forms.IntegerField(required=False, min_value=1, max_value=LARGEST_KEY)
     screen = forms.SlugField(required=False, max_length=40)
     holding = forms.RegexField(r"^[0-9]{1,18}(,[0-9]{1,18})*$", required=False)
     want = forms.IntegerField(required=False, min_value=0, max_value=5)
+    result = forms.IntegerField(required=False, min_value=1, max_value=LARGEST_KEY)
 
     def clean_holding(self) -> list[int]:
         return [int(pk) for pk in self.cleaned_data["holding"].split(",") if pk][:MOST_HELD]
 
 
-class OnResult(Sent):
+class OnResult(Step):
     result = forms.IntegerField(min_value=1, max_value=LARGEST_KEY)
-
-
-class Unskip(OnResult):
     show = forms.BooleanField(required=False)  # the screen no longer has the case
 
 
-class Undo(Sent):
+class Undo(Step):
     token = forms.UUIDField()
-    result = forms.IntegerField(required=False, min_value=1, max_value=LARGEST_KEY)
     show = forms.BooleanField(required=False)
 
 
@@ -84,8 +70,3 @@ class Ruled(OnResult):
     scorecard = forms.IntegerField(required=False, min_value=1)
     saw_score = forms.BooleanField(required=False)
     waited = forms.FloatField(required=False, min_value=0, max_value=10**9)  # seconds, unsent
-
-    def entry(self) -> Entry:
-        sent = dict(self.read())
-        del sent["resolve"], sent["saw_score"], sent["waited"], sent["scorecard"]
-        return Entry(sent.pop("result"), **sent)

@@ -1,13 +1,17 @@
-"""The filters that are worth offering, with how many cases each would give."""
+"""The filters that are worth offering."""
 
 from collections import Counter
 from dataclasses import dataclass
 
-from django.db.models import Sum
+from django.db.models import Q
 
+from capbench_site.core.wording import words
+from evaluation.runs.models import Run
 from review.ledger.verdicts.models import Tally
 from review.ledger.verdicts.selectors import Filters
 from review.reviewing.queue.scope import Scope
+
+LABELS = {"flag": "Reason to look", "source": "Source", "category": "Category"}
 
 
 @dataclass(frozen=True)
@@ -19,32 +23,18 @@ class Menu:
 
 
 def menus_for(scope: Scope) -> list[Menu]:
-    everywhere = Tally.objects.filter(queue=scope.queue, run__scoring__isnull=False)
-    runs = everywhere.values_list("run", "run__name").annotate(n=Sum("count")).order_by("-run")
-    choices = {str(pk): f"{name} ({n:,})" for pk, name, n in runs}
-    chosen = str(scope.run or "")
-    if chosen and chosen not in choices:
-        names = scope.runs().filter(pk=chosen).values_list("name", flat=True)
-        choices.update((chosen, f"{name} (0)") for name in names)
-    tallies = everywhere.filter(run=scope.run) if scope.run else everywhere
-    flags: Counter[str] = Counter()
-    sources: Counter[str] = Counter()
-    categories: Counter[str] = Counter()
-    for tally in tallies:
-        flags.update(dict.fromkeys([] if tally.blind else tally.flag_names, tally.count))
-        sources[tally.source_dataset or Filters.BLANK] += tally.count
-        categories[tally.category or Filters.BLANK] += tally.count
-    return [
-        Menu("run", "Run", chosen, list(choices.items())),
-        _menu("flag", scope.filters.flag, flags),
-        _menu("source", scope.filters.source, sources),
-        _menu("category", scope.filters.category, categories),
-    ]
-
-
-def _menu(name: str, value: str, counts: Counter[str]) -> Menu:
-    texts = sorted({*counts, value} - {""})
-    choices = [
-        (t, f"{t.replace('_', ' ') if name == 'flag' else t} ({counts[t]:,})") for t in texts
-    ]
-    return Menu(name, "Reason to look" if name == "flag" else name.capitalize(), value, choices)
+    """Only a run's choices have counts, since several runs may share cases."""
+    waiting = Tally.objects.filter(queue=scope.queue, run__scoring__isnull=False)
+    runs = Run.ready.filter(Q(pk__in=waiting.values("run")) | Q(pk=scope.run)).order_by("-pk")
+    counts: dict[str, Counter[str]] = {name: Counter() for name in LABELS}
+    for tally in waiting.filter(run=scope.run) if scope.run else waiting:
+        counts["flag"].update(dict.fromkeys([] if tally.blind else tally.flag_names, tally.count))
+        counts["source"][tally.source_dataset or Filters.BLANK] += tally.count
+        counts["category"][tally.category or Filters.BLANK] += tally.count
+    menus = [Menu("run", "Run", str(scope.run or ""), [(str(run.pk), run.name) for run in runs])]
+    for name, found in counts.items():
+        value, spelled = getattr(scope.filters, name), words if name == "flag" else str
+        texts = sorted({*found, value} - {""})
+        choices = [(t, spelled(t) + (f" ({found[t]:,})" if scope.run else "")) for t in texts]
+        menus.append(Menu(name, LABELS[name], value, choices))
+    return menus

@@ -19,8 +19,8 @@ from review.ledger.slices.selectors import Unprepared
 from review.ledger.verdicts.models import Verdict
 from review.ledger.verdicts.selectors import verdicts_for
 from review.reviewing.cases.handles import handle_of, is_handle, result_pk_of
+from review.reviewing.queue.actions import history_of
 from review.reviewing.queue.guests import within_reach
-from review.reviewing.queue.history import history_of
 from review.reviewing.queue.menus import menus_for
 from review.reviewing.queue.scope import Scope
 from review.reviewing.queue.slicing import slice_menus

@@ -1,7 +1,7 @@
 """How well a run's reviewers agree, on the cases that several of them decided."""
 
-from collections import Counter, defaultdict
-from collections.abc import Hashable, Iterable, Iterator, Sequence
+from collections import defaultdict
+from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import combinations
 
@@ -10,6 +10,7 @@ from evaluation.runs.models import Run
 from review.ledger.decisions.models import Ruling
 from review.ledger.verdicts.firsts import reviewed_by_several
 from review.statistics.agreement import cohens_kappa
+from review.statistics.alpha import krippendorffs_alpha
 
 FEW_CASES = 30
 
@@ -42,22 +43,6 @@ class Agreement:
         if self.alpha >= 0.667:
             return "Enough for tentative conclusions."
         return "Low: read the disagreements together, and sharpen the guidelines."
-
-
-def krippendorffs_alpha(units: Iterable[Sequence[Hashable]]) -> float | None:
-    """For nominal labels; a unit holds those that one case was given. None where undefined."""
-    totals: Counter[Hashable] = Counter()
-    observed = 0.0
-    for labels in units:
-        if len(labels) > 1:
-            totals.update(labels)
-            observed += _unlike_pairs(Counter(labels)) / (len(labels) - 1)
-    expected = _unlike_pairs(totals)
-    return 1 - (totals.total() - 1) * observed / expected if expected else None
-
-
-def _unlike_pairs(counts: Counter[Hashable]) -> int:
-    return counts.total() ** 2 - sum(count * count for count in counts.values())
 
 
 def agreement_in(run: Run) -> Agreement:

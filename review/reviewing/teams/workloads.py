@@ -4,15 +4,15 @@ from dataclasses import dataclass
 from datetime import datetime
 from statistics import median
 
-from django.db.models import Count, Exists, Max, Q
+from django.db.models import Count, Max
 
 from capbench_site.accounts.models import User
 from evaluation.runs.models import Run
-from review.ledger.decisions.models import Decision, Ruling
+from review.ledger.decisions.models import Ruling
 from review.ledger.verdicts.models import Queue, Tally, Verdict
 from review.ledger.verdicts.selectors import count
 from review.reviewing.queue.assignments import Assignments
-from review.reviewing.queue.leases import SAME_ANSWER
+from review.reviewing.queue.offers import Offers
 from review.reviewing.queue.scope import Scope
 
 PACE_OVER = 200  # a person's last timed decisions
@@ -66,23 +66,13 @@ def work_on(run: Run) -> TeamWork:
 
 
 def _left(run: Run, waiting: int) -> tuple[dict[int, int], int]:
-    assignments = Assignments(
-        tuple(one for one in Assignments.of(Scope(run=run.pk)).splits if one.run_id == run.pk)
-    )
-    if not assignments.people:
+    scope = Scope(run=run.pk, mine=True)
+    assignments = Assignments.of(scope)
+    people = {pk for split in assignments.splits if split.run_id == run.pk for pk in split.people}
+    if not people:
         return {}, waiting
     queue = Verdict.objects.filter(run=run, queue=Queue.OPEN).order_by("rank", "result_id")
     head = Verdict.objects.filter(pk__in=queue.values("pk")[:MOST_COUNTED])
     scale = max(1.0, waiting / MOST_COUNTED)
-    reviews = Decision.objects.filter(
-        **SAME_ANSWER, kind=Decision.Kind.REVIEW, successor=None
-    ).exclude(decision=Ruling.UNDONE)
-
-    def counted(cases: Q) -> int:
-        return round(head.filter(cases).count() * scale)
-
-    left = {
-        pk: counted(assignments.given_to(pk) & (Q(reviews=0) | ~Q(Exists(reviews.filter(by=pk)))))
-        for pk in assignments.people
-    }
-    return left, counted(assignments.unassigned())
+    left = {pk: round(Offers(pk, scope, assignments).theirs(head).count() * scale) for pk in people}
+    return left, round(head.filter(assignments.unassigned()).count() * scale)

@@ -2,7 +2,8 @@ import pytest
 
 from review.ledger.deciding.recording import Entry, undo
 from review.reviewing.queue import actions
-from review.reviewing.teams.agreement import agreement_in, krippendorffs_alpha
+from review.reviewing.teams.agreement import agreement_in
+from review.statistics.alpha import krippendorffs_alpha
 from tests.making import change, decide, person
 from tests.review.reviewing.queue.making import ask_for, result, wrong_run
 
