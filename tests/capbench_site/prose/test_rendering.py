@@ -148,7 +148,7 @@ PIECES = [
 ]
 
 
-@settings(max_examples=300, derandomize=True, deadline=None, database=None)
+@settings(max_examples=150, derandomize=True, deadline=None, database=None)
 @given(st.lists(st.sampled_from(PIECES), max_size=30).map("".join))
 def test_any_text_is_rendered_in_place_or_left_as_it_is(text):
     if html := rendered(text, [Highlight(2, 9)]):

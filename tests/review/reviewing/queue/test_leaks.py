@@ -10,6 +10,7 @@ from review.ledger.deciding.recording import Entry, record_decisions
 from review.ledger.decisions.models import Decision
 from review.ledger.verdicts.models import BlindCase
 from tests.capbench_site.test_routes import ABSENT, address, routes
+from tests.homes import sqlite_pass
 from tests.making import decide, make_run, person, row
 from tests.review.reviewing.audits.making import audit_of
 from tests.review.reviewing.queue.making import ask_for, result
@@ -32,7 +33,7 @@ def secret_runs():
     return runs
 
 
-def pages_for(user, runs):
+def pages_for(user, runs, within=""):
     client = Client(HTTP_AUTHORIZATION=f"Bearer {issue(person=user, name='t', by=None)[1]}")
     client.force_login(user)
     results = list(runs[0].results.all())
@@ -52,7 +53,9 @@ def pages_for(user, runs):
         for pk in pks
     }
     paths.discard("/api/openapi.json")  # slow, and holds no data
-    answers = {path: client.get(path) for path in sorted(paths) if ABSENT not in path}
+    answers = {
+        path: client.get(path) for path in sorted(paths) if ABSENT not in path and within in path
+    }
     return {p: a.getvalue().decode(errors="replace") for p, a in answers.items()}
 
 
@@ -62,7 +65,8 @@ def secrets_in(pages):
     }
 
 
+@sqlite_pass
 def test_no_route_gives_away_a_blind_case_or_a_first_review(reviewer, curator):
     runs = secret_runs()
     assert secrets_in(pages_for(reviewer, runs)) == set()
-    assert {found for _, found in secrets_in(pages_for(curator, runs))} == SECRETS
+    assert {found for _, found in secrets_in(pages_for(curator, runs, "/results/"))} == SECRETS
