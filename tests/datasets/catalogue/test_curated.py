@@ -11,6 +11,7 @@ from datasets.catalogue.categories import MMLU_CATEGORIES
 from datasets.catalogue.finding import files_of
 from datasets.reading.layouts.mmlu import SUBJECTS
 from datasets.tasks.models import Dataset, Task
+from tests.homes import sqlite_pass
 from tests.making import command, read_jsonl
 from tests.shared import shared
 
@@ -37,6 +38,7 @@ def published_arc(folder):
             yield stem, [option["text"] for option in options], "ABCDE"[key]
 
 
+@sqlite_pass
 def test_the_real_files_build_with_their_text_unchanged():
     folder = shared("data/benchmarks")
     built = command("build_benchmark", folder)

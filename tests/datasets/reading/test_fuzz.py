@@ -15,7 +15,9 @@ from datasets.reading import InputError, Purpose, ReadOptions, read_rows
 from datasets.reading.fields import FIELDS
 from datasets.uploads.previews import preview_file
 
+from .test_chats import SPELLINGS
 from .test_tools import HEADER, ranked, result, sample, zstandard_zip
+from .test_traces import RAG, chat, otlp, said, span
 
 fuzz = settings(
     max_examples=int(os.environ.get("FUZZ_EXAMPLES", 150)),
@@ -73,6 +75,35 @@ SPAN = {"start_token": 0, "end_token": 1}
 RECORDS = [
     {**dict.fromkeys(NAMES, "A"), "choices": ["x", "y"], "decision": "wrong", "critical": "no"},
     sample(1),
+    *(
+        {"messages": chat, "contexts": [{"text": "p", "title": "t"}], "answer": "a"}
+        for chat in SPELLINGS.values()
+    ),
+    {
+        "inputs": '{"question": "Q"}',
+        "expected": {"answer": "a"},
+        "outputs": {"answer": "a", "contexts": ["p"]},
+    },
+    {"question": "Q", "__expected": "contains-any: a,b", "__providerOutput": "a"},
+    {"origin_prompt": [{"role": "HUMAN", "prompt": "Q"}], "prediction": "a", "gold": "a"},
+    {"prompt": "user\nQ\nassistant\n", "predict": "a", "label": "a"},
+    {
+        "instance": {
+            "input": {"text": "Q"},
+            "references": [{"output": {"text": "x"}, "tags": ["correct"]}],
+        },
+        **{"request": {}, "output_mapping": {"A": "x"}, "result": {"completions": [{"text": "A"}]}},
+    },
+    {
+        "doc": {"query": "Q", "choices": ["x", "y"], "gold_index": [1]},
+        **{"model_response": {"text": [], "logprobs": [-1, -2]}, "metric": {"acc": 0}},
+    },
+    {
+        "data": {"id": 1, "question": "Q", "answer": "a", "response": "a"},
+        "annotations": [{"result": [{"value": {"choices": ["ok"]}}]}],
+    },
+    otlp(span("1", chat([said("user", "Q")], said("assistant", "a")))),
+    *(span("1", attributes) for attributes in RAG),
     result(),
     ranked([" A", " B"], ["-1", "-2"], "0", {"question": "Q", "choices": ["x", "y"]}),
     {
@@ -114,11 +145,12 @@ FILES = [
 ]
 
 
-def check(path, purpose):
+def check(path, purpose, logs=False):
+    options = ReadOptions(logs=logs)
     try:
-        shown = preview_file(path, path.name, purpose, ReadOptions())
+        shown = preview_file(path, path.name, purpose, options)
         json.dumps(dataclasses.asdict(shown), ensure_ascii=False).encode()
-        reading = read_rows(path, purpose=purpose)
+        reading = read_rows(path, purpose=purpose, options=options)
     except InputError as error:
         assert str(error).encode().startswith(path.name.encode())  # noqa: PT017
         return
@@ -127,7 +159,7 @@ def check(path, purpose):
     assert b"\\u0000" not in stored.replace(b"\\\\", b"")
     assert len(rows) == len(reading) == shown.row_count > 0
     if purpose in (Purpose.TASKS, Purpose.RUN):
-        assert all(row["input_text"].strip() and row["references"] for row in rows)
+        assert all(row["input_text"].strip() and (logs or row["references"]) for row in rows)
 
 
 def mutated(value, data):
@@ -145,7 +177,11 @@ def mutated(value, data):
 @given(st.sampled_from(RECORDS), st.sampled_from(Purpose), st.data())
 def test_any_value_anywhere_in_a_known_layout(save, record, purpose, data):
     changed = mutated(mutated(record, data), data)
-    check(save(data.draw(st.sampled_from([[changed], [record, changed]]))), purpose)
+    check(
+        save(data.draw(st.sampled_from([[changed], [record, changed]]))),
+        purpose,
+        data.draw(st.booleans()),
+    )
 
 
 @fuzz

@@ -9,7 +9,8 @@ ANSWERS = "id,question,answer,prediction\n1,Who wrote Emma?,Jane Austen,Jane Aus
 
 
 @pytest.fixture
-def client(curator, signed_in):
+def client(curator, signed_in, monkeypatch):
+    monkeypatch.setenv("CAPBENCH_SIMILARITY", "lexical")
     return signed_in(curator)
 
 
