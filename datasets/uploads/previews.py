@@ -42,7 +42,8 @@ def preview_file(
 ) -> FilePreview:
     """`notice` sees the first rows, and may have something to say before they are imported."""
     found = examine_file(path, purpose, options, name)
-    table, rows = found.table, list(islice(found.rows or (), ROWS_SHOWN))
+    table = found.table
+    rows: list[Any] = list(islice(found.rows or (), ROWS_SHOWN))
     labels = {known.name: known.label for known in fields_for(purpose)}
     if purpose is Purpose.DECISIONS:
         labels["marks"] = "Marks"

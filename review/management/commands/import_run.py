@@ -12,7 +12,7 @@ from datasets.tasks.files import read_files
 from evaluation.gates import floor_of
 from evaluation.importing.destinations import find_destination
 from evaluation.importing.runs import import_run
-from evaluation.own_metrics import add_function_argument, functions_of, with_values
+from evaluation.own_metrics import Functions, add_function_argument, functions_of, with_values
 from evaluation.runs.labels import add_label_arguments
 from evaluation.scores.run_arguments import add_run_scoring_arguments, config_from
 from review.custody.bundles.floors import (
@@ -24,7 +24,7 @@ from review.custody.bundles.floors import (
 from review.custody.bundles.selectors import bundled_config, bundled_versions
 
 
-def _measured(reading: Reading[InputRow], functions: dict[str, Any]) -> Reading[InputRow]:
+def _measured(reading: Reading[InputRow], functions: Functions) -> Reading[InputRow]:
     """The user's functions see each row once, however often the rows are gone through."""
     if not functions:
         return reading
