@@ -14,7 +14,7 @@ class OneRow(forms.ModelChoiceField):
 
     def __deepcopy__(self, memo: Any) -> Any:
         """Django copies the declared fields for each form."""
-        field = super().__deepcopy__(memo)
+        field = super().__deepcopy__(memo)  # type: ignore[misc]
         field.queryset = self._rows()
         return field
 

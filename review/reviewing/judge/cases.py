@@ -52,7 +52,7 @@ class Judging:
 
     @cached_property
     def example_tasks(self) -> set[int]:
-        return set(self.prompt.examples.values_list("result__task", flat=True))
+        return set(self.prompt.examples.values_list("result__task_id", flat=True))
 
     @property
     def own(self) -> QuerySet[Judgement]:

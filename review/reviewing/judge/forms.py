@@ -101,7 +101,7 @@ class RubricForm(forms.Form):
 
 class DatasetRubricForm(RubricForm):
     prompt = forms.IntegerField(widget=forms.HiddenInput)  # the version that the page showed
-    examples = forms.ModelMultipleChoiceField(None, required=False)
+    examples: Any = forms.ModelMultipleChoiceField(None, required=False)
 
     def __init__(self, *args: Any, in_use: Prompt, **options: Any) -> None:
         super().__init__(*args, **options)

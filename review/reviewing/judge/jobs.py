@@ -56,7 +56,7 @@ def judge(
 
     lines, query = [], [f"dataset={dataset_pk}"] if dataset_pk else []
     for given in dockets:
-        card = card_from(Scorecard.objects.filter(pk=given.get("scorecard")).first())
+        card = card_from(Scorecard.objects.filter(pk=given.get("scorecard") or 0).first())
         judging = Judging(
             Asking(**given["asking"]), find_prompt(given["prompt"]), run_pk is None, card
         )

@@ -1,6 +1,5 @@
 """Putting results before a judge. Each reply is stored as it comes, so the work can resume."""
 
-import dataclasses
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from typing import Any
@@ -135,5 +134,5 @@ def _read(reply: Reply, case: Case) -> dict[str, Any]:
 
 
 def _copy(known: Judgement) -> dict[str, Any]:
-    names = [field.name for field in (*StoredReply._meta.fields, *dataclasses.fields(Reading))]
+    names = [*(field.name for field in StoredReply._meta.fields), *Reading.__annotations__]
     return {name: getattr(known, name) for name in names if name != "at"} | {"reused": True}

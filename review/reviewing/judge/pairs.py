@@ -105,7 +105,11 @@ def judge_pairs(
     def save(question: Question[Order], reply: Reply) -> None:
         order = question.about
         fields = stored_fields(question, reply, asking) | _read(reply, order)
-        place = {"pair": order.pair, "model": asking.model, "swapped": order.swapped}
+        place: dict[str, Any] = {
+            "pair": order.pair,
+            "model": asking.model,
+            "swapped": order.swapped,
+        }
         with short_write():
             PairReply.objects.update_or_create(**place, defaults=fields)
             chain.record(

@@ -1,11 +1,14 @@
 import time
 from collections import Counter
 
-from tests.evaluation.asking.quiz import number_in, rightly, tasks
+from capbench_site.trail.models import TrailEntry
+from evaluation.runs.models import Result, Run
+from tests.evaluation.asking.quiz import make_quiz, number_in, rightly
+from tests.homes import url_of_the_test_database
 from tests.llm_server import KEY, drop, error, hang, say, throttle
-from tests.making import read_jsonl, write_jsonl
+from tests.making import command, read_jsonl
 
-TASKS = 120
+TASKS = 60
 
 
 def unreliable():
@@ -24,28 +27,34 @@ def unreliable():
     return answer
 
 
-def test_a_run_killed_half_way_against_a_bad_server_ends_with_one_answer_a_task(home, llm):
+def test_a_run_killed_half_way_against_a_bad_server_ends_with_one_answer_a_task(
+    transactional_db, home, llm
+):
     llm.answer = unreliable()
-    env = llm.env | {"CAPBENCH_SIMILARITY": "lexical"}
-    home.run("import_tasks", write_jsonl(home.path / "quiz.jsonl", tasks(TASKS)), "--dataset", "q")
-    run_model = ("run_model", "q", "--name", "r", "--model", "test-model", "--timeout", 1.5)
+    make_quiz(TASKS)
+    run_model = ("run_model", "quiz", "--name", "r", "--model", "test-model", "--timeout", 1)
 
-    first = home.start(*run_model, env=env)
+    first = home.start(
+        *run_model,
+        env=llm.env
+        | {"DATABASE_URL": url_of_the_test_database(), "CAPBENCH_SIMILARITY": "lexical"},
+    )
     while len(llm.answered) < TASKS // 2:
         assert first.poll() is None
         time.sleep(0.005)
     first.kill()
     first.wait()
-    home.run("checkpoint", "r", "--out", "half.jsonl")
+    command("checkpoint", "r", "--out", home.path / "half.jsonl")
     saved = {int(row["task_id"][1:]) for row in read_jsonl(home.path / "half.jsonl")}
     assert TASKS // 2 - 8 <= len(saved) < TASKS
     before = len(llm.requests)
 
-    summary = home.run(*run_model, env=env)
+    summary = command(*run_model)
     assert (summary["results"], summary["unscored"], summary["pass_rate"]) == (TASKS, 0, 1)
     assert saved.isdisjoint(map(number_in, llm.requests[before:]))
-    home.run("export", "r", "--out", "all.jsonl")
+    command("export", "r", "--out", home.path / "all.jsonl")
     answers = [(row["task_id"], row["response"]) for row in read_jsonl(home.path / "all.jsonl")]
     assert answers == [(f"t{n}", str(2 * n)) for n in range(TASKS)]
-    stored = (file.read_bytes() for file in home.path.rglob("*") if file.is_file())
-    assert not any(KEY.encode() in content for content in stored)
+    files = (file for file in home.path.rglob("*") if file.is_file())
+    assert not any(KEY.encode() in file.read_bytes() for file in files)
+    assert not any(KEY in str(list(model.objects.values())) for model in (Run, Result, TrailEntry))

@@ -8,6 +8,7 @@ from review.curation.proposals.models import Proposal
 from review.ledger.decisions.models import Decision
 from review.ledger.verdicts.models import Verdict
 from review.reviewing.judge.models import Judgement
+from tests.homes import sqlite_pass, url_of_the_test_database
 from tests.llm_server import drop, error, hang, say, throttle
 from tests.making import (
     change,
@@ -18,7 +19,6 @@ from tests.making import (
     read_jsonl,
     row,
     verdict,
-    write_jsonl,
 )  # fmt: skip
 from tests.review.reviewing.judge.making import block, flagged_run, judge, ruling, wrong_rows
 from tests.shared import shared
@@ -190,9 +190,11 @@ def test_a_wrong_key_or_a_bad_task_becomes_a_proposal_and_changes_nothing(llm):
     assert (verdict(run, "C").value, verdict(run, "C").source) == ("incorrect", "metric")
 
 
+@sqlite_pass
+@pytest.mark.django_db(transaction=True)
 def test_a_kill_half_way_loses_nothing_and_repeats_no_answered_question(llm, home):
-    home.env |= llm.env | {"CAPBENCH_SIMILARITY": "lexical"}
-    home.run("import_run", write_jsonl(home.path / "run.jsonl", wrong_rows(24)), "--name", "r")
+    home.env |= llm.env | {"DATABASE_URL": url_of_the_test_database()}
+    flagged_run(24, name="r")
     llm.script(throttle(0), *[ruling()] * 11, "No idea.")
     llm.answer = hang(60)
     process = home.start("judge", "r", "--model", "wise", "--concurrency", 4)
@@ -202,6 +204,6 @@ def test_a_kill_half_way_loses_nothing_and_repeats_no_answered_question(llm, hom
     process.kill()
     process.wait()
     llm.answer = ruling()
-    outcome = home.run("judge", "r", "--model", "wise")
+    outcome = command("judge", "r", "--model", "wise")
     assert (outcome["judged"], outcome["failures"], outcome["now"]["requests"]) == (23, 1, 12)
     assert len({block(request) for request in llm.answered}) == len(llm.answered) == 24

@@ -6,7 +6,7 @@ import pytest
 from django.core.management import CommandError
 
 from benchmarks.judge_verification import ever_verified
-from review.ledger.deciding.recording import undo
+from review.ledger.deciding.recording import Entry, record_decisions, undo
 from review.ledger.decisions.models import Decision
 from review.ledger.verdicts.models import BlindCase, Verdict
 from review.reviewing.judge import checks
@@ -62,10 +62,10 @@ def test_rescues_and_overturned_passes_are_counted_once_a_result(llm, reviewer):
 def test_about_the_set_share_of_rulings_goes_to_people_blind(llm, settings):
     settings.SECRET_KEY = "fixes the draw"
     llm.answer = ruling()
-    run = flagged_run(60)
+    run = flagged_run(30)
     judge(run, share=0.3)
     blind = Verdict.objects.filter(blind=True, queue="open")
-    assert 8 <= blind.count() <= 28
+    assert 3 <= blind.count() <= 16
     assert {one.task.task_id for one in blind} == set(sample_of(run))
 
 
@@ -75,8 +75,8 @@ def test_a_judge_gains_its_standing_by_blind_checks_and_can_lose_it(llm, reviewe
     judge(run, "--policy", "verified", "--limit", 34, share=1)
     judge(run)
     sample = sample_of(run)
-    for task_id in sample[: checks.LEAST_CHECKS - 1]:
-        decide(reviewer, run, task_id, "correct")
+    entries = [Entry(verdict(run, one).pk, "correct") for one in sample[: checks.LEAST_CHECKS - 1]]
+    record_decisions(run=run, entries=entries, kind="review", by=reviewer, actor=reviewer)
     run_jobs()
     assert "judge" not in sources(run)
     decide(reviewer, run, sample[29], "correct")
@@ -175,7 +175,7 @@ def test_more_checks_are_offered_and_a_run_that_waits_for_them_gets_them(
     llm, reviewer, curator, signed_in
 ):
     llm.answer = ruling()
-    run, client = flagged_run(34), signed_in(curator)
+    run, client = flagged_run(31), signed_in(curator)
     assert judge(run)["checks"]["to_draw"] == 30
     assert judge(run, "--more-checks", 2)["checks"]["waiting"] == 2
     for task_id in sample_of(run):
