@@ -1,6 +1,7 @@
 """The one place where verdicts are written. Every page, report and export reads what it stored."""
 
-from collections.abc import Collection, Iterable, Sequence
+from collections.abc import Collection, Iterable, Mapping, Sequence
+from copy import copy
 from operator import attrgetter
 
 from django.db import transaction
@@ -63,6 +64,18 @@ def refresh_many(dataset_pk: int, task_pks: Collection[int], progress: Progress 
 
 def refresh_run(run: Run, progress: Progress = SILENT) -> None:
     refresh_many(run.dataset_id, list(run.results.values_list("task_id", flat=True)), progress)
+
+
+def move_to_scores(
+    dataset_pk: int, task_pks: Collection[int], version: int, copies: Mapping[int, int]
+) -> None:
+    """Point some results at copies of their scores, within the caller's transaction."""
+    evidence = Evidence(lock_dataset(dataset_pk), task_pks)
+    verdicts = list(Verdict.objects.filter(pk__in=copies))
+    before = list(map(copy, verdicts))
+    for verdict in verdicts:
+        verdict.version, verdict.score_id = version, copies[verdict.pk]
+    keep(verdicts, evidence, replacing=before)
 
 
 def keep(verdicts: Sequence[Verdict], evidence: Evidence, *, replacing: Iterable[Verdict]) -> None:
