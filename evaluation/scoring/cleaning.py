@@ -33,6 +33,7 @@ _TYPOGRAPHY = str.maketrans(
         "º": "°",
         "˚": "°",
         "♯": "#",
+        "İ": "I",  # folding it would leave a stray dot
     }
 )
 _FOREIGN_DIGIT = re.compile(r"(?![0-9])\d")

@@ -119,7 +119,7 @@ def _unstated(
         wanted, best, setting
     ):
         return None
-    most = RIGHT if _is_at_an_end(alike, graded, setting) else LIKELY
+    most = RIGHT if _is_at_an_end(reply.text, alike, setting) else LIKELY
     return _ruling(wanted, best, min(graded[best], most))
 
 
@@ -129,10 +129,13 @@ def _misread(wanted: Figure, given: Iterable[Figure]) -> Ruling | None:
     return _ruling(wanted, same, 0) if wanted.unit in ("", same.unit) else None
 
 
-def _is_at_an_end(alike: list[Figure], given: Iterable[Figure], setting: Setting) -> bool:
-    """Among many figures, a reply gives its result first or last."""
-    own = [each for each in given if each.value not in setting.asked and not is_year(each.written)]
-    return not own or own[0] in alike or own[-1] in alike
+def _is_at_an_end(text: Text, alike: list[Figure], setting: Setting) -> bool:
+    """Among many figures, a reply gives its result last, or first if that starts no series."""
+    own = [f for f in figures_in(text) if f.value not in setting.asked and not is_year(f.written)]
+    if not own or own[-1] in alike:
+        return True
+    series = len(own) > 2 and own[0].unit == own[1].unit == own[2].unit
+    return own[0] in alike and not series
 
 
 def _words_can_tell(wanted: Figure, given: Figure, setting: Setting) -> bool:

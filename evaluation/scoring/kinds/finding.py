@@ -17,7 +17,9 @@ _LABELLED = re.compile(
     r"| (?-i:Q|Question):)(?P<asked>[^\n]{0,600})",
     re.I,
 )
-_UNLABELLED = re.compile(r"\n(?P<asked>[^\n?:]{10,600}\?)\s{1,4}(?=A:|Answer:)")
+_UNLABELLED = re.compile(r"\n(?P<asked>[^\n?:]{10,600}\?)\s{1,4}(?P<label>A:|Answer:)?")
+_BARE = re.compile(r"[^\s#*.!:]+(?: [^\s.!:]+)?\s*")  # a word or two, and no heading
+_MAY_RUN_ON = re.compile("[:：?\\]]")
 _ANSWERED = re.compile(r"[?？]|(?:^|\s)\**(?:a|answer|assistant|output|答案?)\**[:：]|####", re.I)
 _WANTS_QUESTIONS = re.compile(
     r"\b(?:write|generate|create|make|give|list|draft|suggest)\b[^.?]{0,60}"
@@ -33,14 +35,16 @@ def the_answer(response: str, question: str) -> str:
     text = without_reasoning(response).strip()
     if ("<" in text or "[" in text) and (end := END_OF_TURN.search(text, 1)):
         text = text[: end.start()].rstrip()
-    if ":" not in text and "：" not in text and "]" not in text:
+    if not _MAY_RUN_ON.search(text):
         return text
     return text[: _run_on(text, question)].rstrip()
 
 
 def _run_on(text: str, question: str) -> int | None:
     """Where the first question of the model's own begins."""
-    marks = [*islice(_LABELLED.finditer(text), 20), *islice(_UNLABELLED.finditer(text), 20)]
+    unlabelled = islice(_UNLABELLED.finditer(text), 20)
+    marks = [m for m in unlabelled if m["label"] or _BARE.fullmatch(text, 0, m.start())]
+    marks += islice(_LABELLED.finditer(text), 20)
     if not marks or _WANTS_QUESTIONS.search(question):
         return None
     ours = normalise(question)
@@ -78,11 +82,12 @@ def _excuses(reference: Text, answer: Text) -> bool:
 
 
 def _counts(tokens: list[str]) -> bool:
-    if len(tokens) < _SHORTEST_LOOP or not tokens[len(tokens) // 2].isdecimal():
+    """As "1, 2, 3…", or "Step 1. Step 2…"."""
+    if not any(map(str.isdecimal, tokens[len(tokens) // 2 :][:2])):
         return False
     numbers = [int(token) for token in tokens if token.isdecimal() and len(token) < 10]
     steps = sum(later == earlier + 1 for earlier, later in pairwise(numbers))
-    return steps + 1 >= max(_SHORTEST_LOOP, 0.8 * len(tokens))
+    return steps + 1 >= max(_SHORTEST_LOOP, 0.8 * len(set(tokens)), 0.8 * len(numbers))
 
 
 def _spans(reference: Text, tokens: list[str]) -> bool:

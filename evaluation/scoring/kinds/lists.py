@@ -38,7 +38,7 @@ def rule(answer: Text, question: Text, reference: Text, tolerance: float | None)
         return None
     if " then " in reference.padded or asks_for_order(question):
         return _in_order(answer, question, reference)
-    return _with_more_numbers(answer, reference) if "," in reference.clean else None
+    return _other_numbers(answer, reference) if "," in reference.clean else None
 
 
 @once_per_text
@@ -121,15 +121,17 @@ def _runs(text: Text, wanted: list[Item], start: int) -> list[list[Item]]:
     return runs
 
 
-def _with_more_numbers(answer: Text, reference: Text) -> Ruling | None:
-    """As "2, 3, 4, 6" for "2, 4, 6"."""
+def _other_numbers(answer: Text, reference: Text) -> Ruling | None:
+    """As "2, 3, 4, 6", or "2, 4", for "2, 4, 6"."""
     ours, theirs = terms(reference), terms(answer)
     bare = len(ours.numbers) == len(ours.content) and len(theirs.numbers) == len(theirs.content)
     if not bare or _NUMBERING.search(answer.clean):
         return None
     wanted = {ours.keys[at] for at in ours.numbers}
     given = {theirs.keys[at] for at in theirs.numbers}
-    if len(wanted) < 2 or not given > wanted:
+    if len(wanted) < 2 or given == wanted or given.isdisjoint(wanted):
         return None
-    more = ", ".join(sorted(given - wanted)[:5])
-    return Ruling(WRONG, "list", f"{len(given)} numbers", f"It also lists {more}.")
+    read = f"The numbers {', '.join(sorted(given)[:10])}"
+    if given < wanted:
+        return Ruling(UNLIKELY, "list", read, f"It lacks {min(wanted - given)}.")
+    return Ruling(WRONG, "list", read, f"It also lists {min(given - wanted)}.")

@@ -25,6 +25,7 @@ _ASKS_A_FORM = re.compile(r" (?:expand|factor|factori[sz]e|simplify|rationali[sz
 _LAYOUT = re.compile(r"\\(?:left|right|displaystyle|[,;! ])|(?<=\\)[dt](?=frac)|[\s$]")
 _READ = 4000  # characters, from the end of the answer
 _LONGEST = 1000  # characters of a reference
+_SLACK = 100  # characters; an expression far longer than the reference is no result
 _TRIED = 3  # further expressions of an answer that states no result
 
 
@@ -118,7 +119,8 @@ def _compared(wanted: str, given: list[str], stated: bool, question: Text) -> Ru
 
     read = f"The expression {given[0][:100]}"
     for place, each in enumerate(given):
-        same = _bare(each) == _bare(wanted) or equivalent(wanted, each)
+        comparable = len(each) <= _SLACK + 3 * len(wanted)
+        same = _bare(each) == _bare(wanted) or (comparable and equivalent(wanted, each))
         if same is None:
             return Ruling(UNLIKELY, "maths", read, "The expressions could not be compared in time.")
         if same and _only_asked(each, wanted, question):

@@ -23,7 +23,8 @@ _PLAIN = re.compile(
     rf"|(?<![^\W\d_π])(?<!')(?:{_NAMES}|(?!(?:{_SMALL_WORDS})\b|[aA] [a-z]{{2}})[a-zA-Z]{{1,2}})"
     r"(?![^\W\d_π²³]|'[a-z])|[-+*/^=<>()\[\]{}|!%_&°√∛πθαβ∞±≤≥≠≈×÷·−∪∈∅²³¹⁰-⁹⁻¼-¾⅐-⅞ ])+"
 )
-_TELLING = re.compile(r"[\d\\√πθ∞∅¼-¾⅐-⅞²³]|pi\b|\w ?[-+*/^=<>(] ?\w|(?:sin|cos|tan|ln) ")
+_TELLING = re.compile(r"[\d\\√πθ∞∅¼-¾⅐-⅞²³]|pi\b|inf|\w ?[-+*/^=<>(] ?\w|(?:sin|cos|tan|ln) ")
+_UNIT = re.compile(r"(?<=[\dπ)]) (?:[cmk]?m|ft|kg)(?:\^?[23²³])?$")
 _JOINT = re.compile(r"[\s$,]*(?:(?:\\text\{ ?)?\b(?:and|or)\b(?: ?\})?)?[\s$,]*")
 _NOT_PROSE = re.compile(rf"{_TEXT}|\\[a-zA-Z]+|(?<![a-z])(?:{_NAMES}|and|or)(?![a-z])")
 _PROSE = re.compile(rf"[^\W\d_πθαβ²³¼-¾]{{3,}}|\b(?:{_SMALL_WORDS})\b|[\u0400-\u1fff\u3040-\ud7af]")
@@ -128,7 +129,9 @@ def _plain(text: str, start: int, end: int) -> Iterator[Expression]:
             written = written.removesuffix(")")
         if _TELLING.search(written):
             first = found.start() + found[0].index(written)
-            yield Expression(first, first + len(written), as_latex(_with_powers(written)))
+            yield Expression(
+                first, first + len(written), as_latex(_with_powers(_UNIT.sub("", written)))
+            )
 
 
 def _with_powers(plain: str) -> str:

@@ -40,7 +40,7 @@ def rule(answer: Text, question: Text, reference: Text, tolerance: float | None)
         return None
     word, wanted = pole
     plainly = _of_quality(answer, word, question) if word else _in_a_word(answer)
-    said = plainly or (None if word else _restated(answer, question))
+    said = plainly or (None if word else _in_other_words(answer, question))
     if said is None:
         return None if word else Ruling(UNLIKELY, "yes_no", "No yes or no could be read.")
     read = f"{'Yes' if said[0] else 'No'}: {quoted(answer, *said[1:])}"
@@ -52,7 +52,13 @@ def rule(answer: Text, question: Text, reference: Text, tolerance: float | None)
 
 def reply(answer: Text, question: Text) -> Said | None:
     """What an answer to a yes-or-no question says, in a word or by restating the question."""
-    return _in_a_word(answer) or _restated(answer, question)
+    return _in_a_word(answer) or _in_other_words(answer, question)
+
+
+def _in_other_words(answer: Text, question: Text) -> Said | None:
+    asked = _POLES.intersection(question.tokens)
+    said = _of_quality(answer, min(asked), question) if len(asked) == 1 else None
+    return said or _restated(answer, question)
 
 
 def _sure_of(answer: Text) -> float:

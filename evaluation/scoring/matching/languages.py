@@ -14,7 +14,7 @@ _DECIMAL_COMMA = words(
 )
 _CASE_ENDING = re.compile(
     "[ie]?(?:ss|ll|st|lt)[aä]|(?:ii|aa|ää|ee|oo|uu|i)n|i[eu]|z?e|[ěyuia]|o[wv]i|[eo]m|ach|ech"
-    "|b[ae]n|[eoö]n|[dt][ae]n?|[dt][iu]r|n?[iu]n|o?je|ā|[ie]s"
+    "|b[ae]n|[eoö]n|[dt][ae]n?|[dt][iu]r|n?[iu]n|o?je|ā|[ie]s|[аеиуыюі]|о[ийм]|ем|ах"
 )
 
 

@@ -134,6 +134,7 @@ _RULES: dict[str, dict[str, str | Callable[[Found], str]]] = {
             lambda part: f"{SMALL[part[1].lower()]}/{_PARTS[part[2].lower()]}"
         ),
     },
+    "R[ps]": {r"\bR[ps]\.?(?=\d)": ""},  # the tokenizer would take Rp45 for a word
     r"\d,\d": {  # decimal commas that cannot be read as anything else
         r"(?<![\d.,])(\d{1,3}(?:\.\d{3})+),(\d+)": lambda n: f"{n[1].replace('.', '')}.{n[2]}",
         r"(?<![\d.,(\[])(0),(\d{3,})(?![\d,])": r"\1.\2",
