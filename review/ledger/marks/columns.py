@@ -8,13 +8,6 @@ from review.ledger.scorecards.cards import Card
 from review.ledger.scorecards.values import cell_for
 
 
-def split_columns(card: Card, row: Mapping[str, Any]) -> tuple[dict[str, Any], set[str]]:
-    """A row's filled cells that are marks, and the names of those that are no aspect's."""
-    filled = {name: cell for name, cell in row.items() if cell is not None and str(cell).strip()}
-    marks = {name: cell for name, cell in filled.items() if card.named(name)}
-    return marks, set(filled) - set(marks)
-
-
 def cells_of(card: Card, marks: Iterable[Mapping[str, Any]]) -> dict[str, Any]:
     """For a sheet: each aspect's mean, or what people chose or wrote."""
     counted, cells = list(marks), {}

@@ -17,10 +17,11 @@ from capbench_site.trail import chain
 from evaluation.runs.models import Result, Run
 from review.ledger.decisions.models import FINAL, Decision, Ruling
 from review.ledger.marks.models import Marking
-from review.ledger.marks.standing import markings_on
-from review.ledger.scorecards.cards import Card
+from review.ledger.marks.standing import is_by, markings_on, marks_for
+from review.ledger.scorecards.cards import Card, card_of
 from review.ledger.scorecards.values import value_for
 from review.ledger.verdicts.keeping import lock_dataset
+from review.ledger.verdicts.models import Verdict
 
 _TICK = timedelta(microseconds=1)
 
@@ -90,6 +91,15 @@ def record_marks(
     rows = [row for some in batches(entries, 500) for row in _drafted(like, some)]
     vouch_for(Marking.objects.bulk_create(rows, batch_size=500), actor)
     return len(rows)
+
+
+def mark_alone(*, verdict: Verdict, given: Mapping[str, Any], by: User) -> None:
+    """Marks with no decision. A change that is made beside others' marks is an aided one."""
+    card, seen = card_of(verdict.run.dataset_id), marks_for(by, verdict)
+    own = [is_by(mark, by.username) for mark in seen]
+    values = checked(card, given, response=verdict.result.response)
+    entry = Marks(verdict.pk, values, aided=any(own) and not all(own))
+    record_marks(run=verdict.run, card=card, entries=[entry], by=by, actor=by)
 
 
 def _drafted(like: Marking, entries: list[Marks]) -> Iterator[Marking]:

@@ -4,13 +4,14 @@ from collections import defaultdict
 from collections.abc import Collection, Iterable, Iterator
 from typing import Any
 
+from capbench_site.accounts.models import User
 from capbench_site.core.bulk import batches
 from capbench_site.core.canonical import timestamp
 from evaluation.runs.models import Result, Run
 from review.ledger.marks.models import Marking
 from review.ledger.scorecards.cards import Card, card_from
 from review.ledger.scorecards.models import Scorecard
-from review.ledger.verdicts.models import Value
+from review.ledger.verdicts.models import Queue, Value, Verdict
 
 # As result rows give it: aspect, value, by, judge (a boolean), at, and the scorecard's version and
 # question. One made with others' decisions on show also has `unaided`: the mark before, or null.
@@ -89,6 +90,17 @@ def markings_on(results: Collection[Result]) -> dict[int, list[Marking]]:
     return {r.pk: cases[r.task_id, r.answer_key or r.pk, r.passages_key] for r in results}
 
 
+def marks_for(user: User, verdict: Verdict) -> list[Mark]:
+    """Below curator, nobody sees others' marks on a case that is blind or waits for reviews."""
+    marks = MarkReader(verdict.run.dataset_id).of([verdict.result])[verdict.pk]
+    hidden = not user.is_curator and (verdict.blind or verdict.queue == Queue.OPEN)
+    return [mark for mark in marks if not hidden or is_by(mark, user.username)]
+
+
+def is_by(mark: Mark, person: str) -> bool:
+    return mark["by"] == person and not mark["judge"]
+
+
 def own_values(marks: Iterable[Mark], author: str) -> dict[str, Any]:
     """One person's, by aspect: to fill the form in when they decide again."""
-    return {m["aspect"]: m["value"] for m in marks if m["by"] == author and not m["judge"]}
+    return {mark["aspect"]: mark["value"] for mark in marks if is_by(mark, author)}

@@ -1,0 +1,1 @@
+"""The page on which a curator writes a dataset's scorecard."""
