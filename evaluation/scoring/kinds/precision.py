@@ -37,7 +37,7 @@ class Figure:
     unit: str
 
     def times(self, factor: Number) -> "Figure":
-        return replace(self, value=self.value * factor, step=abs(self.step * factor))
+        return replace(self, value=self.value * factor, step=_size(self.step * factor))
 
 
 @dataclass(frozen=True, slots=True)
@@ -129,7 +129,7 @@ def _readings(
         yield wanted.times(setting.scale), given, RIGHT
     elif setting.scale > 1 and given.scale == 1:
         yield wanted, given.times(setting.scale), RIGHT
-    elif wanted.scale == 1 and given.unit in _MONEY and abs(wanted.value) >= 100:
+    elif wanted.scale == 1 and given.unit in _MONEY and _size(wanted.value) >= 100:
         yield wanted.times(given.scale), given, LIKELY  # a filing's own scale, left unsaid
     yield wanted, given, RIGHT
     units = wanted.unit, given.unit
@@ -140,14 +140,14 @@ def _readings(
 
 
 def _closeness(wanted: Figure, given: Figure, setting: Setting) -> float:
-    gap = abs(given.value - wanted.value)
+    gap = _size(given.value - wanted.value)
     if not gap or (
-        setting.tolerance and gap <= Fraction(str(setting.tolerance)) * abs(wanted.value)
+        setting.tolerance and gap <= Fraction(str(setting.tolerance)) * _size(wanted.value)
     ):
         return RIGHT
-    if setting.tolerance == 0 or gap > abs(wanted.value):
+    if setting.tolerance == 0 or gap > _size(wanted.value):
         return 0.0
-    error, measured = float(gap / abs(wanted.value)), _is_measured(wanted, setting)
+    error, measured = float(gap / _size(wanted.value)), _is_measured(wanted, setting)
     if _rounds_to(given, wanted, setting):
         return RIGHT if error <= 0.005 else LIKELY if measured else UNLIKELY
     if _is_fairly_rounded(given, wanted, error):
@@ -157,14 +157,16 @@ def _closeness(wanted: Figure, given: Figure, setting: Setting) -> float:
 
 def _is_measured(figure: Figure, setting: Setting) -> bool:
     """A count, or a number of one digit, was rounded only if that is asked: 3.2 is not 3."""
-    fine = figure.step != 1 and abs(figure.value) >= 10 * figure.step
+    fine = figure.step != 1 and _size(figure.value) >= 10 * figure.step
     return fine or figure.unit == "%" or setting.rounds or setting.scale > 1
 
 
 def _is_fairly_rounded(given: Figure, wanted: Figure, error: float) -> bool:
     """As "$5.8 billion" for $5,818 million, or 3.14 for 3.14159."""
-    rounder = wanted.step < given.step and 2 * abs(given.value - wanted.value) <= given.step
-    return rounder and (error <= 0.01 if given.scale > 1 else abs(given.value) >= 100 * given.step)
+    rounder = wanted.step < given.step and 2 * _size(given.value - wanted.value) <= given.step
+    return rounder and (
+        error <= 0.01 if given.scale > 1 else _size(given.value) >= 100 * given.step
+    )
 
 
 def _rounds_to(given: Figure, wanted: Figure, setting: Setting) -> bool:
@@ -172,6 +174,11 @@ def _rounds_to(given: Figure, wanted: Figure, setting: Setting) -> bool:
     # A spreadsheet pads 8.7 (billions) to $8.70, so there closing zeros claim no precision.
     zeros = re.search(r"\.\d*?(0+)$", wanted.written)
     if zeros and setting.scale > 1:
-        step = max(step, min(step * 10 ** len(zeros[1]), Fraction(abs(wanted.value), 10)))
-    above = abs(given.value) - abs(wanted.value)
+        step = max(step, min(step * 10 ** len(zeros[1]), Fraction(_size(wanted.value), 10)))
+    above = _size(given.value) - _size(wanted.value)
     return given.step < step and -step <= 2 * above < step and given.value * wanted.value > 0
+
+
+def _size(number: Number) -> Number:
+    """`abs`, whose result a type checker cannot name for either of two types."""
+    return number if number >= 0 else -number

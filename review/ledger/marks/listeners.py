@@ -18,7 +18,7 @@ from review.ledger.marks.recording import vouch_for
 @receiver(decisions_made)
 def withdraw_with_the_decision(*, decisions: list[Decision], **_: Any) -> None:
     for undo in (each for each in decisions if each.decision == Ruling.UNDONE):
-        undone = Decision.objects.filter(pk=undo.supersedes_id).values("at")
+        undone = Decision.objects.filter(successor=undo.pk).values("at")
         made = Marking.objects.filter(result=undo.result_id, by=undo.by_id, decided_at__in=undone)
         rows, batch = [], uuid.uuid4()
         for old in made.filter(withdrawal=None, withdraws=None).select_related("run", "by"):

@@ -84,7 +84,7 @@ def record_marks(
     What an entry leaves as it stands is not stored again, so the same file twice adds nothing.
     """
     entries = [entry for entry in entries if entry.values]
-    if not entries:
+    if not entries or card.pk is None:
         return 0
     lock_dataset(run.dataset_id)
     like = Marking(run=run, scorecard_id=card.pk, by=by, judge=judge, batch=uuid.uuid4())

@@ -85,3 +85,10 @@ def test_a_denial_that_cannot_be_read_for_sure_is_flagged():
 def test_a_question_with_several_keys_wants_them_all(response, passes):
     score = judged(response, "B<AND>C", "Which are primes?", choices=("4", "5", "7", "9"))
     assert score.passed is passes
+
+
+@pytest.mark.parametrize(("figure", "conflicts"), [("$110,239", False), ("$120,239", True)])
+def test_a_sentences_figure_may_be_given_more_finely(figure, conflicts):
+    reference = "Deposits were the largest liability, at $110 billion."
+    score = judged(f"Deposits were the largest liability, at {figure} million.", reference)
+    assert ("conflicting_detail" in score.flags) is conflicts
