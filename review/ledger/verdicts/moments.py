@@ -8,6 +8,7 @@ from contextvars import ContextVar
 from django.db.models import Q
 
 from capbench_site.core.errors import UserError
+from capbench_site.core.locks import holds
 from capbench_site.core.moments import one_moment
 from capbench_site.core.progress import SILENT, Progress
 from capbench_site.jobs import running
@@ -67,7 +68,9 @@ def work_on(runs: Collection[Run]) -> list[Job]:
     """The jobs that have yet to bring these runs' verdicts in line with a change."""
     unfinished = Q(kind__in=(*_MOVING, *_MOVING_WHILE_OPEN), state__in=Job.OPEN)
     jobs = Job.objects.filter(unfinished | Q(kind__in=_MOVING, state=Job.State.FAILED))
-    return [job for job in jobs.order_by("pk") if _is_about(job, runs)]
+    # A job stays open while its thread does its follow-ups, which may read figures.
+    others = (job for job in jobs.order_by("pk") if not holds(f"job:{job.pk}"))
+    return [job for job in others if _is_about(job, runs)]
 
 
 def _is_about(job: Job, runs: Collection[Run]) -> bool:

@@ -9,6 +9,7 @@ from django.core.management import CommandError
 from django.db import connection
 
 from capbench_site.core.locks import held
+from capbench_site.jobs import running
 from capbench_site.jobs.models import Job
 from datasets.versions.drafts import Edit, draft_changes
 from datasets.versions.publishing import publish
@@ -116,6 +117,13 @@ def test_a_reader_finishes_a_publish_or_says_that_another_is_still_at_it(run):
     with one_moment_of([run]):
         assert set(Verdict.objects.values_list("value", flat=True)) == {"excluded"}
     assert run.scoring.version.number == 2
+
+
+@pytest.mark.django_db
+def test_a_follow_up_does_not_wait_for_the_job_that_it_follows(run):
+    job = running.start("refresh_run", run_pk=run.pk)
+    with held(f"job:{job.pk}"), one_moment_of([run], patience=0):
+        assert Job.objects.get(pk=job.pk).attempts == 0
 
 
 def test_a_file_of_decisions_is_whole_after_a_crash_and_keeps_nobody_waiting(
