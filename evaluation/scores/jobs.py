@@ -1,5 +1,7 @@
 from typing import Any
 
+from django.db.models import F, Q
+
 from capbench_site.accounts.models import User
 from capbench_site.core.errors import UserError
 from capbench_site.core.locks import held
@@ -8,6 +10,7 @@ from capbench_site.jobs import running
 from capbench_site.jobs.models import Job
 from capbench_site.jobs.registry import job
 from evaluation.runs.models import Run
+from evaluation.scores.carrying import carry_scores
 from evaluation.scores.models import Scoring
 from evaluation.scores.rescoring import adopt_scored, catch_up, score_dataset, score_run
 from evaluation.scores.scorers import has_free_text
@@ -50,7 +53,11 @@ def adopt_scoring(*, run_pk: int, by: User | None, progress: Progress) -> None:
 @job("catch_up", follow_up=True)
 def catch_up_runs(*, dataset_pk: int, by: User | None, progress: Progress) -> None:
     failures = []
-    for run in Run.ready.filter(dataset=dataset_pk, pinned=False):
+    carry_scores(dataset_pk)
+    runs = Run.ready.filter(dataset=dataset_pk, pinned=False)
+    waiting = Q(scorings__state=Scoring.State.SCORED)
+    level = runs.filter(scoring__version__number=F("dataset__version")).exclude(waiting)
+    for run in runs.exclude(pk__in=level):
         try:
             catch_up(run, progress)
         except UserError as error:  # one run's missing encoder must not hold up the rest
