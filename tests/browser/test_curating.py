@@ -86,11 +86,7 @@ def test_a_curators_day(page_of, curator, tmp_path, monkeypatch):
     expect(page.get_by_text("Published version 3")).to_be_visible()
     assert verdict(run, "3").value == "incorrect"
 
-
-def test_a_file_past_the_limit_is_never_sent(page_of, curator, tmp_path, monkeypatch):
-    monkeypatch.setattr(receiving, "MOST_BYTES", 10)
-    page = page_of(curator)
-    (file := tmp_path / "books.csv").write_text(ANSWERS)
+    monkeypatch.setattr(receiving, "MOST_BYTES", 10)  # a file past the limit is never sent
     page.goto("/runs/upload/")
     page.locator("#files").set_input_files(file)
     assert "An upload takes up to" in page.locator("#files").evaluate("e => e.validationMessage")

@@ -2,6 +2,7 @@ from playwright.sync_api import expect
 
 from datasets.versions.drafts import draft_of
 from review.curation.proposals.models import Proposal
+from review.curation.proposals.proposing import Suggestion, propose_many
 from tests.browser.driving import assert_accessible
 from tests.browser.reviewing import press, shown
 from tests.making import choice_row, decide, row, verdict
@@ -84,8 +85,10 @@ def test_keys_select_approve_undo_and_reject_with_no_page_load(page_of, curator)
     assert page.evaluate("window.stayed")
 
 
-def test_a_bad_task_is_turned_into_a_corrected_key_from_the_keyboard(page_of, reviewer, curator):
-    run, _ = (run_of(choice_row("a", "C"), choice_row("b", "B")) for _ in range(2))
+def test_a_bad_task_becomes_a_corrected_key_after_a_failed_try_and_the_list_refills(
+    page_of, reviewer, curator
+):
+    run, _ = (run_of(choice_row("a", "C"), row("b", "x")) for _ in range(2))
     page = page_of(curator)
     decide(reviewer, run, "a", "bad_task", note="The key is wrong.")
     page.goto(f"/datasets/{run.dataset_id}/suspects/")
@@ -95,27 +98,19 @@ def test_a_bad_task_is_turned_into_a_corrected_key_from_the_keyboard(page_of, re
     page.keyboard.press("1")
     key(page, "Enter", "Edited")
     card(page, "C. Saturn")
-    key(page, "a", "Approved 1")
-    assert Proposal.objects.get().change.kind == "correct_key"
 
-
-def test_an_approval_that_fails_comes_back_and_says_so(page_of, curator):
-    proposal = proposed(run_of(row("a", "x")), "a", text="Cassandra")
-    page = page_of(curator)
-    page.goto("/inbox/")
-    card(page, "Cassandra")
     page.route("**/inbox/settle/**", lambda route: route.abort())
     page.keyboard.press("a")
     expect(page.locator("#trouble")).to_contain_text("cannot be reached")
-    card(page, "Cassandra")
-    assert state(proposal) == "open"
+    card(page, "C. Saturn")
+    assert state(Proposal.objects.get()) == "open"
+    page.unroute("**/inbox/settle/**")
+    key(page, "a", "Approved 1")
+    assert Proposal.objects.get().change.kind == "correct_key"
 
-
-def test_the_list_fills_up_again_as_it_empties(page_of, curator):
-    run = run_of(row("a", "x"))
-    for number in range(53):
-        proposed(run, "a", "known_wrong", text=f"Author {number}")
-    page = page_of(curator)
+    task = run.dataset.tasks.get(task_id="b")
+    wrong = [Suggestion(task.pk, "known_wrong", {"text": f"Author {n}"}, "lint") for n in range(53)]
+    propose_many(dataset=run.dataset, suggestions=wrong, by=None)
     page.goto("/inbox/")
     page.keyboard.press("*")
     key(page, "r", "Rejected 50")

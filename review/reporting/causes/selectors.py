@@ -56,7 +56,7 @@ class Causes:
 def _reasons(run: Run) -> dict[int, list[str]]:
     standing = Decision.objects.filter(run=run, by__isnull=False, successor=None)
     own = standing.exclude(reasons=[]).values_list("result", "reasons")
-    keys = Tally.objects.filter(run=run, source=Source.REUSED).values("key")
+    keys = list(Tally.objects.filter(run=run, source=Source.REUSED).values_list("key", flat=True))
     reused = Verdict.objects.filter(tally_key__in=keys).exclude(origin__reasons=[])
     found: dict[int, list[str]] = defaultdict(list)
     for pk, some in (*own, *reused.values_list("pk", "origin__reasons")):

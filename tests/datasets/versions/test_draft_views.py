@@ -9,7 +9,7 @@ EXCLUDE = {"flag": "exclude_from_score", "reason": "Two authors"}
 
 @pytest.fixture
 def run(db):
-    return make_run([row("1", "Jane Austen"), row("2", "Dickens")])
+    return make_run([row("1", "Jane Austen"), row("2", "Dickens")], similarity="lexical")
 
 
 @pytest.fixture

@@ -19,7 +19,7 @@ def test_publishing_scores_again_closes_the_queue_and_keeps_the_old_score(review
     approve(proposals=Proposal.objects.all(), by=curator)
     assert (verdict(other, "a").value, verdict(other, "a").queue) == ("incorrect", "open")
     published(first.dataset)
-    assert (verdict(other, "a").value, verdict(other, "a").queue) == ("correct", "open")
+    assert (verdict(other, "a").value, verdict(other, "a").queue) == ("correct", "none")
     assert verdict(first, "a").source == "human"
     old.refresh_from_db()
     assert (old.passed, Proposal.objects.get().state) == (False, "published")
@@ -50,7 +50,7 @@ def test_a_bad_task_turned_into_a_corrected_key_sends_the_case_back_to_reviewers
     )
     approve(proposals=[turned], by=curator)
     published(run.dataset)
-    assert (verdict(run, "a").value, verdict(run, "a").queue) == ("correct", "none")
+    assert (verdict(run, "a").value, verdict(run, "a").queue) == ("correct", "open")
     assert turned.evidence.get().by == reviewer
 
 

@@ -7,8 +7,12 @@ from tests.making import change, make_run, row
 
 @pytest.fixture
 def task(db):
-    make_run([row("1", "Charles Dickens", metadata={"source_dataset": "library"})], "first")
-    return make_run([row("1", "Miss Austen")], "second").dataset.tasks.get()
+    make_run(
+        [row("1", "Charles Dickens", metadata={"source_dataset": "library"})],
+        "first",
+        similarity="lexical",
+    )
+    return make_run([row("1", "Miss Austen")], "second", similarity="lexical").dataset.tasks.get()
 
 
 def test_a_task_shows_its_provenance_its_history_and_every_answer(task, curator, viewer, signed_in):

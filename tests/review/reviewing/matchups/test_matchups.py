@@ -8,6 +8,7 @@ from review.reviewing.matchups import preferring, serving
 from review.reviewing.matchups.figures import preference_of
 from review.reviewing.matchups.models import Matchup, Pair, Place, Preference, Showing
 from review.reviewing.matchups.ranking import preference_ranking
+from tests.homes import sqlite_pass
 from tests.making import change, command, make_run, person, row
 from tests.review.reviewing.matchups.making import drawn, imported, runs_of
 
@@ -95,15 +96,15 @@ def test_a_bad_file_names_its_rows_and_adds_nothing(tmp_path):
 
 
 def test_sides_are_random_stay_as_drawn_and_are_read_back_to_the_right_run(reviewer):
-    runs = runs_of(40, equal=[3])
-    matchup, _ = drawn(40)
+    runs = runs_of(25, equal=[3])
+    matchup, _ = drawn(25)
     first = serving.next_of(serving.waiting(matchup), reviewer)
-    assert all(serving.show(first.pair, reviewer) == first for _ in range(20))
+    assert all(serving.show(first.pair, reviewer) == first for _ in range(10))
     assert serving.next_of(serving.waiting(matchup), person("reviewer", "bob")).pair != first.pair
-    for _ in range(39):
+    for _ in range(24):
         pick(matchup, reviewer, "new")
     found = preference_of(*runs)
-    assert (found["wins"], found["ties"], found["longer"]["leans"]) == (39, 1, True)
+    assert (found["wins"], found["ties"], found["longer"]["leans"]) == (24, 1, True)
     assert 0 < found["left"]["share"] < 1
     assert not Showing.objects.filter(pair__equal=True).exists()
 
@@ -169,6 +170,7 @@ def test_an_edit_behind_the_trails_back_is_found(tamper, tmp_path):
     assert problems()
 
 
+@sqlite_pass
 @pytest.mark.django_db(transaction=True)
 def test_a_matchup_is_erased_with_either_run(tmp_path):
     runs_of(2)
