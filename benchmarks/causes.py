@@ -1,6 +1,6 @@
 """Whether a subject that a model is weak in stands out among the groups of failed questions.
 
-    python -m benchmarks.causes [--trials 40]
+    python -m benchmarks.causes [--trials 64]
 
 MMLU's questions fail at random, but those of one subject fail far more often. No group is told
 the subjects. It is found if one of the first three groups is mostly of that subject.
@@ -18,7 +18,7 @@ from evaluation.scoring.encoders.base import unit
 from review.reporting.causes import clustering
 from review.reporting.causes.naming import Namer, terms_of
 
-USUAL, WEAK, SIZE = 0.15, 0.7, 1000
+USUAL, WEAK, SAMPLE = 0.15, 0.7, slice(1000, 1800)
 
 
 def trials(
@@ -28,7 +28,7 @@ def trials(
     for weak in np.resize(np.unique(subjects), count):
         failed = dice.random(len(subjects)) < np.where(subjects == weak, WEAK, USUAL)
         groups = clustering.clusters_of(vectors, failed, least)
-        groups.sort(key=lambda g: -clustering.excess(len(g.failed), len(g.passed), failed.mean()))
+        groups.sort(key=lambda g: -g.excess(failed.mean()))
         shares = [(subjects[group.failed] == weak).mean() for group in groups[:3]]
         found.append(max(shares, default=0) > 0.5)
         if found[-1]:
@@ -45,7 +45,7 @@ def main() -> None:
     count = parser.parse_args().trials
     lines = public_data("data/mmlu-runs/tasks.jsonl").read_bytes().splitlines()
     tasks = [
-        json.loads(lines[at]) for at in np.random.default_rng(0).permutation(len(lines))[:SIZE]
+        json.loads(lines[at]) for at in np.random.default_rng(0).permutation(len(lines))[SAMPLE]
     ]
     questions = [task["input_text"][:1000] for task in tasks]
     terms, subjects = list(map(terms_of, questions)), np.array([t["subcategory"] for t in tasks])

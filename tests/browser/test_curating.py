@@ -1,3 +1,5 @@
+import re
+
 import openpyxl
 from playwright.sync_api import expect
 
@@ -40,7 +42,7 @@ def test_a_curators_day(page_of, curator, tmp_path, monkeypatch):
     page.get_by_label("Reference or key").select_option("novelist")
     expect(page.get_by_text("Row 7")).to_be_visible()
     assert_accessible(page)
-    page.get_by_label("Skip the bad row").check()
+    page.get_by_label(re.compile("Skip.*bad row")).check()
     press(page, "Import")
     expect(page.get_by_text("Imported and scored 5 answers")).to_be_visible()
     run = Run.ready.get()

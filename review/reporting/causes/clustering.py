@@ -16,6 +16,11 @@ class Cluster(NamedTuple):
     failed: list[int]
     passed: list[int]  # those that would have joined it
 
+    def excess(self, rate: float) -> float:
+        """By how many standard errors it fails more often than the run's `rate`."""
+        size = len(self.failed) + len(self.passed)
+        return float((len(self.failed) - size * rate) / (size * rate * (1 - rate) + 1) ** 0.5)
+
 
 def word_vectors(terms: Sequence[set[str]], namer: Namer, most: int = 3000) -> np.ndarray:
     """TF-IDF, for a run that has no encoder. A word in one question only makes it less alike."""
@@ -49,9 +54,3 @@ def clusters_of(vectors: np.ndarray, failed: np.ndarray, least: float) -> list[C
     alike = vectors[right] @ np.array([vectors[group].mean(axis=0) for group in groups]).T
     nearest = np.where(alike.max(axis=1) >= bar, alike.argmax(axis=1), -1)
     return [Cluster(g.tolist(), right[nearest == at].tolist()) for at, g in enumerate(groups)]
-
-
-def excess(failed: int, passed: int, rate: float) -> float:
-    """By how many standard errors a group fails more often than the run's `rate`."""
-    size = failed + passed
-    return float((failed - size * rate) / (size * rate * (1 - rate) + 1) ** 0.5)

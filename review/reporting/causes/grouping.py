@@ -72,7 +72,7 @@ def _grouped(run: Run, progress: Progress) -> dict[str, Any]:
     found = clustering.clusters_of(
         clustering.word_vectors(terms, namer) if vectors is None else vectors, failed, least
     )
-    found.sort(key=lambda one: -clustering.excess(*map(len, one), float(failed.mean())))
+    found.sort(key=lambda one: -one.excess(float(failed.mean())))
     groups = [
         {
             "name": namer.name(terms[at] for at in one.failed) or questions[one.failed[0]][:60],
