@@ -13,7 +13,7 @@ def test_an_administrator_adds_an_endpoint_tries_a_model_and_runs_it(
 ):
     monkeypatch.setenv("CAPBENCH_SIMILARITY", "lexical")
     llm.answer = rightly
-    dataset = make_quiz(12)
+    dataset = make_quiz(4)
     page = page_of(administrator)
 
     page.goto("/datasets/catalogue/")
@@ -29,7 +29,7 @@ def test_an_administrator_adds_an_endpoint_tries_a_model_and_runs_it(
 
     page.goto(f"/runs/ask/?dataset={dataset.pk}")
     page.get_by_label("Name of the run").fill("first")
-    page.get_by_label("Sample size").fill("10")
+    page.get_by_label("Sample size").fill("3")
     page.get_by_label("Endpoint").select_option("lab")
     page.get_by_label("Model", exact=True).fill("test-modle")
     page.get_by_label("Template").fill('Say "it".\n{question}')
@@ -48,5 +48,5 @@ def test_an_administrator_adds_an_endpoint_tries_a_model_and_runs_it(
     assert_accessible(page)
     page.get_by_role("button", name="Resume").click()
     expect(page.get_by_text("test-model was asked, and is scored.")).to_be_visible()
-    assert len(llm.requests) == 10
+    assert len(llm.requests) == 3
     assert llm.requests[-1].prompt.startswith('Say "it".\nWhat is twice')

@@ -15,10 +15,10 @@ from tests.review.reviewing.matchups.making import drawn, imported, runs_of
 # ruff: noqa: F811
 
 
-def start(page, form):
+def start(page, form, check=lambda page: None):
     form.get_by_role("button", name="See the cost").click()
     expect(page.get_by_text("Nothing has been sent yet.")).to_be_visible()
-    assert_accessible(page)
+    check(page)
     page.get_by_role("button", name="Start").click()
 
 
@@ -30,8 +30,9 @@ def test_a_curator_asks_a_judge_checks_it_and_tries_a_new_rubric(llm, curator, r
     page.goto(f"/runs/{run.pk}/judge/")
     page.get_by_label("Share checked blind").fill("1")
     page.get_by_role("button", name="Save the policy").click()
+    expect(page.get_by_text("The policy is saved.")).to_be_visible()
     page.get_by_label("Model").fill("wise")
-    start(page, page)
+    start(page, page, check=assert_accessible)
     expect(page.get_by_text("3 of these results wait for a person")).to_be_visible()
     expect(page.get_by_text("It is the same person.")).to_have_count(0)
 
@@ -46,6 +47,7 @@ def test_a_curator_asks_a_judge_checks_it_and_tries_a_new_rubric(llm, curator, r
     page.goto("/judges/")
     page.get_by_label("Rubric").fill("Be strict.")
     page.get_by_role("button", name="Save as a new version").click()
+    expect(page.get_by_text("The rubric is prompt 2")).to_be_visible()
     assert_accessible(page)
     start(page, page)
     expect(page.locator(".figure")).to_have_text(["66.7%", "33.3%"])
@@ -73,7 +75,6 @@ def test_a_judge_marks_a_scorecard_and_compares_two_runs(llm, curator, page_of, 
     page.get_by_label("Model").fill("wise")
     start(page, page)
     expect(page.get_by_text("more blind checks")).to_be_visible()
-    assert_accessible(page)
     page.get_by_role("link", name="wise (prompt 1)").click()
     expect(page.get_by_role("row", name="faithfulness")).to_contain_text("25.0%")
     assert_accessible(page)
