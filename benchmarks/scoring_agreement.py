@@ -18,11 +18,16 @@ from capbench_site.config.home import cache_dir
 from evaluation.scoring import Case, Scorer, ScoringConfig
 from evaluation.scoring.calibration import features, fit, predict
 from evaluation.scoring.calibration.labelled import FOLDS, folds, read_pairs
-from evaluation.scoring.calibration.training import Corpus, corpus_of
+from evaluation.scoring.calibration.training import SHORT_REFERENCES, Corpus, corpus_of
 from evaluation.scoring.calibration.word_training import fit_passages
 from evaluation.scoring.entailment import model_name
 
 AUDIT, REPEATS = 200, 10
+MADE_FROM = {
+    "evouna": ("evouna-sentences", "evouna-paragraphs"),
+    "examples": ("examples-with-wrong",),
+    "examples-with-wrong": ("examples",),
+}
 HEADINGS = ("agreement", "rate error", "calibration", "audit width")
 
 
@@ -46,9 +51,9 @@ def audit_width(chances: np.ndarray, correct: np.ndarray) -> float:
 
 def without(corpus: Corpus, name: str) -> dict[str, Any]:
     """Weights that saw neither this set nor what was made from it."""
-    made_from = [f"{name}-sentences", f"{name}-paragraphs"]
-    rest = ~np.isin(corpus.names, [name, *made_from])
-    return {"passage": corpus.passage, "trees": corpus.trees(rest), **corpus.later_parts(rest)}
+    rest = ~np.isin(corpus.names, [name, *MADE_FROM.get(name, ())])
+    trees = {"trees": corpus.trees(rest)} if name in SHORT_REFERENCES else {}
+    return {**trees, **corpus.later_parts(rest)}
 
 
 def after_a_refit(weights: dict[str, Any], table: np.ndarray, correct: np.ndarray) -> float:

@@ -84,9 +84,6 @@ class Estimator:
     def _plan(self, comparison: Comparison, row: np.ndarray, by_words: float) -> None:
         unsettled = comparison.meaning and row[COLUMN["settled"]] < 0 and not comparison.case.facts
         kind = kind_of(comparison, by_words) if unsettled else None
-        if kind:
-            row[COLUMN["read"]] = 1
-            row[COLUMN["read_ceiling"]] = read_ceiling(comparison, kind, row[COLUMN["ceiling"]])
         if kind or comparison.has_passages:
             self._plans[comparison] = _Plan.of(comparison, kind)
 
@@ -111,6 +108,7 @@ def _fill(
     if inquiry := plan.inquiry:
         for name, value in inquiry.measures(readings).items():
             row[COLUMN[name]] = value
+        row[COLUMN["read_ceiling"]] = read_ceiling(comparison, row)
         comparison.read_against = inquiry.right.raw
         if inquiry.points:
             comparison.points = inquiry.points.listed(readings, comparison.offset)

@@ -17,7 +17,7 @@ from ..types import Case, ScoringError
 Row = tuple[Case, bool, str]  # with its label, and the run or system that gave it
 FOLDS = 5
 _EXAMPLES = Path(__file__).with_name("examples.txt")
-_JUDGED = {"diver-qa": None, "truthfulqa": 1600, "truthfulqa-multi": 600}  # and the most rows used
+_JUDGED = {"diver-qa": None, "truthfulqa": 1600, "truthfulqa-multi": 400}  # and the most rows used
 
 
 @dataclass(frozen=True, slots=True)
@@ -63,7 +63,9 @@ def read_sets(folder: Path) -> dict[str, Ruled]:
     if (folder / "mt-rag").exists():
         sets["mt-rag"] = read_ruled(folder / "mt-rag")
     sets["evouna-sentences"] = reworded(evouna, range(8, 26)).sample(600)
-    sets["evouna-paragraphs"] = reworded(evouna, range(30, 70)).sample(220)
+    sets["evouna-paragraphs"] = reworded(evouna, range(30, 70)).sample(200)
+    sets["examples"] = read_examples()
+    sets["examples-with-wrong"] = with_known_wrong(sets["examples"])
     return {name: each for name, each in sets.items() if each.cases}
 
 
@@ -121,10 +123,27 @@ def reworded(ruled: Ruled, words: range) -> Ruled:
 
     So a set with short references also teaches what to do with sentences and paragraphs.
     """
-    by_question = defaultdict(list)
+    return Ruled.of([row for rows in _by_question(ruled) for row in _against_one(rows, words)])
+
+
+def with_known_wrong(ruled: Ruled) -> Ruled:
+    """Each question's first wrong answer becomes a known one, as a rejected answer does."""
+    made: list[Row] = []
+    for rows in _by_question(ruled):
+        wrong = tuple(case.response or "" for case, correct, _ in rows if not correct)[:1]
+        made += [
+            (replace(case, incorrect_references=wrong), correct, run)
+            for case, correct, run in rows
+            if case.response not in wrong
+        ]
+    return Ruled.of(made)
+
+
+def _by_question(ruled: Ruled) -> list[list[Row]]:
+    groups = defaultdict(list)
     for row in ruled.rows():
-        by_question[row[0].input_text].append(row)
-    return Ruled.of([row for rows in by_question.values() for row in _against_one(rows, words)])
+        groups[row[0].input_text].append(row)
+    return list(groups.values())
 
 
 def _against_one(rows: list[Row], words: range) -> Iterator[Row]:

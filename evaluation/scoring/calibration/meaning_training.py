@@ -1,6 +1,6 @@
 """Fits the weights that join readings and passages to what words say.
 
-Every input may push only the way that makes sense. That is what carries over to other domains.
+Nearly every input may push only the way that makes sense, so that it carries over to other domains.
 """
 
 from collections.abc import Mapping
@@ -25,16 +25,18 @@ _SENTENCE = _NAME | _signed(
     "backward_contradicts guarded replies_differ figures_missed",
 )
 _WRONG = _signed(
-    "wrong_contradicts like_right", "wrong_entails wrong_lean like_wrong wrong_by_words"
+    "like_right", "wrong_entails wrong_lean like_wrong wrong_by_words wrong_held new_figure"
 )
+# Beside the lean, a contradiction shows that the answer is on the subject. That cuts both ways.
+_FREE = dict.fromkeys(("backward_contradicts", "wrong_contradicts", "wordiness"), 0)
 _INPUTS = {
     NAME: _NAME,
     SENTENCE: _SENTENCE,
-    CONTRAST: _SENTENCE | _WRONG,
+    CONTRAST: _SENTENCE | _WRONG | _FREE,
     PARAGRAPH: _SENTENCE | _signed("points_covered points_held", "points_contradicted"),
 }
 _GROUNDING = _signed("", "ungrounded against_passages")
-_RIDGE = 1.0
+_RIDGE, _MOST_SHIFT = 1.0, 0.3
 
 
 def fit_meaning(
@@ -43,11 +45,13 @@ def fit_meaning(
     """`by_words` holds logits from weights that never saw these questions."""
     parts = {}
     for kind, inputs in _INPUTS.items():
-        rows = (table[:, COLUMN[f"read_{kind}"]] == 1) & (table[:, COLUMN["read_ceiling"]] >= 0.5)
+        read = table[:, COLUMN[f"read_{kind}"]] == 1
+        rows = read & (table[:, COLUMN["read_ceiling"]] >= 0.5)
         if len(set(correct[rows])) == 2:
             design = np.column_stack([_design(table[rows], inputs), tempered(by_words[rows])])
-            *weights, slope = _bounded(design, correct[rows], [0, *inputs.values(), 1], mass[rows])
-            parts[kind] = {**_part(weights, inputs), "slope": round(slope, 4)}
+            fitted = _bounded(design, correct[rows], [0, *inputs.values(), 1], mass[rows])
+            fitted[0] += _balancing_shift(design @ fitted, mass[rows], mass[read] @ correct[read])
+            parts[kind] = {**_part(fitted[:-1], inputs), "slope": round(fitted[-1], 4)}
     return parts
 
 
@@ -63,6 +67,12 @@ def fit_grounding(
     offset = 0.0 if logits is None else logits[rows]
     weights = _bounded(design, correct[rows], [0, *_GROUNDING.values()], 10.0, offset)
     return _part(weights, _GROUNDING)
+
+
+def _balancing_shift(logits: np.ndarray, mass: np.ndarray, right: float) -> float:
+    """The shift at which as many answers pass as are right, so that the two errors cancel."""
+    shifts = np.linspace(-_MOST_SHIFT, _MOST_SHIFT, 31).tolist()
+    return min(shifts, key=lambda shift: (abs(mass @ (logits + shift >= 0) - right), abs(shift)))
 
 
 def _design(table: np.ndarray, inputs: Mapping[str, int]) -> np.ndarray:
@@ -81,8 +91,8 @@ def _bounded(
     mass: np.ndarray | float,
     offset: np.ndarray | float = 0.0,
 ) -> list[float]:
-    """Ridge logistic regression in which each weight keeps its sign. A sign of 0 is free."""
-    penalty = np.where(signs, _RIDGE, 0.01)
+    """Ridge logistic regression in which each weight keeps its sign. 0 is free, as the bias is."""
+    penalty = np.array([0.01] + [_RIDGE] * (len(signs) - 1))
 
     def loss(weights: np.ndarray) -> tuple[float, np.ndarray]:
         logits = offset + design @ weights

@@ -5,12 +5,13 @@ from collections.abc import Sequence
 import numpy as np
 
 from ..comparison import Comparison
-from ..guards import FIRM, UNSURE, is_rephrased
+from ..guards import FIRM, SOFT, UNSURE, is_rephrased
 from ..meaning import inquiry
 from ..settings import Settings
 from ..types import SUREST, Case
 from .measures import measure
 
+_DECLINED = 0.3  # the ceiling of a refusal
 _SENTENCE, _PASSAGE = 12, 30  # words of reference over which the passage model takes over
 
 # `settled` is the chance where no model is needed, else -1. `passage` is the passage model's share.
@@ -48,16 +49,25 @@ def _ceiling(comparison: Comparison, passage: float) -> float:
     if match.literal and match.missing:
         return min(ceiling, FIRM)
     if passage and comparison.declines and match.share_met < 0.5:
-        return min(ceiling, 0.4)
+        return min(ceiling, _DECLINED)
     return min(ceiling, UNSURE) if passage < 1 and is_rephrased(match) else ceiling
 
 
-def read_ceiling(comparison: Comparison, kind: str, ceiling: float) -> float:
+def read_ceiling(comparison: Comparison, row: np.ndarray) -> float:
     """The model is weak on names and figures, so there the guards keep their say."""
-    if kind == inquiry.NAME:
-        return ceiling
-    conflict = comparison.conflict
-    return conflict.ceiling if conflict and (conflict.firm or conflict.ceiling == UNSURE) else 1.0
+    found, conflict = dict(zip(COLUMNS, row.tolist(), strict=True)), comparison.conflict
+    ceilings = [found["ceiling"] if found["read_name"] else 1.0]
+    if conflict and (conflict.firm or conflict.ceiling == UNSURE):
+        ceilings.append(conflict.ceiling)
+    if found["refuses"]:
+        ceilings.append(_DECLINED)
+    # A near copy has so many of the right words that no weight could outvote them.
+    contradicts = min(found["forward_contradicts"], found["backward_contradicts"])
+    if contradicts >= 0.9 and not found["read_contrast"]:
+        ceilings.append(SOFT)
+    if found["points_contradicted"]:
+        ceilings.append(SOFT if found["answer_held"] >= 0.8 else UNSURE)
+    return min(ceilings)
 
 
 def _settled(comparison: Comparison) -> float | None:

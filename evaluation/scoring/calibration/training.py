@@ -16,8 +16,9 @@ from .model import Model, Weights, chances, predict
 from .table import COLUMN
 from .word_training import fit_passages, grow_trees, held_out_logits
 
-_SHORT_REFERENCES = ("evouna", "diver-qa")  # what the trees grow on
-_MASS = {"mt-rag": 3.0}  # the only paragraphs that people wrote as references, and they are few
+SHORT_REFERENCES = ("evouna", "diver-qa")  # what the trees grow on
+# The small sets are those most like a team's own references.
+_MASS = {"mt-rag": 3.0, "examples": 3.0, "examples-with-wrong": 2.0}
 
 
 @dataclass(frozen=True)
@@ -41,13 +42,18 @@ class Corpus:
         names = np.repeat(list(sets), [len(ruled.cases) for ruled in sets.values()])
         correct = np.concatenate([ruled.correct for ruled in sets.values()])
         unread, fold = features(cases), folds(cases)
-        used = np.isin(names, _SHORT_REFERENCES)
+        used = np.isin(names, SHORT_REFERENCES)
         logits, shift = held_out_logits(unread, correct, fold, used, passage)
         table = features(cases, model=model, cache_dir=cache_dir, by_words=chances(logits, unread))
         return cls(names, correct, fold, unread, table, logits, passage, shift)
 
+    def weights(self) -> dict[str, Any]:
+        rows = np.ones(len(self.names), dtype=bool)
+        weights = {"passage": self.passage, **self.later_parts(rows), "trees": self.trees(rows)}
+        return {"examples": example_chances(weights), **weights}
+
     def trees(self, rows: np.ndarray) -> dict[str, Any]:
-        rows = rows & np.isin(self.names, _SHORT_REFERENCES)
+        rows = rows & np.isin(self.names, SHORT_REFERENCES)
         trees = grow_trees(self.unread[rows], self.correct[rows])
         return {**trees, "bias": round(trees["bias"] + self.shift, 4)}
 
@@ -77,7 +83,7 @@ class Corpus:
 def corpus_of(folder: Path, model: str = DEFAULT_MODEL, cache_dir: Path | None = None) -> Corpus:
     sets, pairs = read_sets(folder), read_pairs(folder / "long-answers/pairs.jsonl")
     passage = fit_passages(features(pairs.first), features(pairs.second), pairs.preference)
-    return Corpus.of({**sets, "examples": read_examples()}, passage, model, cache_dir)
+    return Corpus.of(sets, passage, model, cache_dir)
 
 
 def rebuild(
@@ -85,10 +91,7 @@ def rebuild(
 ) -> dict[str, Any]:
     """Writes the weights, and reports how they did on questions that were held out."""
     corpus = corpus_of(folder, model, cache_dir)
-    everything = np.ones(len(corpus.names), dtype=bool)
-    weights = {"passage": corpus.passage, **corpus.later_parts(everything)}
-    weights["trees"] = corpus.trees(everything)
-    _write({"examples": example_chances(weights), **weights}, out)
+    _write(corpus.weights(), out)
     agrees = (corpus.out_of_fold(corpus.table) >= 0.5) == corpus.correct
     by_set = {
         name: float(agrees[corpus.names == name].mean())

@@ -26,9 +26,9 @@ COLUMNS = (
     *("points_covered", "points_contradicted", "points_held"),
     *("like_right", "like_wrong", "wrong_by_words", "guarded", "reference_held", "answer_held"),
     *("replies_agree", "replies_differ", "only_answer_declines", "both_decline"),
-    *("figures_met", "figures_missed"),
+    *("figures_met", "figures_missed", "new_figure", "wrong_held", "refuses", "wordiness"),
 )
-_DOUBT = 0.06, 0.93  # outside these chances, reading a name changes almost no verdict
+_DOUBT = 0.08, 0.9  # outside these chances, reading a name changes almost no verdict
 _QUESTION, _WHOLE, _EXCERPT = 35, 50, 80  # words
 
 
@@ -64,12 +64,15 @@ class Inquiry:
         return [*self._ways.values(), *(self.points.pairs if self.points else ())]
 
     def measures(self, readings: Mapping[Pair, Reading]) -> dict[str, float]:
-        found = {f"read_{self._kind}": 1.0, **self._by_words(), **self._replies()}
+        found = {"read": 1.0, f"read_{self._kind}": 1.0, **self._by_words(), **self._replies()}
         for way, pair in self._ways.items():
             entails, contradicts = readings[pair]
             lean = math.log((entails + 0.001) / (contradicts + 0.001)) / 7  # from -1 to 1
             found |= {f"{way}_entails": entails, f"{way}_contradicts": contradicts}
             found[f"{way}_lean"] = lean
+        # A disclaimer before an answer refuses nothing.
+        answers = max(found["forward_entails"], found["reference_held"]) >= 0.5
+        found["refuses"] = self._comparison.declines and not answers
         return found | (self.points.measures(readings) if self.points else {})
 
     def _readings_wanted(self) -> dict[str, Pair]:
@@ -92,11 +95,15 @@ class Inquiry:
 
     def _by_words(self) -> dict[str, float]:
         comparison, reference, answer = self._comparison, self._reference, self._answer
+        figures_given = frozenset().union(*(sentence.numbers for sentence in answer.all[:3]))
         tolerance = comparison.config.tolerance
         met, figures = figures_met(comparison.answer, comparison.question, self.right, tolerance)
         return {
             "figures_met": met / max(figures, 1),
             "figures_missed": figures > 0 and not met,
+            "new_figure": not figures_given <= reference.words | self._asked,
+            "wrong_held": max(map(self._held, comparison.wrong[:20]), default=0.0),
+            "wordiness": math.log1p(min(len(comparison.answer.tokens), 150)) / 2,
             "like_right": self._likeness(self.right),
             "like_wrong": self._likeness(self._wrong) if self._wrong else 0.0,
             "wrong_by_words": bool(comparison.known_wrong),
@@ -115,6 +122,9 @@ class Inquiry:
             "only_answer_declines": comparison.declines,
             "both_decline": declines(comparison.answer) and not comparison.declines,
         }
+
+    def _held(self, text: Text) -> float:
+        return share(Sentence(text.raw[:600]).words - self._asked, self._answer.words)
 
     def _likest(self, texts: Sequence[Text]) -> Text:
         return max(texts, key=self._likeness)
