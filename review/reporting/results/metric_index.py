@@ -15,7 +15,7 @@ from review.reporting.results.models import MetricColumn, MetricValue
 
 def column_of(run: Run, name: str) -> MetricColumn:
     """A large run's is made by a job, and `Unprepared` is raised meanwhile."""
-    column = run.metric_columns.filter(name=name).first()
+    column = MetricColumn.objects.filter(run=run, name=name).first()
     missing = _scorings_in_use(run).difference(column.scorings if column else ())
     if column and not missing:
         return column

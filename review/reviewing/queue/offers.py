@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
 from capbench_site.accounts.models import User
 from datasets.tasks.models import Revision
@@ -83,5 +83,7 @@ class Offers:
 
     def _own(self) -> QuerySet[Decision]:
         kind = Decision.Kind.RESOLUTION if self.scope.resolving else Decision.Kind.REVIEW
-        mine = Decision.objects.filter(by=self.by_pk, kind=kind, successor=None)
+        # A sum has no index, so a task's few decisions are read, and not all of the person's.
+        rows = Decision.objects.alias(person=F("by") + 0)
+        mine = rows.filter(person=self.by_pk, kind=kind, successor=None)
         return mine.exclude(decision=Ruling.UNDONE)

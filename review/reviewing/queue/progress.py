@@ -50,7 +50,7 @@ class QueueProgress:
 def progress_of(scope: Scope, by: User | None = None) -> QueueProgress:
     """With `by`, "mine" and the curators' queue hold only what that person would be given."""
     offers = Offers.to(by, scope) if by and (scope.mine or scope.resolving) else None
-    sums = (
+    sums: list[Any] = (
         scope.part.within(scope.narrow(Tally.objects.all())) if scope.part else _sums(scope=scope)
     )
     waiting = [one for one in sums if one.queue == scope.queue and not one.blind]
@@ -69,7 +69,7 @@ def progress_of(scope: Scope, by: User | None = None) -> QueueProgress:
     elif found.waiting > MOST_MERGED:
         found = replace(found, bound="up to" if twins else "")
     elif twins or (offers and waiting):
-        found = replace(found, waiting=_cases_left(scope, offers))
+        found = replace(found, waiting=_cases_left(scope, offers, waiting))
     if scope.resolving:
         return replace(found, escalated=found.left)
     if found.escalated:
@@ -105,10 +105,10 @@ def _different(rows: list[Any]) -> int:
     return len({(row.task, row.answer_key or row.pk) for row in rows})  # a failed call has no twin
 
 
-def _cases_left(scope: Scope, offers: Offers | None) -> int:
+def _cases_left(scope: Scope, offers: Offers | None, waiting: list[Any]) -> int:
     tallies = scope.few_tallies()
-    counts = (_cases.count(tallies, scope=scope, offers=offers, failed=f) for f in (False, True))
-    return sum(counts)
+    kinds = {False, any(one.value == Value.UNSCORED for one in waiting)}
+    return sum(_cases.count(tallies, scope=scope, offers=offers, failed=kind) for kind in kinds)
 
 
 @prepared

@@ -6,7 +6,8 @@ from itertools import takewhile
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, QuerySet, Subquery
+from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models.lookups import Exact
 from django.utils import timezone
 
 from capbench_site.accounts.models import User
@@ -67,7 +68,7 @@ def _claim(
     lock_dataset(dataset_pk)
     now = timezone.now()
     for case in _first_free(shortlist, now, offers=offers):
-        if case.task_is_known and offers.has_decided(case):
+        if case.may_be_decided and offers.has_decided(case):
             without.append(case.pk)
             return None
         # One person gets all blind answers to a task, and so reads the question once.
@@ -90,10 +91,11 @@ def _best(
 def _first_free(result_pks: Keys, now: datetime, *, offers: Offers) -> QuerySet[Any]:
     """Leaves out what others have taken or decided since the offer."""
     cases = leases.not_held_by_others(Verdict.objects.filter(pk__in=result_pks), offers.by_pk, now)
-    known = Exists(offers.decisions().filter(task=OuterRef("task")))
+    unclear = ~Q(version=OuterRef("version")) | ~Q(Exact(OuterRef("passages_key"), ""))
+    own = offers.decisions().filter(unclear, task=OuterRef("task"))
     # Said so that it tempts no index: the keys find these few rows sooner.
     waiting = cases.filter(queue__startswith=offers.scope.queue)
-    return waiting.annotate(task_is_known=known).order_by("rank", "result_id")[:1]
+    return waiting.annotate(may_be_decided=Exists(own)).order_by("rank", "result_id")[:1]
 
 
 @prepared
