@@ -9,6 +9,7 @@ import argparse
 import json
 import sys
 from dataclasses import replace
+from typing import Any
 
 import numpy as np
 
@@ -38,7 +39,7 @@ def read(meaning: str) -> tuple[np.ndarray, np.ndarray, dict[str, np.ndarray]]:
     ]
     rulings = ["correct" if row["judge_quality"] >= GOOD else "incorrect" for row in rows]
     chances, nothing = [score.p_correct for score in scores], [None] * len(scores)
-    ways = {
+    ways: dict[str, tuple[list[Any], list[Any]]] = {
         "no guesses": (nothing, nothing),
         "groundedness": (chances, nothing),
         "a judge": (nothing, rulings),

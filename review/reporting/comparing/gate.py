@@ -54,9 +54,8 @@ class Gate:
             raise unknown("figure that both runs have", figure, [*FIGURES, *lines])
         if audited := finished_part(line.get("audited")):
             line = audited_line(line, audited)
-        missing = (found["unscored"] if audited else found["shared"] - line["tasks"]) / found[
-            "shared"
-        ]
+        lacking = found["unscored"] if audited else found["shared"] - line["tasks"]
+        missing = lacking / found["shared"]
         _, tasks, _, _, gap, ends = metric_line(line)
         if missing > self.most_unscored + SLACK:
             status = TOO_MANY_UNSCORED

@@ -37,7 +37,6 @@ SHOWN = 12
 class Overview:
     run: Run
     reader: User | None = None  # None sees everything
-    linked: bool = True
     sliced: Slices | None = None
 
     def __post_init__(self) -> None:

@@ -21,7 +21,7 @@ def correlations_of(run: Run) -> dict[str, dict[str, float]]:
         said = pd.Series(
             {pk: number_of(aspect, marks[task]) for pk, task in results.items()}, dtype=float
         )
-        both = pd.concat([said, table], axis="columns", ignore_index=True)
+        both = pd.concat([said.to_frame(), table], axis="columns", ignore_index=True)
         rho = both.corr("spearman", min_periods=FEWEST).iloc[0, 1:].set_axis(table.columns)
         found[aspect.name] = {str(name): float(value) for name, value in rho.dropna().items()}
     return found

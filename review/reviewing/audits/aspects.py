@@ -191,7 +191,7 @@ def among_errors(survey: Survey, labels: np.ndarray, values: np.ndarray) -> Esti
         return None
     ratio = min(1.0, total(np.where(counted, values, 0)) / errors)
     own = np.where(counted, values, ratio)
-    limits = (np.where(survey.decided, own, end) for end in (0, 1))
-    mean = survey.mean(Quantity(*limits, nothing + ratio), whole_numbers=False)
+    least, most = (np.where(survey.decided, own, end) for end in (0, 1))
+    mean = survey.mean(Quantity(least, most, nothing + ratio), whole_numbers=False)
     below, above = ((mean.estimate - mean.low) / errors, (mean.high - mean.estimate) / errors)
     return Estimate(ratio, max(0.0, ratio - below), min(1.0, ratio + above))

@@ -38,8 +38,8 @@ def test_a_review_that_only_takes_a_fix_away_fails_no_candidate(reviewer):
 
 
 def test_an_audit_that_finds_nothing_worse_fails_no_candidate(reviewer):
-    runs = quiz(200, name="old"), polite_twin(200)
-    drawn = audit_of(*runs, size=30)
+    runs = quiz(name="old"), polite_twin()
+    drawn = audit_of(*runs, size=20)
     for run in runs:
         judge(reviewer, run, drawn)
     assert command("compare", "old", "polite")["audited"]["estimate"] != 0

@@ -29,17 +29,15 @@ def test_blind_cases_are_in_no_list_or_slice_below_curator(signed_in, reviewer, 
         assert (f"and {len(hidden)} more" in memo) == bool(hidden)
 
 
-@pytest.mark.parametrize("path", PAGES)
-def test_every_page_copes_with_odd_choices(signed_in, viewer, path):
-    client, url = signed_in(viewer), f"/compare/{path}"
-    assert "It takes two runs" in client.get(url).text
+def test_every_page_copes_with_odd_choices(signed_in, viewer):
+    client, urls = signed_in(viewer), [f"/compare/{path}" for path in PAGES]
+    assert all("It takes two runs" in client.get(url).text for url in urls)
     old, silent = run_of("+-", "old"), run_of("??", "silent")
-    assert (
-        client.get(url, {"run": [old.pk, silent.pk], "candidate": "x", "page": 9}).status_code
-        == 200
-    )
-    assert "Compare runs" in client.get(url, {"run": old.pk}).text
-    assert client.get(url, {"run": [old.pk, "²"]}).status_code == 404
+    for url in urls:
+        odd = {"run": [old.pk, silent.pk], "candidate": "x", "page": 9}
+        assert client.get(url, odd).status_code == 200, url
+        assert "Compare runs" in client.get(url, {"run": old.pk}).text, url
+        assert client.get(url, {"run": [old.pk, "²"]}).status_code == 404, url
 
 
 def test_no_second_audit_is_offered_while_one_waits(signed_in, administrator):

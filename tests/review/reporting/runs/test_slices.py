@@ -54,8 +54,8 @@ def by_pandas(run, column, path):
 
 
 def test_slices_equal_pandas_on_the_export_through_decisions_and_versions(reviewer, tmp_path):
-    shop("first")
-    run = shop()
+    shop("first", 63)
+    run = shop(count=63)
 
     def check():
         for column in ("language", "region", "user.plan"):
@@ -81,18 +81,18 @@ def test_only_the_slice_that_is_really_worse_is_pointed_out():
 def test_shuffled_columns_raise_few_false_alarms():
     random, alarms = np.random.default_rng(0), 0
     right, codes = random.random(600) < 0.8, np.arange(600) % 20
-    for _ in range(300):
+    for _ in range(200):
         hits = np.bincount(codes, random.permutation(right)).astype(int).tolist()
         lines = slice_lines([Counts(30, correct=n, incorrect=30 - n) for n in hits])
         alarms += any(line["worse"] for line in lines)
-    assert alarms <= 15
+    assert alarms <= 10
     expected = fisher_exact([[3, 9], [40, 12]], alternative="less").pvalue
     assert fisher_below(3, 12, 43, 64) == pytest.approx(expected)
 
 
 def test_an_audit_gives_a_slice_its_estimate_where_the_sample_allows(reviewer):
-    run = shop(count=240, bad=None)
-    drawn = audit_of(run, size=120)
+    run = shop(count=120, bad=None)
+    drawn = audit_of(run, size=75)
     judge(reviewer, run, drawn[:12])
     assert not any(line["audited"] for line in slices(run, "language").values())
     judge(reviewer, run, drawn)

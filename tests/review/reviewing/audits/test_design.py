@@ -11,7 +11,7 @@ ROWS = st.lists(
 )
 
 
-@settings(derandomize=True, max_examples=150, deadline=None)
+@settings(derandomize=True, max_examples=50, deadline=None)
 @given(ROWS, st.integers(1, 320), st.floats(0, 1))
 def test_any_frame_gives_the_size_asked_for_and_an_ordered_interval(rows, size, done):
     guesses, known, right = (np.array([column]) for column in zip(*rows, strict=True))

@@ -42,9 +42,9 @@ def test_decided_excluded_and_unscored_results_are_never_drawn(reviewer):
 
 
 def test_a_narrower_width_costs_more_and_a_dry_run_draws_nothing():
-    run = quiz(300)
+    run = quiz(150)
     wide, narrow = (command("audit", run.name, "--width", w, "--dry-run") for w in ("8%", 0.03))
-    assert 0 < wide["size"] < narrow["size"] < 300
+    assert 0 < wide["size"] < narrow["size"] < 150
     assert narrow["expected_width"] <= 0.03
     assert not Audit.objects.exists()
 
@@ -92,9 +92,10 @@ def test_a_known_decision_that_lapses_is_served_blind(reviewer):
     assert (verdict(run, "t0").queue, verdict(run, "t0").blind) == ("open", True)
 
 
-@pytest.mark.parametrize(
-    ("arguments", "reason"),
-    [
+def test_a_bad_request_is_refused_with_its_reason():
+    run = quiz(5)
+    quiz(5, name="elsewhere", dataset="other")
+    for arguments, reason in [
         ([], "either a size or a width"),
         (["--size", 5, "--width", 0.1], "either a size or a width"),
         (["--size", 0], "at least 1"),
@@ -103,11 +104,7 @@ def test_a_known_decision_that_lapses_is_served_blind(reviewer):
         (["--size", 5, "--least-accuracy", 90], "from 0 to 1"),
         (["--size", 5, "--seed", 10**30], "18 digits"),
         (["elsewhere", "--size", 5], "runs of one dataset"),
-    ],
-)
-def test_a_bad_request_is_refused_with_its_reason(arguments, reason):
-    run = quiz(5)
-    quiz(5, name="elsewhere", dataset="other")
-    with pytest.raises(CommandError, match=reason):
-        command("audit", run.name, *arguments)
+    ]:
+        with pytest.raises(CommandError, match=reason):
+            command("audit", run.name, *arguments)
     assert not Audit.objects.exists()

@@ -27,7 +27,7 @@ def extend(*runs, by):
 
 
 def test_an_extension_serves_new_tasks_and_every_label_counts(reviewer):
-    run = quiz(200)
+    run = quiz(100)
     first = audit_of(run, size=30)
     judge(reviewer, run, first)
     before, more = audited_figures(run), extend(run, by=40)
@@ -52,7 +52,7 @@ def test_extending_to_the_end_is_exact_and_then_refused(reviewer):
 
 
 def test_an_unfinished_extension_hides_no_missed_criterion(reviewer):
-    run = quiz(200)
+    run = quiz(100)
     judge(reviewer, run, audit_of(run, size=60, least_accuracy=0.95))
     extend(run, by=1)
     assert audited_figures(run)["criteria"][0]["status"] == "missed"
@@ -60,7 +60,7 @@ def test_an_unfinished_extension_hides_no_missed_criterion(reviewer):
 
 
 def test_a_second_try_at_a_criterion_is_held_to_a_wider_interval(reviewer):
-    run = quiz(300)
+    run = quiz(100)
     judge(reviewer, run, audit_of(run, size=30))
     judge(reviewer, run, extend(run, by=30))
     Audit.objects.update(least_accuracy=audited_figures(run)["low"], token=uuid.uuid4())
@@ -121,21 +121,18 @@ def test_an_audit_with_any_decision_cannot_be_withdrawn(reviewer):
         command("audit", run.name, "--withdraw")
 
 
-@pytest.mark.parametrize(
-    ("arguments", "reason"),
-    [
+def test_a_bad_request_is_refused_with_its_reason():
+    run, _ = quiz(9), quiz(9, name="other")
+    audit_of(run, size=2)
+    for arguments, reason in [
         (["--extend", 0], "at least 1"),
         (["--extend", 5, "--size", 5], "does not go with --size"),
         (["--extend", 5, "--least-accuracy", 0], "does not go with --least-accuracy"),
         (["--withdraw", "--dry-run"], "does not go with --dry-run"),
         (["other", "--extend", 5], "other has no audit yet"),
-    ],
-)
-def test_a_bad_request_is_refused_with_its_reason(arguments, reason):
-    run, _ = quiz(9), quiz(9, name="other")
-    audit_of(run, size=2)
-    with pytest.raises(CommandError, match=reason):
-        command("audit", run.name, *arguments)
+    ]:
+        with pytest.raises(CommandError, match=reason):
+            command("audit", run.name, *arguments)
 
 
 def test_an_audit_of_no_tasks_is_refused(reviewer):

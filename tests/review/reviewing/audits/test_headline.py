@@ -30,7 +30,7 @@ def exclude(run, task_id):
 
 
 def test_the_summary_has_no_estimate_until_a_label_and_then_one_that_covers(reviewer):
-    run = quiz(200)
+    run = quiz(100)
     drawn = audit_of(run, size=60)
     assert command("summary", run.name)["audited"] is None
     judge(reviewer, run, drawn[:30])
@@ -43,8 +43,8 @@ def test_the_summary_has_no_estimate_until_a_label_and_then_one_that_covers(revi
 
 
 def test_a_few_labels_are_not_passed_off_as_a_finding(reviewer, signed_in):
-    run = quiz(200)
-    judge(reviewer, run, audit_of(run, size=100)[:3])
+    run = quiz(100)
+    judge(reviewer, run, audit_of(run, size=50)[:3])
     assert "says little" in audited_figures(run)["sentence"]
     assert "Audited accuracy" not in signed_in(reviewer).get(f"/runs/{run.pk}/audits/").text
 
@@ -61,7 +61,7 @@ def test_importing_decisions_names_the_case_that_holds_the_audit_up(tmp_path):
 
 
 def test_the_cost_foretells_the_bound_on_critical_errors(reviewer):
-    run, order = quiz(200), Order(size=40, seed=1)
+    run, order = quiz(100), Order(size=40, seed=1)
     cost = cost_of(runs=[run], order=order)
     judge(reviewer, run, audit_of(run, size=40))
     assert audited_figures(run)["critical"]["high"] == pytest.approx(cost.critical_bound, abs=1e-4)
@@ -80,7 +80,7 @@ def test_an_unsure_stops_the_start_until_a_curator_resolves_it(reviewer, curator
 
 
 def test_errors_picked_by_hand_are_not_extrapolated(reviewer):
-    run = quiz(200)
+    run = quiz(100)
     drawn = audit_of(run, size=60)
     judge(reviewer, run, drawn)
     before = interval(run)
@@ -148,25 +148,23 @@ def test_the_metrics_errors_each_way_explain_the_gap(reviewer):
     assert figures["critical"] == {"count": 1, "estimate": 0.1, "low": 0.1, "high": 0.1}
 
 
-@pytest.mark.parametrize(
-    ("least", "most", "expected"),
-    [
-        (0.6, 0.2, ["met"] * 2),
-        (0.95, 0.001, ["missed", "not yet known"]),
-        (0.8, None, ["not yet known"]),
-    ],
-)
-def test_criteria_are_settled_by_the_interval_of_a_finished_audit(reviewer, least, most, expected):
-    run = quiz(200)
-    drawn = audit_of(run, size=60, least_accuracy=least, most_critical=most)
+def test_criteria_are_settled_by_the_interval_of_a_finished_audit(reviewer):
+    run = quiz(100)
+    drawn = audit_of(run, size=40, least_accuracy=0.6, most_critical=0.2)
     judge(reviewer, run, drawn[:-1])
     assert {line["status"] for line in audits_of(run)[0]["criteria"]} == {"not yet known"}
     judge(reviewer, run, drawn[-1:])
-    assert [line["status"] for line in audited_figures(run)["criteria"]] == expected
+    figures = audited_figures(run)
+    assert [line["status"] for line in figures["criteria"]] == ["met"] * 2
+    for limits, expected in [
+        ((0.95, 0.001), ["missed", "not yet known"]),
+        ((0.8,), ["not yet known"]),
+    ]:
+        assert [line["status"] for line in Criteria(*limits).against(figures)] == expected
 
 
 def test_many_critical_errors_miss_their_criterion(reviewer):
-    run = quiz(200)
+    run = quiz(100)
     judge(reviewer, run, audit_of(run, most_critical=0.05), "incorrect", critical=True)
     assert audited_figures(run)["criteria"][0]["status"] == "missed"
 
@@ -186,20 +184,20 @@ def test_a_finished_audit_leads_until_a_newer_is_finished_even_if_it_pleases_les
 
 
 def test_a_newer_audit_leads_as_soon_as_it_is_narrower_and_gates_keep_the_finished_one(reviewer):
-    run = quiz(200)
+    run = quiz(100)
     judge(reviewer, run, audit_of(run, size=20))
     first = audited_figures(run)
-    judge(reviewer, run, audit_of(run, size=150, seed=2)[:140])
+    judge(reviewer, run, audit_of(run, size=70, seed=2)[:65])
     found = command("summary", run.name, "--fail-under", 0.1)
-    assert (found["audited"]["judged"], found["audited"]["finished"]) == (140, False)
+    assert (found["audited"]["judged"], found["audited"]["finished"]) == (65, False)
     assert found["gate"]["figure"] == "audited"
     assert found["audited"]["last_finished"]["audit"] == first["audit"]
 
 
 def test_a_first_label_sets_no_rating(reviewer, signed_in):
-    run = quiz(200)
+    run = quiz(100)
     before = command("summary", run.name)["capability"]
-    judge(reviewer, run, audit_of(run, size=100)[:1])
+    judge(reviewer, run, audit_of(run, size=50)[:1])
     page = signed_in(reviewer).get(f"/runs/{run.pk}/").text
     assert "too early to estimate" in page
     assert "Audited accuracy" not in page
