@@ -128,6 +128,22 @@ def measure(size: int) -> None:
             )
 
 
+def false_alarms(shuffles: int = 1000) -> None:
+    import numpy as np
+
+    from review.ledger.verdicts.counts import Counts
+    from review.reporting.runs.slices import slice_lines
+
+    chance, alarms = np.random.default_rng(0), 0
+    right, codes = chance.random(2000) < 0.8, chance.geometric(0.15, 2000).clip(max=20) - 1
+    for _ in range(shuffles):
+        hits = np.bincount(codes, chance.permutation(right)).astype(int).tolist()
+        sizes = zip(hits, np.bincount(codes).tolist(), strict=True)
+        lines = slice_lines([Counts(n, correct=k, incorrect=n - k) for k, n in sizes])
+        alarms += any(line["worse"] for line in lines)
+    print(f"A shuffled column of 20 slices had a worse one in {alarms / shuffles:.1%} of trials.")
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--results", type=int, default=1_000_000, help="at least 20,000")
@@ -141,6 +157,7 @@ def main() -> None:
         from capbench_site.running.database import prepare_database
 
         prepare_database()
+        false_alarms()
         measure(size)
 
 

@@ -5,7 +5,7 @@ import numpy as np
 import pandas as pd
 import pytest
 from django.core.management import CommandError
-from scipy.stats import fisher_exact
+from scipy.stats import fisher_exact, hypergeom
 
 from review.ledger.slices import selectors
 from review.ledger.verdicts.counts import Counts
@@ -78,14 +78,17 @@ def test_only_the_slice_that_is_really_worse_is_pointed_out():
     assert not any(line["worse"] for line in slices(run, "region").values())
 
 
-def test_shuffled_columns_raise_few_false_alarms():
-    random, alarms = np.random.default_rng(0), 0
-    right, codes = random.random(600) < 0.8, np.arange(600) % 20
-    for _ in range(200):
-        hits = np.bincount(codes, random.permutation(right)).astype(int).tolist()
-        lines = slice_lines([Counts(30, correct=n, incorrect=30 - n) for n in hits])
-        alarms += any(line["worse"] for line in lines)
-    assert alarms <= 10
+def test_a_shuffled_column_raises_a_false_alarm_under_5_percent_of_the_time():
+    """Exactly: 20 slices of 30, with 480 right in all. Each slice's hits are hypergeometric."""
+
+    def is_worse(hits):
+        rest = [len(part) for part in np.array_split(range(480 - hits), 19)]
+        return slice_lines([Counts(30, correct=n, incorrect=30 - n) for n in (hits, *rest)])[0][
+            "worse"
+        ]
+
+    most = max(filter(is_worse, range(25)))
+    assert 0.01 < 20 * hypergeom.cdf(most, 600, 480, 30) <= 0.05
     expected = fisher_exact([[3, 9], [40, 12]], alternative="less").pvalue
     assert fisher_below(3, 12, 43, 64) == pytest.approx(expected)
 

@@ -80,7 +80,7 @@ def test_an_unsure_stops_the_start_until_a_curator_resolves_it(reviewer, curator
 
 
 def test_errors_picked_by_hand_are_not_extrapolated(reviewer):
-    run = quiz(100)
+    run = quiz(200)
     drawn = audit_of(run, size=60)
     judge(reviewer, run, drawn)
     before = interval(run)
