@@ -38,8 +38,10 @@ def upload(page, file, url="/runs/upload/"):
     page.goto(url)
     page.locator("#files").set_input_files(file)
     page.get_by_role("button", name="Preview", exact=True).click()
-    with page.expect_response(re.compile("file=")):
-        page.get_by_label("These are logs").check()
+    page.get_by_label("These are logs").wait_for()
+    page.wait_for_load_state()  # so that the tick reads the file again
+    page.get_by_label("These are logs").check()
+    page.locator("#id_logs[checked]").wait_for()  # as the new preview has it
     page.get_by_role("button", name="Import", exact=True).click()
     page.wait_for_url(re.compile(r"/runs/\d+/"))
     return Run.ready.latest("pk")
@@ -64,12 +66,14 @@ def test_a_week_of_logs_becomes_the_golden_set_for_the_next(
     press(desk, "c")
 
     page.get_by_role("link", name="Inbox").click()
+    expect(page.locator("#stage article")).to_be_visible()
     page.locator("#rows a", has_text="Refunds are paid").click()
     expect(page.locator("#stage strong", has_text="within 30 days")).to_be_visible()
     assert_accessible(page)
     page.on("dialog", lambda dialog: dialog.accept())
     page.get_by_role("button", name="Approve all 3").click()
     expect(page.get_by_text("Approved 3 proposals.")).to_be_visible()
+    page.wait_for_load_state()
     page.get_by_role("button", name="Publish version 2").click()
     expect(page.get_by_text("Published version 2.")).to_be_visible()
     assert command("summary", week.name)["pass_rate"] is None
