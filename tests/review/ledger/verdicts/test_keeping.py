@@ -2,14 +2,27 @@ import random
 from collections import Counter
 
 import pytest
+from django.db import connection
+from django.test.utils import CaptureQueriesContext
 
 from review.ledger.deciding.recording import undo
+from review.ledger.exports.rows import result_rows
 from review.ledger.verdicts.blind import hold_blind
 from review.ledger.verdicts.models import Verdict
 from review.ledger.verdicts.selectors import verdicts_for
 from review.reporting.runs.summary import summarise
 from review.reviewing.teams.policy import set_policy
-from tests.making import change, choice_row, decide, make_run, person, row, run_jobs, verdict
+from tests.making import (
+    change,
+    choice_row,
+    command,
+    decide,
+    make_run,
+    person,
+    row,
+    run_jobs,
+    verdict,
+)
 
 pytestmark = pytest.mark.django_db
 
@@ -199,6 +212,27 @@ def test_a_blind_case_and_its_twins_are_hidden_and_served_first(run, reviewer, c
     assert (decision.blind, verdict(twin, "b").blind) == (True, False)
     undo(decision=decision, by=reviewer)
     assert (verdicts_for(reviewer).count(), stands(run, "b")[2]) == (1, "open")
+
+
+def test_publishing_a_flag_costs_few_queries_a_run_and_reaches_every_row(reviewer):
+    def queries(task_id):
+        with CaptureQueriesContext(connection) as made:
+            change(first.dataset, task_id, "set_flag", flag="ambiguous", reason="Two readings")
+        return len(made)
+
+    rows = [choice_row("a", "C"), choice_row("b", "B")]
+    first = make_run(rows)
+    decide(reviewer, first, "a", "correct")
+    alone = queries("b")
+    others = [make_run(rows) for _ in range(3)]
+    assert queries("a") - alone <= 12 * len(others)
+    for each in (first, *others):
+        found = next(result_rows(each))
+        assert (found["verdict"], [*found["metadata"]["quality_flags"]]) == (
+            "correct",
+            ["ambiguous"],
+        )
+    assert (command("summary", first.name)["version"], command("verify")["ok"]) == (3, True)
 
 
 def test_the_tallies_equal_a_recount_after_any_history(reviewer, curator):
