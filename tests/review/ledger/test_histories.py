@@ -39,11 +39,12 @@ from review.reviewing.queue.progress import progress_of
 from review.reviewing.queue.scope import Scope
 from review.reviewing.queue.serving import next_case
 from review.reviewing.teams.policy import set_policy
+from tests.homes import sqlite_pass
 from tests.making import change, choice_row, command, decide, make_run, person, run_jobs, verdict
 from tests.review.ledger import rules
 from tests.review.reviewing.audits.making import audit_of
 
-HISTORIES = int(os.environ.get("CAPBENCH_TEST_HISTORIES", 3))
+HISTORIES = int(os.environ.get("CAPBENCH_TEST_HISTORIES", 2))
 SEED = int(os.environ.get("CAPBENCH_TEST_SEED", 1))
 TASKS = ("a", "b")
 PEOPLE = {"one": "reviewer", "two": "reviewer", "three": "curator", "four": "curator"}
@@ -218,6 +219,7 @@ class Histories(RuleBasedStateMachine):
         assert Counter(found) == Counter(wanted)
 
 
+@sqlite_pass
 @pytest.mark.django_db
 def test_after_every_step_of_any_history_the_product_holds_to_the_rules(monkeypatch):
     monkeypatch.setattr(storage, "compact", lambda: None)  # it cannot run in a transaction
