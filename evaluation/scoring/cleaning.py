@@ -7,7 +7,7 @@ import unicodedata
 _NAME = "think|thinking|thoughts?|reasoning|scratchpad|seed:think"
 _TAG = re.compile(
     r"```.{0,20000}?```|`[^`\n]{1,200}`"  # code, where a tag is only text
-    rf"|(?P<opens><(?:{_NAME})(?: [^<>\n]{{0,80}})?>|[\[◁]think[\]▷]|<\|begin_of_thought\|>"
+    rf"|(?P<opens><(?:{_NAME})(?: [^<>\n]{{0,80}})?>|[\[◁]think[\]▷](?!\()|<\|begin_of_thought\|>"
     r"|(?:<\|start\|>assistant)?<\|channel\|>(?:analysis|commentary)<\|message\|>"
     r"|\A\s{0,4}(?-i:analysis(?=[A-Z])))"
     rf"|(?P<closes></(?:{_NAME})>|[\[◁]/think[\]▷]|<\|end_of_thought\|>"

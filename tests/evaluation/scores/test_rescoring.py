@@ -16,6 +16,11 @@ pytestmark = pytest.mark.django_db
 WORDY = "That novel was written by Jane Austen in the early nineteenth century."
 
 
+@pytest.fixture(autouse=True)
+def by_words(monkeypatch):
+    monkeypatch.setenv("CAPBENCH_SIMILARITY", "lexical")
+
+
 class StopsAt(Progress):
     def __init__(self, stage):
         super().__init__()

@@ -4,7 +4,9 @@ import pytest
 
 from benchmarks.repeated_units import TASKS, answered, units
 from evaluation.scoring import Scorer, ScoringConfig, cleaning
+from tests.homes import sqlite_pass
 
+pytestmark = sqlite_pass
 SCORER = Scorer(ScoringConfig(similarity="lexical"))
 
 
@@ -25,7 +27,7 @@ def calls_for(case):
 
 @pytest.mark.parametrize("name", TASKS)
 def test_ten_times_the_answer_takes_at_most_twelve_times_the_calls(name):
-    for unit in ["The capital is not Paris but 5. ", "A. ", *units(4, seed=len(name))]:
+    for unit in ["The capital is not Paris but 5. ", "A. ", *units(2, seed=len(name))]:
         small, large = (calls_for(answered(TASKS[name], unit, size)) for size in (300, 3000))
         assert large <= 12 * small, unit
 

@@ -7,7 +7,9 @@ from evaluation.scoring.kinds import checker, figures_met, settle, the_answer
 from evaluation.scoring.text import Text
 from tests.evaluation.scoring.answers import judged
 from tests.evaluation.scoring.test_short_answers import misjudged, read_kinds
+from tests.homes import sqlite_pass
 
+pytestmark = sqlite_pass
 KINDS = read_kinds(Path(__file__).with_name("answers.txt"), line_break="⏎")
 
 
