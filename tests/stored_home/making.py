@@ -66,6 +66,22 @@ def fill(llm):
     labels = {task: "correct" if n % 4 else "incorrect" for n, task in enumerate(drawn)}
     decide("terse", "reviewer-1", labels)
     command("sign_off", "terse", "--note", "For the stored home")
+    log = file("assistant", read_jsonl(SAMPLE / "assistant.jsonl")[:8])
+    command("import_run", log, "--name", "week-1", "--dataset", "help", "--logs", "--tag", "web")
+    aspects = [{"name": "tone", "question": "Is it kind?", "kind": "scale", "values": [1, 2, 3]}]
+    Path("scorecard.json").write_text(json.dumps(aspects))
+    command("scorecard", "help", "--set", "scorecard.json")
+    chats = command("audit", "week-1", "--size", 6, "--seed", 1)["task_ids"]
+    marks = [{"task_id": t, "decision": "correct", "tone": 1 + n % 3} for n, t in enumerate(chats)]
+    command("import_decisions", file("marks", marks), "--run", "week-1", "--reviewer", "reviewer-1")
+    command("sign_off", "week-1")
+    pairs = command("matchup", "terse", "chatty", "--size", 4, "--seed", 1)["task_ids"]
+    preferred = file("preferences", [{"task_id": task, "better": "terse"} for task in pairs])
+    command(
+        "import_preferences", preferred, "--runs", "terse", "chatty", "--reviewer", "reviewer-1"
+    )
+    command("group", "support", "--add", "reviewer-1")
+    command("access", "help", "--restrict", "--group", "support", "reviewer")
     command("token", "curator-1", "--revoke", command("token", "curator-1")["id"])
 
 
