@@ -59,7 +59,7 @@ def test_the_wheel_scores_and_serves_the_demo_outside_the_checkout(home):
     folders = ("capbench_site", "datasets", "evaluation", "review", "templates")
     files = (f for folder in folders for f in (ROOT / folder).rglob("*") if f.is_file())
     wanted = {f"capbench/{f.relative_to(ROOT)}" for f in files if "__pycache__" not in f.parts}
-    assert packed == wanted | {"capbench/manage.py"}
+    assert packed == wanted | {"capbench/manage.py", "capbench/client.py"}
     assert_a_notebook_has_both_libraries(home, programs)
     assert f"-{output(home, programs / 'capbench', '--version').strip()}-" in wheel
 
