@@ -18,6 +18,8 @@ from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any
 
+from huggingface_hub import snapshot_download
+
 from benchmarks.public_data import public_data
 from evaluation.scoring import Case, Scorer, ScoringConfig
 
@@ -91,6 +93,13 @@ def write(path: Path, rows: Iterable[Row]) -> Path:
         for number, row in enumerate(rows):
             file.write(json.dumps({**row, "task_id": f"t{number}"}) + "\n")
     return path
+
+
+def download_models() -> None:
+    """So that no download is timed."""
+    wanted = ["*.json", "*.txt", "model.safetensors"]
+    snapshot_download("sentence-transformers/all-MiniLM-L6-v2", allow_patterns=wanted)
+    list(Scorer(ScoringConfig(meaning="on")).score([Case("What falls?", "It is rain.", "rain")]))
 
 
 def against_plain(source: Path, ways: dict[str, tuple[str, ...]]) -> None:
@@ -181,6 +190,7 @@ def main() -> None:
         if options.only in (None, "lexical"):
             against_plain(source, {"Lexical": LEXICAL})
         if options.only in (None, "encoder"):
+            download_models()
             against_plain(source, {"All main metrics": NO_MEANING, "With meaning": ()})
         if options.only in (None, "growth"):
             growth("Lexical", rows, folder, *LEXICAL)

@@ -84,6 +84,10 @@ class Check:
         ours = _beside_numbers(claim, nearest.numbers | others)
         return bool(ours & _beside_numbers(nearest, claim.numbers))
 
+    @property
+    def adds_denial(self) -> bool:
+        return bool(self.claim.denied) and not any(self.source.all[at].denied for at in self.places)
+
     def is_contradicted(self, reading: Reading | None) -> bool:
         if reading is None:
             return self.clash

@@ -37,7 +37,7 @@ class _Claim:
     passage: int
     words: float  # the share of its words that the passages have
     pairs: float  # and of its pairs of words
-    invents: bool  # a number or a name that stands nowhere in the passages or the conversation
+    invents: bool  # a denial, or a number or a name that is in no passage and no earlier turn
 
     def support(self, reading: Reading | None) -> Support:
         """Its wording counts too: the closer it keeps to the passages, the more people trust it."""
@@ -131,7 +131,7 @@ class Grounding:
             best,
             share(claim.words, self._words),
             share(claim.pairs, self._pairs),
-            bool(new and new - self._given),
+            bool(new and new - self._given) or checks[best].adds_denial,
         )
 
     @lazy

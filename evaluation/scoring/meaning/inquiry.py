@@ -29,6 +29,7 @@ COLUMNS = (
     *("figures_met", "figures_missed", "new_figure", "wrong_held", "refuses", "wordiness"),
 )
 _DOUBT = 0.08, 0.9  # outside these chances, reading a name changes almost no verdict
+_SIGNS = frozenset("+#*")
 _QUESTION, _WHOLE, _EXCERPT = 35, 50, 80  # words
 
 
@@ -42,8 +43,16 @@ def kind_of(comparison: Comparison, by_words: float) -> str | None:
         return CONTRAST
     if _is_sentence(match.source) and not match.contained:
         return SENTENCE
-    barred = comparison.conflict or comparison.known_wrong
-    return NAME if _DOUBT[0] < by_words < _DOUBT[1] and not (barred and by_words < 0.5) else None
+    return NAME if _is_in_doubt(comparison, by_words) else None
+
+
+def _is_in_doubt(comparison: Comparison, by_words: float) -> bool:
+    """The model sees no difference between A, A# and A*."""
+    match = comparison.match
+    if match.literal or len(match.source.clean) <= 2 or not _SIGNS.isdisjoint(match.source.clean):
+        return False
+    barred = by_words < 0.5 and (comparison.conflict or comparison.known_wrong)
+    return _DOUBT[0] < by_words < _DOUBT[1] and not barred
 
 
 class Inquiry:
