@@ -79,7 +79,7 @@ def test_a_reviewer_works_through_the_queue_by_keyboard_with_no_page_load(transa
 def test_held_keys_combinations_double_clicks_and_dialogs_decide_nothing_more(
     transactional_db, screen
 ):
-    wrong_run(5)
+    run = wrong_run(6)
     page = screen()
     for combination in ("Control+c", "Meta+c", "Alt+x", "Shift+X", "?", "c", "Escape"):
         page.keyboard.press(combination)
@@ -93,6 +93,11 @@ def test_held_keys_combinations_double_clicks_and_dialogs_decide_nothing_more(
     page.locator("body").dispatch_event("keydown", {"key": "ч", "code": "KeyX"})  # a Russian layout
     saved(page)
     assert decided() == {"t0": "incorrect", "t1": "correct", "t2": "incorrect"}
+
+    make_blind(result(run, "t5"))  # it is loaded already, with its score, and must be loaded again
+    assert [press(page, "c") for _ in range(2)] == ["t3", "t4"]
+    assert shown(page) == "t5"
+    expect(page.locator("#stage")).not_to_contain_text("Metric")
 
 
 def test_no_decision_is_lost_to_a_dropped_network_a_reload_or_an_ended_sign_in(
@@ -130,16 +135,6 @@ def test_no_decision_is_lost_to_a_dropped_network_a_reload_or_an_ended_sign_in(
     assert press(page, "z") == "t3"
     assert shown(page) == "t2"
     assert "t2" not in decided()
-
-
-def test_a_loaded_case_that_an_audit_then_draws_is_loaded_again_blind(transactional_db, screen):
-    run = wrong_run(3)
-    page = screen()
-    make_blind(result(run, "t2"))
-    press(page, "c")
-    press(page, "c")
-    assert shown(page) == "t2"
-    expect(page.locator("#stage")).not_to_contain_text("Metric")
 
 
 def test_evidence_deep_in_a_long_answer_is_in_view_and_words_can_be_proposed(
