@@ -18,6 +18,7 @@ from .working import other_result
 _BESIDE = words("about approximately around roughly ≈ ~ ° degree degrees x times")
 _NUMERAL = re.compile(r"[\d一-龥]")
 _ALGEBRA = re.compile(r"\d!|(?<![.\d])\d+x\b")  # but 1.5x is a ratio
+_MOST_REPEATS = 5
 _MONTHS = frozenset(MONTHS)
 _ASKS_A_DATE = re.compile(r"^ when | (?:what|which) (?:year|date|day|time) ")
 
@@ -113,6 +114,7 @@ def _unstated(
     if not graded[best]:
         return _misread(wanted, graded)
     alike = [figure for figure, chance in graded.items() if chance == graded[best]]
+    del alike[1:-_MOST_REPEATS]  # each is set beside all other figures
     if reason := _superseded(reply, alike):
         return Ruling(UNLIKELY, "figure", f"The number {best.written}", reason)
     if all(_is_hedged(reply.text, each) for each in alike) or _words_can_tell(

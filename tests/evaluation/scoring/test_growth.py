@@ -27,7 +27,7 @@ def calls_for(case):
 
 @pytest.mark.parametrize("name", TASKS)
 def test_ten_times_the_answer_takes_at_most_twelve_times_the_calls(name):
-    for unit in ["The capital is not Paris but 5. ", "A. ", *units(2, seed=len(name))]:
+    for unit in ["The capital is not Paris but 5. ", "A. ", "5 or {", *units(2, seed=len(name))]:
         small, large = (calls_for(answered(TASKS[name], unit, size)) for size in (300, 3000))
         assert large <= 12 * small, unit
 
