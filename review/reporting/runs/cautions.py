@@ -11,6 +11,10 @@ from review.reviewing.audits.leading import telling
 from review.reviewing.audits.selectors import flattery
 
 MUCH = 0.05  # of a run's results
+OLDER_SCORER = (
+    "An older scorer scored this run. Its scores stand, and it is scored again whole the next "
+    "time that any of it is."
+)
 
 
 def suits_calibrated_qa(run: Run, spread: Spread) -> bool:
@@ -38,9 +42,9 @@ def cautions(run: Run, spread: Spread, audited: Mapping[str, Any] | None) -> lis
         trouble = "fails most right answers" if by_overlap else "can be far too strict or too kind"
         advice = "Quote the audited figure." if telling(audited) else "Use a judge and an audit."
         found.append(
-            f"{spread.uncalibrated:,} of {run.result_count:,} results have a paragraph as their "
-            f"reference. There the scorer {trouble}, and p_correct is uncalibrated until it has "
-            f"been fitted to your decisions. {advice}"
+            f"{spread.uncalibrated:,} of {run.result_count:,} results have a passage as their "
+            f"reference. There the metric {trouble}, and p_correct is uncalibrated until it has "
+            f"been checked on your decisions. {advice}"
         )
     found += [*_of_the_scorer(run.scoring), audited and flattery(run, audited["audit"])]
     if (version := run.scoring.version.number) < run.dataset.version:
@@ -52,11 +56,6 @@ def cautions(run: Run, spread: Spread, audited: Mapping[str, Any] | None) -> lis
 
 
 def _of_the_scorer(scoring: Scoring) -> Iterator[str]:
-    if scoring.is_outdated:
-        yield (
-            "An older scorer scored this run. Its scores stand, and it is scored again whole the "
-            "next time that any of it is."
-        )
     if model := scoring.config.get("meaning_missing"):
         yield f"It was scored by words alone, since the model {model} could not be had."
     if scoring.config.get("defer_similarity"):

@@ -8,7 +8,7 @@ from review.ledger.verdicts.counts import Counts
 from review.ledger.verdicts.models import Tally
 from review.ledger.verdicts.moments import one_moment_of
 from review.ledger.verdicts.selectors import tallies_of
-from review.reporting.runs.cautions import cautions
+from review.reporting.runs.cautions import OLDER_SCORER, cautions
 from review.reporting.runs.figures import figures_from
 from review.reporting.runs.reweighting import reweighted
 from review.reporting.runs.slices import counts_by
@@ -31,6 +31,7 @@ def _summary(run: Run, tallies: Sequence[Tally]) -> dict[str, Any]:
     scorer = {
         "checked": is_checked(run.dataset_id),
         "outdated": run.scoring.is_outdated,
+        "notice": OLDER_SCORER if run.scoring.is_outdated else None,
         "paragraphs": spread.uncalibrated,
     }
     return {

@@ -37,6 +37,7 @@ def describe(summary: Mapping[str, Any]) -> str:
         ("Capability", s["capability"] or f"not rated. {why_not_rated(s)}"),
         ("Reliability", " ".join([f"{s['reliability']}.", *s["reliability_reasons"]])),
         ("Trust", s["posture"]),
+        ("Scorer", (s.get("scorer") or {}).get("notice")),
         *(("Warning", warning) for warning in s["warnings"]),
     ]
     heading = f"{s['run']}, on {s['dataset']} version {s['version']}"
