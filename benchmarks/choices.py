@@ -13,6 +13,7 @@ from functools import partial
 from pathlib import Path
 from typing import Any
 
+from benchmarks.public_data import public_data
 from evaluation.scoring.choices import read_option
 
 Row = dict[str, Any]
@@ -83,12 +84,13 @@ def growth() -> None:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("folder", nargs="?", type=Path, default=Path("../shared/data/choices"))
+    parser.add_argument("folder", nargs="?", type=Path)
     parser.add_argument("--disagreements", action="store_true", help="print each of them")
     arguments = parser.parse_args()
-    paths = sorted(arguments.folder.glob("*.jsonl"))
+    folder = arguments.folder or public_data("data/choices")
+    paths = sorted(folder.glob("*.jsonl"))
     if not paths:
-        parser.error(f"{arguments.folder} holds no .jsonl files")
+        parser.error(f"{folder} holds no .jsonl files")
     rows = [json.loads(line) for path in paths for line in path.read_bytes().splitlines()]
     agreement(rows, arguments.disagreements)
     speed("bare letters", [row | {"response": row["expected_output"]} for row in rows] * 100)

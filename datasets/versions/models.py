@@ -1,9 +1,7 @@
 from django.conf import settings
 from django.db import models
 
-from datasets.tasks.models import Dataset, Revision, Task, Version
-
-__all__ = ["Change", "Revision", "Version"]
+from datasets.tasks.models import Dataset, Task, Version
 
 
 class Change(models.Model):

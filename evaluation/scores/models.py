@@ -3,7 +3,7 @@ from typing import TYPE_CHECKING
 from django.conf import settings
 from django.db import models
 
-from datasets.versions.models import Version
+from datasets.tasks.models import Version
 from evaluation.runs.models import Result, Run
 from evaluation.scoring.settings import SCORER
 

@@ -15,8 +15,8 @@ from capbench_site.core.progress import SILENT, Progress
 from capbench_site.jobs import running
 from capbench_site.jobs.models import Job
 from capbench_site.trail import chain
+from datasets.tasks.models import Version
 from datasets.tasks.selectors import revised_between, version_of
-from datasets.versions.models import Version
 from evaluation.runs.models import Run
 from evaluation.scores.models import Scoring, Share
 from evaluation.scores.preparing import first_config, prepared

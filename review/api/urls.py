@@ -1,20 +1,22 @@
-from importlib import import_module
-from pkgutil import iter_modules
-
 from django.urls import path
 
-from review.api import resources, views
+from review.api import views
 from review.api.operations import ROOT, route
 from review.api.resources import (
     access,
     account,
+    assignments,
     audits,
+    causes,
     comparisons,
     datasets,
     decisions,
     drafts,
     exports,
     jobs,
+    judges,
+    matchups,
+    model_runs,
     people,
     proposals,
     quality_flags,
@@ -22,10 +24,12 @@ from review.api.resources import (
     reports,
     results,
     runs,
+    scorecards,
     tasks,
 )
 
 DATASET, RUN, AUDIT = "datasets/<int:pk>/", "runs/<int:pk>/", "audits/<int:pk>/"
+MATCHUP = "matchups/<int:pk>/"
 VERSION = f"{DATASET}versions/<int:number>/"
 
 urlpatterns = [
@@ -80,6 +84,65 @@ urlpatterns = [
     route("reports/<int:pk>/", "report", get=reports.download_report),
     route(f"{RUN}sign-offs/", "sign-offs", get=reports.list_sign_offs, post=reports.sign_off),
     route("sign-offs/<int:pk>/report/", "signed-report", get=reports.download_signed_report),
+    route(
+        f"{RUN}assignments/",
+        "run-assignments",
+        get=assignments.list_assignments,
+        post=assignments.assign_cases,
+    ),
+    route("assignments/<int:pk>/", "assignment", delete=assignments.end_assignment),
+    route(
+        f"{RUN}review-policy/",
+        "review-policy",
+        get=assignments.get_review_policy,
+        post=assignments.set_review_policy,
+    ),
+    route(f"{AUDIT}extensions/", "audit-extensions", post=audits.extend_audit),
+    route(f"{AUDIT}withdrawal/", "audit-withdrawal", post=audits.withdraw_audit),
+    route(f"{RUN}causes/", "run-causes", get=causes.get_causes),
+    route(
+        f"{MATCHUP}judge/",
+        "matchup-judge",
+        get=judges.get_matchup_judges,
+        post=judges.start_matchup_judge,
+    ),
+    route(f"{RUN}judge/checks/", "judge-checks", post=judges.draw_checks),
+    route(f"{DATASET}rubric/examples/", "rubric-examples", post=judges.add_rubric_examples),
+    route(
+        f"{RUN}judge/",
+        "judge",
+        get=judges.get_judge_policy,
+        post=judges.start_judge,
+        patch=judges.set_judge_policy,
+    ),
+    route(f"{RUN}judge/cost/", "judge-cost", post=judges.price_judge),
+    route(f"{DATASET}rubric/", "rubric", get=judges.get_rubric, patch=judges.change_rubric),
+    route("matchups/", "matchups", get=matchups.list_matchups, post=matchups.draw_matchup),
+    route(MATCHUP, "matchup", get=matchups.get_matchup),
+    route(f"{MATCHUP}sample/", "matchup-sample", get=matchups.get_matchup_sample),
+    route(f"{MATCHUP}next/", "matchup-next", post=matchups.next_pair),
+    route(
+        f"{MATCHUP}preferences/", "preferences", get=matchups.list_preferences, post=matchups.prefer
+    ),
+    route(
+        f"{MATCHUP}preferences/<int:number>/undo/", "preference-undo", post=matchups.undo_preference
+    ),
+    route(f"{DATASET}model-runs/", "model-runs", post=model_runs.start_model_run),
+    route(f"{DATASET}model-runs/cost/", "model-run-cost", post=model_runs.price_model_run),
+    route(f"{RUN}columns/", "run-columns", get=runs.list_columns),
+    route(f"{RUN}labels/", "run-labels", patch=runs.label_run),
+    route(
+        f"{DATASET}scorecard/",
+        "scorecard",
+        get=scorecards.get_scorecard,
+        post=scorecards.change_scorecard,
+    ),
+    route(
+        "results/<int:pk>/marks/",
+        "result-marks",
+        get=scorecards.list_marks,
+        post=scorecards.mark_result,
+    ),
     route(f"{DATASET}access/", "access", get=access.get_access, patch=access.change_access),
     route("people/", "people", get=people.list_people, post=people.invite_person),
     route("people/<int:pk>/", "person", patch=people.change_person),
@@ -87,10 +150,5 @@ urlpatterns = [
     route("jobs/<int:pk>/", "job", get=jobs.get_job),
     route("jobs/<int:pk>/cancel/", "cancel", post=jobs.cancel_job),
     route("jobs/<int:pk>/retry/", "retry", post=jobs.retry_job),
-    *(
-        one
-        for module in iter_modules(resources.__path__, "review.api.resources.")
-        for one in getattr(import_module(module.name), "ROUTES", ())
-    ),
     path(f"{ROOT}<path:rest>", views.nowhere, name="api-nowhere"),
 ]

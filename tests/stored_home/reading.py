@@ -15,7 +15,7 @@ def contents():
     from django.apps import apps
 
     from capbench_site.running.backups.tables import LEFT_OUT
-    from datasets.versions.models import Version
+    from datasets.tasks.models import Version
     from evaluation.runs.models import Run
     from review.reporting.sign_offs.models import SignOff
     from tests.making import command, read_jsonl

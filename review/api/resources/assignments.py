@@ -10,7 +10,7 @@ from datasets.reading.limits import MAX_LABEL_CHARS
 from evaluation.runs.lookup import run_or_404
 from evaluation.scoring import FLAGS
 from review.api.given import Amount, Given, Text, several
-from review.api.operations import Call, operation, route
+from review.api.operations import Call, operation
 from review.api.paging import Paged, page, page_of
 from review.ledger.policies.models import ReviewPolicy
 from review.ledger.policies.reviews import policy_of
@@ -88,15 +88,3 @@ def get_review_policy(call: Call, pk: int) -> ReviewPolicy:
 def set_review_policy(call: Call, pk: int) -> ReviewPolicy:
     """Ask for independent reviews. The run's queue follows in a moment."""
     return set_policy(run=run_or_404(pk), **call.given, by=call.user)
-
-
-ROUTES = [
-    route("runs/<int:pk>/assignments/", "run-assignments", get=list_assignments, post=assign_cases),
-    route("assignments/<int:pk>/", "assignment", delete=end_assignment),
-    route(
-        "runs/<int:pk>/review-policy/",
-        "review-policy",
-        get=get_review_policy,
-        post=set_review_policy,
-    ),
-]

@@ -9,7 +9,7 @@ from capbench_site.accounts.models import Role
 from capbench_site.core.errors import UserError
 from evaluation.runs.models import Run
 from review.api.given import Amount, Given, Id, several
-from review.api.operations import Call, operation, route
+from review.api.operations import Call, operation
 from review.api.paging import Paged, narrowed, page, page_of
 from review.api.resources.jobs import STARTS_A_JOB
 from review.api.shapes import AsIs, figure, person, texts
@@ -190,9 +190,3 @@ def withdraw_audit(call: Call, pk: int) -> int:
     """
     part = get_object_or_404(every_part().filter(audit=pk).order_by("pk")[:1])
     return start_withdrawing(part, by=call.user).pk
-
-
-ROUTES = [
-    route("audits/<int:pk>/extensions/", "audit-extensions", post=extend_audit),
-    route("audits/<int:pk>/withdrawal/", "audit-withdrawal", post=withdraw_audit),
-]

@@ -4,7 +4,7 @@ from rest_framework import serializers
 
 from capbench_site.accounts.models import Role
 from evaluation.runs.lookup import run_or_404
-from review.api.operations import Call, operation, route
+from review.api.operations import Call, operation
 from review.api.shapes import AsIs, texts
 from review.reporting.causes.grouping import grouping_soon
 from review.reporting.causes.models import Grouping
@@ -44,6 +44,3 @@ def get_causes(call: Call, pk: int) -> dict[str, Any]:
     grouping = grouping_soon(run)
     groups = groups_in(grouping) if isinstance(grouping, Grouping) else None
     return {"causes": Causes(run, call.user).counted(), "groups": groups}
-
-
-ROUTES = [route("runs/<int:pk>/causes/", "run-causes", get=get_causes)]

@@ -14,7 +14,7 @@ from evaluation.llm.runner import MOST_CONCURRENT
 from evaluation.runs.lookup import run_or_404
 from evaluation.runs.models import Run
 from review.api.given import LARGEST_NUMBER, Amount, Given, Id, Text, several
-from review.api.operations import Call, operation, route
+from review.api.operations import Call, operation
 from review.api.resources.jobs import STARTS_A_JOB
 from review.api.shapes import AsIs, CountSerializer, figure, show_count
 from review.ledger.policies.judges import policy_of
@@ -231,24 +231,3 @@ def get_matchup_judges(call: Call, pk: int) -> dict[str, Any]:
     matchup = get_object_or_404(all_matchups(), pk=pk)
     judges = judges_of(Standing(matchup)).values()
     return {"judges": [one.figures(matchup.second_id) for one in judges]}
-
-
-ROUTES = [
-    route(
-        "matchups/<int:pk>/judge/",
-        "matchup-judge",
-        get=get_matchup_judges,
-        post=start_matchup_judge,
-    ),
-    route("runs/<int:pk>/judge/checks/", "judge-checks", post=draw_checks),
-    route("datasets/<int:pk>/rubric/examples/", "rubric-examples", post=add_rubric_examples),
-    route(
-        "runs/<int:pk>/judge/",
-        "judge",
-        get=get_judge_policy,
-        post=start_judge,
-        patch=set_judge_policy,
-    ),
-    route("runs/<int:pk>/judge/cost/", "judge-cost", post=price_judge),
-    route("datasets/<int:pk>/rubric/", "rubric", get=get_rubric, patch=change_rubric),
-]

@@ -8,7 +8,7 @@ from capbench_site.accounts.models import Role, User
 from capbench_site.core.errors import UserError
 from evaluation.runs.models import Run
 from review.api.given import Given, Id, several
-from review.api.operations import Call, operation, route
+from review.api.operations import Call, operation
 from review.api.paging import Paged, narrowed, page, page_of
 from review.api.shapes import AsIs, person, texts
 from review.reviewing.matchups import drawing, preferring, selectors, serving
@@ -199,15 +199,3 @@ def prefer(call: Call, pk: int) -> int:
 def undo_preference(call: Call, pk: int, number: int) -> int:
     """Undo a preference of your own."""
     return preferring.undo(matchup=_matchup(pk), preference_pk=number, by=call.user).pk
-
-
-ROUTES = [
-    route("matchups/", "matchups", get=list_matchups, post=draw_matchup),
-    route("matchups/<int:pk>/", "matchup", get=get_matchup),
-    route("matchups/<int:pk>/sample/", "matchup-sample", get=get_matchup_sample),
-    route("matchups/<int:pk>/next/", "matchup-next", post=next_pair),
-    route("matchups/<int:pk>/preferences/", "preferences", get=list_preferences, post=prefer),
-    route(
-        "matchups/<int:pk>/preferences/<int:number>/undo/", "preference-undo", post=undo_preference
-    ),
-]

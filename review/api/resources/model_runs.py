@@ -16,7 +16,7 @@ from evaluation.llm.models import DEFAULT_ENDPOINT
 from evaluation.llm.runner import MOST_CONCURRENT
 from evaluation.scores.scorers import new_config
 from review.api.given import LARGEST_NUMBER, Id, Object, Text
-from review.api.operations import Call, operation, route
+from review.api.operations import Call, operation
 from review.api.resources.jobs import STARTS_A_JOB
 from review.api.resources.runs import Scored
 from review.api.shapes import AsIs
@@ -76,9 +76,3 @@ def start_model_run(call: Call, pk: int) -> int:
 def price_model_run(call: Call, pk: int) -> dict[str, Any]:
     """What asking a model would cost, without asking."""
     return scope_of(_checks(call.given, pk))
-
-
-ROUTES = [
-    route("datasets/<int:pk>/model-runs/", "model-runs", post=start_model_run),
-    route("datasets/<int:pk>/model-runs/cost/", "model-run-cost", post=price_model_run),
-]

@@ -15,7 +15,7 @@ from evaluation.scoring import PROFILES
 from evaluation.scoring.config import BACK_ENDS
 from review.api import uploads
 from review.api.given import Amount, Given, Id, Text, several
-from review.api.operations import Call, operation, route
+from review.api.operations import Call, operation
 from review.api.paging import Paged, narrowed, page, page_of
 from review.api.resources.audits import AuditedSerializer
 from review.api.resources.jobs import STARTS_A_JOB, start_import
@@ -238,9 +238,3 @@ def label_run(call: Call, pk: int) -> Run:
     """
     label_runs(runs=samples_with(run_or_404(pk)), labels=cleaned_labels(call.given), by=call.user)
     return run_or_404(pk)
-
-
-ROUTES = [
-    route("runs/<int:pk>/columns/", "run-columns", get=list_columns),
-    route("runs/<int:pk>/labels/", "run-labels", patch=label_run),
-]

@@ -6,7 +6,7 @@ from rest_framework import serializers
 from capbench_site.accounts.models import Role, User
 from datasets.browsing.lookup import dataset_or_404
 from review.api.given import LARGEST_NUMBER, Given, Id, Object, several
-from review.api.operations import Call, operation, route
+from review.api.operations import Call, operation
 from review.api.shapes import AsIs
 from review.ledger.marks.recording import mark_alone
 from review.ledger.marks.standing import marks_for
@@ -86,9 +86,3 @@ def mark_result(call: Call, pk: int) -> dict[str, Any]:
     verdict = _verdict(call.user, pk)
     mark_alone(verdict=verdict, given=call.given["marks"], by=call.user)
     return {"marks": marks_for(call.user, verdict)}
-
-
-ROUTES = [
-    route("datasets/<int:pk>/scorecard/", "scorecard", get=get_scorecard, post=change_scorecard),
-    route("results/<int:pk>/marks/", "result-marks", get=list_marks, post=mark_result),
-]

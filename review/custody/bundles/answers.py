@@ -12,7 +12,7 @@ from capbench_site.accounts.models import User
 from capbench_site.accounts.people import find_or_add_reviewer
 from capbench_site.core.bulk import batches, insert_rows
 from capbench_site.core.progress import Progress
-from datasets.versions.models import Version
+from datasets.tasks.models import Version
 from evaluation.runs.models import Result, Run
 from evaluation.runs.sameness import answer_key, passages_key
 from evaluation.scores.models import Score, Scoring

@@ -13,9 +13,8 @@ from capbench_site.core.locks import held
 from capbench_site.core.names import clean_name
 from capbench_site.core.progress import SILENT, Progress
 from capbench_site.trail import chain
-from datasets.tasks.models import Dataset
+from datasets.tasks.models import Dataset, Version
 from datasets.tasks.state import TaskState
-from datasets.versions.models import Version
 from datasets.versions.publishing import write_version
 from evaluation.runs.models import Run
 from evaluation.scoring import ScoringConfig, ScoringError

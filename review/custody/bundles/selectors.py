@@ -2,8 +2,7 @@
 
 from django.db.models import QuerySet
 
-from datasets.tasks.models import Dataset
-from datasets.versions.models import Version
+from datasets.tasks.models import Dataset, Version
 from evaluation.scoring import ScoringConfig
 
 

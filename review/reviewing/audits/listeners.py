@@ -8,7 +8,7 @@ from django.db.models.functions import Concat
 from django.dispatch import receiver
 
 from capbench_site.jobs import running
-from datasets.versions.models import Version
+from datasets.tasks.models import Version
 from datasets.versions.signals import version_published
 from review.ledger.decisions.models import Decision
 from review.ledger.decisions.signals import decisions_made

@@ -91,7 +91,7 @@ def _opening(matter: Matter) -> Iterator[Block]:
     headline = headline_of(summary, matter.counts, calibrated=facts["calibrated"], audit=newest)
     criteria = [line for audit in standing if audit["headline"] for line in audit["criteria"]]
     yield Lead(headline, criteria, ratings_of(summary))
-    yield from map(Notice, summary["warnings"])
+    yield from map(Notice, filter(None, [*summary["warnings"], summary["scorer"]["notice"]]))
     if hidden := matter.counts.results - sum(tally.count for tally in matter.tallies):
         yield f"The charts leave out {counted(hidden, 'blind case')}, until decided."
 
