@@ -35,8 +35,7 @@ def test_no_template_has_inline_or_foreign_script_or_style():
         if (matches := [one[0] for one in INLINE.finditer(path.read_text(encoding="utf-8"))])
     }
     assert len(templates) > 50
-    # A file that people keep must hold its styles. Its own policy allows them by their hash.
-    assert found == {"templates/review/reports/executive.html": ["<style"]}
+    assert found == {}
 
 
 def test_the_policy_allows_this_server_alone(db, client):

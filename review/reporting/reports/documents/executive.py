@@ -115,7 +115,7 @@ def _lead(lead: Lead) -> Html:
     ratings = (
         tag(
             "div",
-            tag("p", one.label, css="label", title=one.term),
+            tag("p", f"{one.label} · {one.term}", css="label"),
             tag("p", one.value, css=f"rating {one.tone}"),
             *(tag("p", reason) for reason in one.reasons),
         )

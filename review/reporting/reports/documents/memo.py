@@ -34,5 +34,7 @@ def _written(block: Block) -> Iterator[str]:
         case Lead(headline, _, ratings):
             said = filter(None, (headline.standing, headline.margin, headline.trust))
             yield f"**{headline.label}: {headline.figure}.** {text('. '.join(said))}"
-            rows = [(one.term, one.label, one.value, " ".join(one.reasons)) for one in ratings]
-            yield table(("Rating", "Says", "Value", "Why"), rows)
+            rows = [
+                (f"{one.label} · {one.term}", one.value, " ".join(one.reasons)) for one in ratings
+            ]
+            yield table(("Rating", "Value", "Why"), rows)

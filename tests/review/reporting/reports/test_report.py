@@ -89,7 +89,7 @@ def test_pages_and_files_agree_to_the_digit(administrator, signed_in, tmp_path):
         f"Mean score {summary['mean_score']:.3f}",
         f"{audited['estimate']:.1%}",
         f"95% interval {audited['low']:.1%} to {audited['high']:.1%}",
-        *(f"{one.label} {one.value}" for one in ratings_of(summary)),
+        *(f"{one.label} · {one.term} {one.value}" for one in ratings_of(summary)),
         *("Results 60", "Excluded 1", "Unscored 1", "Critical 1", *summary["reliability_reasons"]),
         *("Accuracy of at least 50%: met", "Critical errors of at most 0.1%: missed"),
         "model <1> drafted 7 of this run's tasks",
