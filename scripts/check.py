@@ -1,5 +1,8 @@
 #!/usr/bin/env python3
-"""Every check: style, types, import rules, migrations, and the tests on both databases."""
+"""Every check: style, types, import rules, migrations, and the tests on both databases.
+
+PostgreSQL gets the tests in which the database matters, and with --all every one.
+"""
 
 import os
 import shutil
@@ -10,10 +13,13 @@ import tempfile
 import postgres
 from environment import ROOT, prepare
 
-# These touch no database, so once is enough.
-WITHOUT_DATABASE = ("tests/evaluation/scoring", "tests/datasets/reading", "tests/datasets/writing")
-# Browser tests are slow, so only this one runs on PostgreSQL too.
-MAIN_JOB = "tests/browser/test_main_job.py"
+# Where the database matters: locks, races, search, raw SQL, and moving data between the two.
+ON_POSTGRES = """
+    capbench_site/backups capbench_site/test_jobs.py capbench_site/test_trail.py deployment
+    stored_home datasets/access/test_access.py datasets/browsing datasets/versions review/ledger
+    review/custody/erasing review/custody/trail review/reviewing/queue review/reporting/results
+    review/reporting/dashboard review/reporting/reports/test_report.py
+""".split()
 # Without bytecode, each process that a test starts would compile the project anew.
 UNSET = ("DATABASE_URL", "REDIS_URL", "PYTHONDONTWRITEBYTECODE")
 PYTEST = ("-m", "pytest", "-q", "-n", "2", "--dist", "loadfile", "-rfEs", "--durations", "10")
@@ -26,7 +32,7 @@ STATIC = {
 }
 
 
-def main(home: str) -> list[str]:
+def main(home: str, *, everything: bool) -> list[str]:
     """The names of the checks that failed."""
     python = prepare(for_checks=True)
     env = {k: v for k, v in os.environ.items() if k not in UNSET}
@@ -43,11 +49,9 @@ def main(home: str) -> list[str]:
     _find_a_browser(python)
     check("tests on SQLite", *PYTEST)
     if folder := postgres.programs():
-        pages = (f"tests/browser/{path.name}" for path in (ROOT / "tests/browser").glob("test_*"))
-        once = [*WITHOUT_DATABASE, *(path for path in pages if path != MAIN_JOB)]
-        ignored = [f"--ignore={path}" for path in once]
+        paths = ["tests"] if everything else [f"tests/{path}" for path in ON_POSTGRES]
         with postgres.server(folder) as url:
-            check("tests on PostgreSQL", *PYTEST, *ignored, DATABASE_URL=url)
+            check("tests on PostgreSQL", *PYTEST, *paths, DATABASE_URL=url)
     elif os.environ.get("CI"):
         failed.append("tests on PostgreSQL (it is not installed)")
     else:
@@ -63,6 +67,6 @@ def _find_a_browser(python: str) -> None:
 
 if __name__ == "__main__":
     with tempfile.TemporaryDirectory(prefix="capbench-check-") as scratch:
-        failures = main(scratch)
+        failures = main(scratch, everything="--all" in sys.argv)
     print(f"\nFailed: {', '.join(failures)}." if failures else "\nAll checks pass.")
     sys.exit(bool(failures))

@@ -1,3 +1,4 @@
+import gc
 import shutil
 
 import pytest
@@ -67,3 +68,8 @@ def empty_home(tmp_path):
     home = Home(tmp_path)
     yield home
     home.close()
+
+
+def pytest_collection_finish():
+    """Every full collection would otherwise walk all the imported modules again."""
+    gc.freeze()

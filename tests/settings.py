@@ -25,3 +25,4 @@ else:
     DATABASES["default"]["TEST"] = {"NAME": f"test_capbench_{_owner}"}
 DATABASES["default"]["CONN_MAX_AGE"] = 0
 PASSWORD_HASHERS = ["django.contrib.auth.hashers.MD5PasswordHasher"]
+WHITENOISE_AUTOREFRESH = True  # or each test client would first list every static file

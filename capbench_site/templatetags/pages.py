@@ -1,9 +1,10 @@
 """Tags and filters that every template may use without loading."""
 
+from functools import lru_cache
 from typing import Any
 
 from django import template
-from django.urls import get_script_prefix, resolve, reverse
+from django.urls import ResolverMatch, get_script_prefix, resolve, reverse
 from django.utils.html import format_html
 from django.utils.safestring import mark_safe
 
@@ -24,8 +25,8 @@ def letter(index: int) -> str:
 def link(context: Any, route: str, label: str, *args: Any, **attributes: Any) -> str:
     """A link that shows only to those who may follow it, and knows when it is the open page."""
     request = context["request"]
-    url = reverse(route, args=args)
-    if not request.may_open(resolve(f"/{url.removeprefix(get_script_prefix())}")):
+    url, match = _address(route, args, get_script_prefix())
+    if not request.may_open(match):
         return ""
     current = attributes.get("current", request.path == url)
     return format_html(
@@ -44,3 +45,10 @@ def section(context: Any, route: str, label: str, *prefixes: str) -> str:
     return link(
         context, route, label, current=path.startswith(prefixes) or (path, route) == ("/", "runs")
     )
+
+
+@lru_cache(maxsize=2048)
+def _address(route: str, args: tuple[Any, ...], prefix: str) -> tuple[str, ResolverMatch]:
+    """Kept, since every page has a dozen links and each tries hundreds of patterns."""
+    url = reverse(route, args=args)
+    return url, resolve(f"/{url.removeprefix(prefix)}")

@@ -40,6 +40,8 @@ class Given(serializers.Serializer):
 
 def _misfit(field: Any, value: Any, *, as_text: bool) -> str:
     """DRF alone would take "1" for 1, and 1 for true. An address or a form has only text."""
+    if value is None and field.allow_null:
+        return ""
     for kind, types, words in _JSON_TYPES:
         if isinstance(field, kind) and type(value) not in types:
             spelled = as_text and (types != (bool,) or str(value).lower() in ("true", "false"))

@@ -24,7 +24,7 @@ def test_from_the_dashboard_to_a_signed_report(page_of, new_page, administrator,
     zipfile.ZipFile(download.value.path()).extractall(tmp_path)
     assert verify(tmp_path, "--trail") == ""
 
-    page.get_by_role("link", name="This run’s audit trail").click()
+    page.get_by_role("link", name="This run’s activity log").click()
     page.get_by_label("What").select_option("run.signed_off")
     expect(page.locator("#entries tbody tr")).to_have_count(1)
 

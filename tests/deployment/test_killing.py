@@ -48,7 +48,7 @@ def test_an_import_a_scoring_a_publish_and_an_export_are_killed_and_then_finishe
     command("flag", "quiz", "exclude_from_score", *wrong, "--reason", "Out of date")
     kill('INSERT INTO "datasets_version"', 1, "publish", "quiz")
     assert (Dataset.objects.get().version, command("summary", "r")["excluded"]) == (1, 0)
-    kill('INSERT INTO "review_tally"', 1, "publish", "quiz")  # published, but not yet applied
+    kill('INSERT INTO "?review_tally', 1, "publish", "quiz")  # published, but not yet applied
     summary = command("summary", "r")
     assert (summary["excluded"], summary["pass_rate"]) == (len(wrong), 1)
     assert (Dataset.objects.get().version, times("version.published")) == (2, 2)

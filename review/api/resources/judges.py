@@ -97,7 +97,7 @@ class RubricSerializer(serializers.Serializer):
 
 
 class NewRubric(Given):
-    rubric = Text(LONGEST_RUBRIC)
+    rubric = Text(LONGEST_RUBRIC, required=False)
 
     example = {"rubric": "- A surname is enough."}
 
@@ -196,6 +196,8 @@ def get_rubric(call: Call, pk: int) -> Prompt:
 @operation(Role.CURATOR, takes=NewRubric, gives=RubricSerializer)
 def change_rubric(call: Call, pk: int) -> Prompt:
     """Give a dataset its own rubric, as a new prompt version."""
+    if "rubric" not in call.given:
+        return prompt_for(dataset_or_404(pk))
     return set_rubric(rubric=call.given["rubric"], dataset=dataset_or_404(pk), by=call.user)
 
 

@@ -44,7 +44,7 @@ class MarksSerializer(AsIs):
 class NewMarks(Given):
     marks = Object(help_text="A value for each aspect that is marked. Null clears one.")
 
-    example: dict[str, Any] = {"marks": {}}
+    example = {"marks": {}}
 
 
 def _shown(card: Card) -> dict[str, Any]:
