@@ -36,7 +36,7 @@ def answers() -> list[dict[str, Any]]:
     rows = (
         {**row, "task_id": f"{file.stem}-{row['task_id']}"}
         for file in files
-        for row in map(json.loads, file.read_text(encoding="utf-8").splitlines())
+        for row in map(json.loads, file.read_bytes().splitlines())
     )
     return list(islice(rows, ROWS))
 
