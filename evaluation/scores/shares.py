@@ -4,6 +4,7 @@ import os
 import threading
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from itertools import chain
 
 from django.db import transaction
 from django.db.models import F, Sum
@@ -40,7 +41,7 @@ def score_shares(
     progress.stage(f"Scoring {scoring.run.name}", sum(sizes.values()), sizes.get(True, 0))
     taken: deque[tuple[int, list[int]]] = deque()  # each share under way, with its results
 
-    def cases() -> Iterator[Case]:
+    def shares() -> Iterator[list[Case]]:
         while share := _take(scoring, to_the_end, [pk for pk, _ in taken]):
             results = list(Result.objects.filter(pk__in=share.results).select_related("task"))
             tasks = (result.task for result in results)
@@ -49,13 +50,13 @@ def score_shares(
                 store(scoring, share.pk, [])
                 continue
             taken.append((share.pk, [result.pk for result in results]))
-            yield from (case_of(states[result.task_id], result) for result in results)
+            yield [case_of(states[result.task_id], result) for result in results]
             if stop():
                 return
 
     scores: list[Scored] = []
     with plain_errors():
-        for score in _scores(scoring, cases(), sizes.get(False, 0), progress):
+        for score in _scores(scoring, shares(), sizes.get(False, 0), progress):
             scores.append(score)
             if len(scores) == len(taken[0][1]):
                 store(scoring, taken[0][0], zip(taken.popleft()[1], scores, strict=True))
@@ -71,7 +72,7 @@ def _catch_up(scoring: Scoring, progress: Progress) -> None:
 
 
 def _scores(
-    scoring: Scoring, cases: Iterator[Case], count: int, progress: Progress
+    scoring: Scoring, shares: Iterator[list[Case]], count: int, progress: Progress
 ) -> Iterator[Scored]:
     """A command uses every core. A worker has threads, so it must not fork, and has helpers."""
     config = scoring.configuration
@@ -79,9 +80,11 @@ def _scores(
     processes = min(cores, MOST_PROCESSES, count // ROWS_A_PROCESS)
     alone = not running.in_worker() and threading.current_thread() is threading.main_thread()
     if processes < 2 or not alone or uses_a_model(config, scoring.run):
-        return scorer_for(config, progress).score(cases)
+        # One call a share: the scorer reads ahead, and would take shares from other workers.
+        return chain.from_iterable(map(scorer_for(config, progress).score, shares))
     from evaluation.scoring.processes import score_in_processes
 
+    cases = chain.from_iterable(shares)
     return score_in_processes(cases, config, processes=processes, cache_dir=cache_dir())
 
 
