@@ -1,6 +1,8 @@
 #!/usr/bin/env python
 """`python manage.py COMMAND`, which an install offers as `capbench COMMAND`."""
 
+import atexit
+import gc
 import os
 import sys
 from importlib import import_module
@@ -19,6 +21,10 @@ QUIET = """
 
 
 def main() -> None:
+    # We make many small objects and few cycles, so the collector would mostly lose time. Its last
+    # round, through every module as Python ends, would too.
+    gc.set_threshold(100_000, 20, 100)
+    atexit.register(gc.freeze)
     # First on the path, so that `datasets` is our app and not Hugging Face's library.
     sys.path.insert(0, str(Path(__file__).resolve().parent))
     from capbench_site.config.environment import load_env_files

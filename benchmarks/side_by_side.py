@@ -8,12 +8,15 @@ Each has its own one-command server on SQLite. Scoring is by words, with meaning
 import argparse
 import json
 import secrets
+import shutil
 import statistics
 import subprocess
 import tempfile
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import ExitStack
+from functools import partial
 from itertools import islice
 from pathlib import Path
 from typing import Any
@@ -24,10 +27,11 @@ from benchmarks.public_data import public_data
 from tests.homes import Home
 from tests.shared import ROOT
 
-ROWS, TEAM, WARM_UP, ALONE, SECONDS = 10_000, 6, 10, 60, 10
+Measure = Callable[[], float]
+
+ROWS, TEAM, SECONDS = 10_000, 6, 4
 BY_WORDS = {"CAPBENCH_SIMILARITY": "lexical", "CAPBENCH_MEANING": "off"}
-IMPORT, EXPORT, COMMAND = "Import, s", "Export, s", "A command that does little, s"
-DECIDE, RATE = "Decide and get the next case, ms", "Decisions a second, six reviewers"
+OURS, RATE = "This checkout", "Decisions a second, six reviewers"
 
 
 def answers() -> list[dict[str, Any]]:
@@ -41,35 +45,55 @@ def answers() -> list[dict[str, Any]]:
     return list(islice(rows, ROWS))
 
 
-def capbench(checkout: Path, folder: Path, rows: list[dict[str, Any]]) -> dict[str, float]:
-    home, program = Home(folder), checkout / "manage.py"
-    home.env |= BY_WORDS
-    for name in ("PYTHONDONTWRITEBYTECODE", "DATABASE_URL"):
-        home.env.pop(name, None)
+class CapBench:
+    def __init__(self, checkout: Path, folder: Path, stack: ExitStack) -> None:
+        self._home, self._program = Home(folder), checkout / "manage.py"
+        self._home.env |= BY_WORDS
+        for name in ("PYTHONDONTWRITEBYTECODE", "DATABASE_URL"):
+            self._home.env.pop(name, None)
+        stack.callback(self._home.close)
+        self._timed("import_run", "../few.jsonl", "--name", "few")  # makes the home and bytecode
+        shutil.copytree(folder / "home", folder / "before")
 
-    def timed(*arguments: str) -> float:
+    def importing(self) -> float:
+        shutil.rmtree(self._home.path / "home")
+        shutil.copytree(self._home.path / "before", self._home.path / "home")
+        return self._timed("import_run", "../all.jsonl", "--name", "all")
+
+    def exporting(self) -> float:
+        return self._timed("export", "all", "--out", "out.jsonl")
+
+    def doing_little(self) -> float:
+        return self._timed("summary", "few")
+
+    def team(self) -> list[Measure]:
+        server = self._home.start("serve", "--port", 0, "--json", program=self._program)
+        return _seated(json.loads(server.stdout.readline()))
+
+    def _timed(self, *arguments: str) -> float:
         began = time.perf_counter()
-        status, _, error = home.attempt(*arguments, program=program)
+        status, _, error = self._home.attempt(*arguments, program=self._program)
         if status:
             raise RuntimeError(error)
         return time.perf_counter() - began
 
-    for name, some in (("few", rows[-20:]), ("all", rows)):
-        (folder / f"{name}.jsonl").write_text("".join(f"{json.dumps(row)}\n" for row in some))
-    try:
-        timed("import_run", "few.jsonl", "--name", "few")  # makes the home, and the bytecode
-        figures = {
-            IMPORT: timed("import_run", "all.jsonl", "--name", "all"),
-            EXPORT: min(timed("export", "all", "--out", "out.jsonl") for _ in range(3)),
-            COMMAND: min(timed("summary", "few") for _ in range(5)),
-        }
-        server = home.start("serve", "--port", 0, "--json", program=program)
-        return figures | reviewing(_seated(json.loads(server.stdout.readline())))
-    finally:
-        home.close()
+
+class LabelStudio:
+    def __init__(self, program: Path, folder: Path, stack: ExitStack) -> None:
+        url = stack.enter_context(label_studio.serving(program, folder))
+        self._team, self._rows = [label_studio.Annotator(url) for _ in range(TEAM)], answers()
+
+    def importing(self) -> float:
+        self._project, seconds = self._team[0].import_rows(self._rows)
+        return seconds
+
+    def team(self) -> list[Measure]:
+        for annotator in self._team:
+            annotator.open(self._project)
+        return [annotator.decide for annotator in self._team]
 
 
-def _seated(server: dict[str, str]) -> list[Callable[[], float]]:
+def _seated(server: dict[str, str]) -> list[Measure]:
     administrator = HttpReviewer(server["url"])
     administrator.sign_in(server["username"], server["password"])
     team = [HttpReviewer(server["url"], query="run=2") for _ in range(TEAM)]
@@ -79,21 +103,16 @@ def _seated(server: dict[str, str]) -> list[Callable[[], float]]:
     return [reviewer.decide for reviewer in team]
 
 
-def their_side(program: Path, folder: Path, rows: list[dict[str, Any]]) -> dict[str, float]:
-    with label_studio.serving(program, folder) as url:
-        team = [label_studio.Annotator(url) for _ in range(TEAM)]
-        project, seconds = team[0].import_rows(rows)
-        for annotator in team:
-            annotator.open(project)
-        return {IMPORT: seconds} | reviewing([annotator.decide for annotator in team])
+def in_turns(measures: Mapping[str, Measure], turns: int) -> dict[str, float]:
+    """The median of each. They take turns, so that a change in the machine's speed hits all."""
+    taken = [{side: measure() for side, measure in measures.items()} for _ in range(turns)]
+    return {side: statistics.median(turn[side] for turn in taken) for side in measures}
 
 
-def reviewing(team: Sequence[Callable[[], float]]) -> dict[str, float]:
-    """Each of the team decides one case, and gives the seconds that it took."""
-    waits = [team[0]() for _ in range(WARM_UP + ALONE)][WARM_UP:]
+def rate_of(team: Sequence[Measure]) -> float:
     began = time.monotonic()
 
-    def work(decide: Callable[[], float]) -> int:
+    def work(decide: Measure) -> int:
         made = 0
         while time.monotonic() < began + SECONDS:
             decide()
@@ -101,15 +120,27 @@ def reviewing(team: Sequence[Callable[[], float]]) -> dict[str, float]:
         return made
 
     with ThreadPoolExecutor(len(team)) as pool:
-        made = sum(pool.map(work, team))
-    return {DECIDE: 1000 * statistics.median(waits), RATE: made / (time.monotonic() - began)}
+        return sum(pool.map(work, team)) / (time.monotonic() - began)
 
 
-def _cell(name: str, theirs: dict[str, float], ours: dict[str, float]) -> str:
-    if name not in theirs:
+def measured(sides: Mapping[str, CapBench | LabelStudio]) -> Iterator[tuple[str, dict[str, float]]]:
+    own = {name: side for name, side in sides.items() if isinstance(side, CapBench)}
+    yield "Import, s", in_turns({name: side.importing for name, side in sides.items()}, 3)
+    yield "Export, s", in_turns({name: side.exporting for name, side in own.items()}, 7)
+    little = {name: side.doing_little for name, side in own.items()}
+    yield "A command that does little, s", in_turns(little, 15)
+    teams = {name: side.team() for name, side in sides.items()}
+    rates = {name: partial(rate_of, team) for name, team in teams.items()}
+    in_turns(rates, 1)  # so that every process has met every query
+    waits = in_turns({name: team[0] for name, team in teams.items()}, 100)
+    yield "Decide and get the next case, ms", {name: 1000 * wait for name, wait in waits.items()}
+    yield RATE, in_turns(rates, 5)
+
+
+def _cell(name: str, theirs: float | None, ours: float) -> str:
+    if theirs is None:
         return ""
-    ratio = ours[name] / theirs[name] if name == RATE else theirs[name] / ours[name]
-    return f"{theirs[name]:.3g} ({ratio:.1f}×)"
+    return f"{theirs:.3g} ({ours / theirs if name == RATE else theirs / ours:.1f}×)"
 
 
 def main() -> None:
@@ -117,18 +148,21 @@ def main() -> None:
     parser.add_argument("--commit", default="87d5383", help="default: release 0.1.0")
     parser.add_argument("--label-studio", type=Path, metavar="PROGRAM")
     options, rows = parser.parse_args(), answers()
-    with tempfile.TemporaryDirectory() as scratch:
+    with tempfile.TemporaryDirectory() as scratch, ExitStack() as stack:
+        for name, some in (("few", rows[-20:]), ("all", rows)):
+            Path(scratch, f"{name}.jsonl").write_text("".join(f"{json.dumps(r)}\n" for r in some))
         old, *folders = (Path(tempfile.mkdtemp(dir=scratch)) for _ in range(4))
         packed = subprocess.check_output(["git", "archive", options.commit], cwd=ROOT)
         subprocess.run(["tar", "-x"], input=packed, cwd=old, check=True)
-        ours = capbench(ROOT, folders[0], rows)
-        others = {options.commit: capbench(old, folders[1], rows)}
-        if options.label_studio:
-            others["Label Studio"] = their_side(options.label_studio.absolute(), folders[2], rows)
-    print("| | This checkout |", *(f"{name} (how much slower) |" for name in others))
-    print("|---|--:|" + "--:|" * len(others))
-    for name, figure in ours.items():
-        print(f"| {name} | {figure:.3g} |", *(f"{_cell(name, o, ours)} |" for o in others.values()))
+        others: dict[str, CapBench | LabelStudio] = {}
+        others[options.commit] = CapBench(old, folders[1], stack)
+        if program := options.label_studio:
+            others["Label Studio"] = LabelStudio(program.absolute(), folders[2], stack)
+        print(f"| | {OURS} |", *(f"{name} (how much slower) |" for name in others))
+        print("|---|--:|" + "--:|" * len(others))
+        for name, found in measured({OURS: CapBench(ROOT, folders[0], stack), **others}):
+            cells = (f"{_cell(name, found.get(side), found[OURS])} |" for side in others)
+            print(f"| {name} | {found[OURS]:.3g} |", *cells, flush=True)
 
 
 if __name__ == "__main__":

@@ -1,5 +1,6 @@
 """Django's settings. All that an operator may change comes from the environment."""
 
+import logging.config
 import os
 from pathlib import Path
 from typing import Any
@@ -171,4 +172,7 @@ SPECTACULAR_SETTINGS = api_settings.SPECTACULAR_SETTINGS | {
     "SERVERS": [{"url": EXPOSURE.path}] if EXPOSURE.path else []
 }
 
+# Django's own set-up would load its error pages and mail, which slows every command.
+LOGGING_CONFIG = None
 LOGGING = logs.configuration(_log_level())
+logging.config.dictConfig(LOGGING)

@@ -1,6 +1,5 @@
 """Scores a file into another, with no database and in flat memory."""
 
-import os
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
@@ -28,9 +27,8 @@ from .scoring import (
 )
 from .scoring.entailment import OFF
 from .scoring.metrics.given import as_number
+from .scoring.processes import processes_for, score_in_processes
 
-_ROWS_PER_PROCESS = 1000  # fewer would not repay starting it
-_MOST_PROCESSES = 8
 _WHERE_GIVEN = ("messages", "contexts", "steps")
 
 
@@ -113,9 +111,11 @@ def _check_out(source: Path, out: Path) -> None:
 
 
 def _check_columns(reading: Reading[InputRow], names: tuple[str, ...]) -> None:
-    for name in names:
-        if all(as_number(_columns(row).get(name)) is None for row in reading):
-            raise UserError(f"No row has a number in a column {name!r}.")
+    lacking = list(names)
+    for columns in map(_columns, reading):
+        if not (lacking := [name for name in lacking if as_number(columns.get(name)) is None]):
+            return
+    raise UserError(f"No row has a number in a column {lacking[0]!r}.")
 
 
 def _resolved(config: ScoringConfig, reading: Reading[InputRow]) -> ScoringConfig:
@@ -138,15 +138,12 @@ def _scores(
 ) -> Iterator[Score]:
     if processes == 1:
         return Scorer(config, cache_dir=cache_dir(), llm=llm).score(cases)
-    from .scoring.processes import score_in_processes
-
     return score_in_processes(cases, config, processes=processes, cache_dir=cache_dir())
 
 
 def _processes(reading: Reading[InputRow], config: ScoringConfig) -> int:
     """A model fills every core by itself."""
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    worthwhile = min(cores or 1, _MOST_PROCESSES, len(reading) // _ROWS_PER_PROCESS)
+    worthwhile = processes_for(len(reading))
     if worthwhile < 2 or config.meaning != OFF:
         return 1
     if config.similarity == "lexical" or config.profile == "multiple_choice":

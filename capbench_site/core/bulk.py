@@ -1,18 +1,22 @@
-"""Writing many rows without keeping reviewers waiting."""
+"""Reading and writing many rows, quickly and without keeping reviewers waiting."""
 
 import json
 import threading
 import time
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
-from itertools import islice
+from functools import cache
+from itertools import chain, groupby, islice
 from typing import Any, TypeVar
 
 import orjson
 from django.db import connection, models, transaction
+from django.db.models.expressions import RawSQL
+from django.db.models.functions import Cast
 
 BATCH = 2000
 PAUSE = 0.05
+MOST_VALUES = 999  # in one statement, for an SQLite before 3.32
 
 T = TypeVar("T")
 M = TypeVar("M", bound=models.Model)
@@ -37,6 +41,33 @@ def pages_of(rows: "models.QuerySet[M]", order: str = "pk", size: int = BATCH) -
         batch = list(rows.filter(**{f"{order}__gt": last}).order_by(order)[:size])
 
 
+def among(pks: Iterable[int]) -> RawSQL:
+    """For `pk__in=`. Django would prepare each key by itself, which takes longer than the query."""
+    return RawSQL(",".join(map(str, map(int, pks))) or "NULL", ())
+
+
+def plain_values(rows: "models.QuerySet[Any]", *paths: str) -> list[tuple[Any, ...]]:
+    """As `values_list`, but each column of JSON is decoded in one call."""
+    query = rows.query.chain()
+    is_json = [isinstance(query.resolve_ref(path).output_field, models.JSONField) for path in paths]
+    chosen = [Cast(p, models.TextField()) if j else p for p, j in zip(paths, is_json, strict=True)]
+    stored = zip(is_json, zip(*rows.values_list(*chosen), strict=True), strict=False)
+    columns = (json.loads(f"[{','.join(each)}]") if encoded else each for encoded, each in stored)
+    return list(zip(*columns, strict=True))
+
+
+def values_in_order(
+    rows: "models.QuerySet[Any]", order: str, *paths: str, size: int = BATCH
+) -> Iterator[list[tuple[Any, ...]]]:
+    """As `pages_of`, without the cost of models. Each row's first value is that of `order`."""
+    rest = rows = rows.order_by(order)
+    while batch := plain_values(rest[:size], order, *paths):
+        yield batch
+        if len(batch) < size:
+            return
+        rest = rows.filter(**{f"{order}__gt": batch[-1][0]})
+
+
 @contextmanager
 def short_write() -> Iterator[None]:
     """One transaction of many. SQLite has one writer, so others get a turn in between."""
@@ -47,6 +78,28 @@ def short_write() -> Iterator[None]:
         yield
     ended = time.monotonic()
     _thread.resume = ended + min(2 * PAUSE, ended - began)
+
+
+@contextmanager
+def fleeting_write() -> Iterator[None]:
+    """A transaction that does not wait for the disk, for what a power cut may take with it."""
+    if connection.in_atomic_block:
+        with transaction.atomic():
+            yield
+    elif connection.vendor == "postgresql":
+        with transaction.atomic(), connection.cursor() as cursor:
+            cursor.execute("SET LOCAL synchronous_commit = off")
+            yield
+    else:
+        connection.ensure_connection()
+        database = connection.connection
+        (usual,) = database.execute("PRAGMA synchronous").fetchone()
+        database.execute(f"PRAGMA synchronous = {min(usual, 1)}")  # with WAL, 1 cannot corrupt
+        try:
+            with transaction.atomic():
+                yield
+        finally:
+            database.execute(f"PRAGMA synchronous = {usual}")
 
 
 def delete_in_batches(rows: "models.QuerySet[Any]") -> None:
@@ -64,28 +117,42 @@ def insert_rows(
     json_as_text: bool = False,
 ) -> None:
     """Insert plain values, several times as fast as `bulk_create`. Defaults are not applied."""
-    fields: list[Any] = [model._meta.get_field(column) for column in columns]
-    quote = connection.ops.quote_name
-    names = [quote(field.column) for field in fields]
-    target = f"{quote(model._meta.db_table)} ({', '.join(names)})"
-    json_columns = [i for i, field in enumerate(fields) if isinstance(field, models.JSONField)]
-    values = _encoded(rows, [] if json_as_text else json_columns)
+    target, ending, json_columns = _statement(model, tuple(columns), tuple(replace_on))
+    values = _encoded(list(rows), () if json_as_text else json_columns)
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql" and not replace_on:
             with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
                 for row in values:
                     copy.write_row(row)
             return
-        sql = f"INSERT INTO {target} VALUES ({', '.join(['%s'] * len(names))})"
-        if replace_on:
-            keys = [names[columns.index(column)] for column in replace_on]
-            sets = ", ".join(f"{name} = excluded.{name}" for name in names if name not in keys)
-            sql += f" ON CONFLICT ({', '.join(keys)}) DO UPDATE SET {sets}"
-        if values:
-            cursor.executemany(sql, values)
+        # SQLite's full-text index writes itself out after each statement, so each takes many rows.
+        most = MOST_VALUES // len(columns) if connection.vendor == "sqlite" else 1
+        for size, alike in groupby(batches(values, most), len):
+            places = ", ".join([f"({', '.join(['%s'] * len(columns))})"] * size)
+            flat = [list(chain.from_iterable(some)) for some in alike]
+            cursor.executemany(f"INSERT INTO {target} VALUES {places}{ending}", flat)
 
 
-def _encoded(rows: Iterable[Sequence[Any]], json_columns: list[int]) -> list[list[Any]]:
+@cache
+def _statement(
+    model: type[models.Model], columns: tuple[str, ...], replace_on: tuple[str, ...]
+) -> tuple[str, str, list[int]]:
+    """What stands before and after the values, and which of them are JSON."""
+    fields: list[Any] = [model._meta.get_field(column) for column in columns]
+    quote = connection.ops.quote_name
+    names = [quote(field.column) for field in fields]
+    keys = [names[columns.index(column)] for column in replace_on]
+    sets = ", ".join(f"{name} = excluded.{name}" for name in names if name not in keys)
+    return (
+        f"{quote(model._meta.db_table)} ({', '.join(names)})",
+        f" ON CONFLICT ({', '.join(keys)}) DO UPDATE SET {sets}" if keys else "",
+        [at for at, field in enumerate(fields) if isinstance(field, models.JSONField)],
+    )
+
+
+def _encoded(rows: Iterable[Sequence[Any]], json_columns: Sequence[int]) -> Iterable[Sequence[Any]]:
+    if not json_columns:
+        return rows
     encoded = [list(row) for row in rows]
     for row in encoded:
         for column in json_columns:

@@ -6,10 +6,11 @@
 
 A call gives the rows as a list, read anew each time. The function runs once for each value of its
 keyword arguments, with stand-ins for the positional ones. Those may be whole numbers, texts, times,
-collections of them or None, and it must hand them to the query as they are.
+collections of them or None, and it must hand them to the query as they are. It cannot prefetch.
 """
 
 import secrets
+import threading
 from collections.abc import Callable, Collection, Hashable, Sequence
 from copy import copy
 from datetime import UTC, datetime, timedelta
@@ -21,6 +22,7 @@ from django.core.exceptions import EmptyResultSet
 from django.db import DEFAULT_DB_ALIAS, connections
 from django.db.models import QuerySet
 
+from capbench_site.core.bulk import among
 from capbench_site.core.sight import current_sight
 
 P = ParamSpec("P")
@@ -43,12 +45,16 @@ class prepared(Generic[P, R]):
     def __call__(self, *values: P.args, **fixed: P.kwargs) -> list[R]:
         if statement := self._find(values, fixed):
             return statement.rows(_flat(values))
-        return list(self.build(*values, **fixed))
+        return list(self._built(values, fixed))
 
     def count(self, *values: P.args, **fixed: P.kwargs) -> int:
         if statement := self._find(values, fixed):
             return statement.count(_flat(values))
-        return self.build(*values, **fixed).count()
+        return self._built(values, fixed).count()
+
+    def _built(self, values: Sequence[Any], fixed: dict[str, Any]) -> QuerySet[Any, R]:
+        build: Callable[..., QuerySet[Any, R]] = self.build
+        return build(*(among(v) if _is_many_keys(v) else v for v in values), **fixed)
 
     def _find(self, values: Sequence[Any], fixed: dict[str, Any]) -> "_Statement | None":
         if sum(len(value) for value in values if _is_several(value)) > MOST_VALUES:
@@ -78,15 +84,26 @@ class _Statement:
         self._sql, self._params = self._compiler.as_sql()
         places = {stand_in: place for place, stand_in in enumerate(stand_ins)}
         self._places = [places.get(p) if isinstance(p, Hashable) else None for p in self._params]
+        self._converters = self._compiler.get_converters([s[0] for s in self._compiler.select])
+        self._thread = threading.local()
 
     def rows(self, values: list[Any]) -> list[Any]:
         """Django still turns the rows into models or tuples. Only its compiling is passed over."""
-        compiler: Any = copy(self._compiler)
-        compiler.connection = connections[DEFAULT_DB_ALIAS]  # each thread has its own
+        if not hasattr(self._thread, "rows"):
+            self._thread.rows = self._own_rows()
+        rows = self._thread.rows
+        compiler = rows.query.get_compiler()
+        compiler.connection = connections[DEFAULT_DB_ALIAS]
         compiler.as_sql = lambda: (self._sql, self._filled(values))
+        return list(rows._iterable_class(rows))
+
+    def _own_rows(self) -> QuerySet[Any, Any]:
+        """For one thread, since each has its own connection and values."""
+        compiler: Any = copy(self._compiler)
+        compiler.get_converters = lambda _: self._converters
         rows: Any = self._rows.all()
         rows.query.get_compiler = lambda *_, **__: compiler
-        return list(rows)
+        return rows
 
     def count(self, values: list[Any]) -> int:
         with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
@@ -99,11 +116,18 @@ class _Statement:
 
 
 def _is_several(value: Any) -> bool:
-    return isinstance(value, Collection) and not isinstance(value, str)
+    return not isinstance(value, int | str) and isinstance(value, Collection)
+
+
+def _is_many_keys(value: Any) -> bool:
+    return _is_several(value) and len(value) > MOST_VALUES and set(map(type, value)) == {int}
 
 
 def _flat(values: Sequence[Any]) -> list[Any]:
     """As the database takes them."""
     given = (one for value in values for one in (value if _is_several(value) else [value]))
-    adapt = connections[DEFAULT_DB_ALIAS].ops.adapt_datetimefield_value
-    return [adapt(one) if isinstance(one, datetime) else one for one in given if one is not None]
+    return [_adapted(one) if isinstance(one, datetime) else one for one in given if one is not None]
+
+
+def _adapted(moment: datetime) -> Any:
+    return connections[DEFAULT_DB_ALIAS].ops.adapt_datetimefield_value(moment)

@@ -1,13 +1,14 @@
 """Which release this is."""
 
-import tomllib
 from functools import cache
-from importlib import metadata
 from pathlib import Path
 
 
 @cache
 def release() -> str:
+    import tomllib
+    from importlib import metadata
+
     checkout = Path(__file__).resolve().parents[2] / "pyproject.toml"
     if checkout.exists():
         return str(tomllib.loads(checkout.read_text(encoding="utf-8"))["project"]["version"])

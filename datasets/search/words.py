@@ -8,7 +8,7 @@ MOST_WORDS = 10_000  # of one row; PostgreSQL's index has a limit
 
 _UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff"
 _WORD = re.compile(f"[{_UNSPACED}]|[^\\W_{_UNSPACED}]+")
-_ASCII_WORD = re.compile("[a-z0-9]+")
+_TO_SPACES = {code: " " for code in range(128) if not chr(code).isalnum()}
 _ACCENTS = re.compile("[\u0300-\u036f]")
 
 
@@ -20,5 +20,8 @@ def folded(text: str) -> str:
 
 def words_of(text: str) -> list[str]:
     """Distinct folded words. In a script with no spaces, each sign is one."""
-    found = (_ASCII_WORD if text.isascii() else _WORD).findall(folded(text))
-    return list(dict.fromkeys([word[:LONGEST_WORD] for word in found]))[:MOST_WORDS]
+    bare = folded(text)
+    found = bare.translate(_TO_SPACES).split() if bare.isascii() else _WORD.findall(bare)
+    if max(map(len, found), default=0) > LONGEST_WORD:
+        found = [word[:LONGEST_WORD] for word in found]
+    return list(dict.fromkeys(found))[:MOST_WORDS]

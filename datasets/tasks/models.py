@@ -1,10 +1,13 @@
+from operator import attrgetter
 from typing import Any, ClassVar
 
 from django.conf import settings
 from django.db import models
 from django.urls import reverse
 
-from datasets.tasks.state import TaskState
+from datasets.tasks.state import STORED, TaskState, stored_state
+
+_stored_values = attrgetter(*STORED)
 
 
 class PublishedDatasets(models.Manager["Dataset"]):
@@ -74,23 +77,7 @@ class Task(models.Model):
 
     @property
     def source(self) -> TaskState:
-        return TaskState(
-            self.task_id,
-            self.input_text,
-            self.expected_output,
-            tuple(self.references),
-            tuple(self.incorrect_references),
-            tuple(self.choices),
-            self.facts,
-            self.context,
-            self.category,
-            self.subcategory,
-            self.capability,
-            self.metadata,
-            self.quality_flags,
-            tuple(self.messages),
-            came_open=not (self.expected_output or self.references or self.facts),
-        )
+        return stored_state(_stored_values(self))
 
 
 class ErasedState(models.Model):

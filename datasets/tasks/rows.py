@@ -32,6 +32,12 @@ def state_from(row: InputRow, *, keep_extra: bool) -> TaskState:
     )
 
 
+def check_flags(row: InputRow, *, keep_extra: bool) -> None:
+    """They are all that `state_from` can refuse."""
+    if "quality_flags" in row.metadata or "quality_flags" in row.extra:
+        state_from(row, keep_extra=keep_extra)
+
+
 def quality_flags_from(flags: Any) -> dict[str, dict[str, Any]]:
     if not isinstance(flags, Mapping):
         raise UserError('quality_flags must look like {"ambiguous": {"reason": "..."}}')

@@ -7,12 +7,12 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from capbench_site.core.bulk import batches, pages_of
+from capbench_site.core.bulk import among, batches, pages_of, plain_values
 from capbench_site.core.errors import UserError
 from capbench_site.core.names import unknown
 from capbench_site.core.prepared import prepared
 from datasets.tasks.models import Dataset, Revision, Task, Version
-from datasets.tasks.state import LABELS, TaskState
+from datasets.tasks.state import LABELS, STORED, TaskState, stored_state
 
 SAMPLED = 50
 
@@ -61,7 +61,17 @@ def _came_excluded(task_pks: Collection[int]) -> QuerySet[Task, Any]:
 
 def states_of(tasks: Iterable[Task], version: int) -> dict[int, TaskState]:
     """Each task's state in that version, by primary key."""
-    states = {task.pk: task.source for task in tasks}
+    return revise({task.pk: task.source for task in tasks}, version)
+
+
+def sources_of(task_pks: Collection[int]) -> dict[int, TaskState]:
+    """`Task.source` for each, without the cost of its model."""
+    rows = plain_values(Task.objects.filter(pk__in=among(task_pks)), "pk", *STORED)
+    return {row[0]: stored_state(row[1:]) for row in rows}
+
+
+def revise(states: dict[int, TaskState], version: int) -> dict[int, TaskState]:
+    """Lays that version's revisions over the sources, in place."""
     for keys in batches(states):
         for pk, fields in dict(_revised(keys, version, column="fields")).items():
             states[pk] = states[pk].edited(fields)
@@ -111,10 +121,10 @@ class Histories:
 
 def slices_of(task_pks: Collection[int], version: int) -> dict[int, tuple[str, str, str]]:
     """Each task's source, category and subcategory, without loading its text."""
-    tasks = Task.objects.filter(pk__in=task_pks)
+    tasks = Task.objects.filter(pk__in=among(task_pks))
     imported = tasks.values_list("pk", "source_dataset", "category", "subcategory")
     slices = {pk: (source, category, subcategory) for pk, source, category, subcategory in imported}
-    revised = Revision.objects.filter(task__in=task_pks).values("task")
+    revised = Revision.objects.filter(task__in=among(task_pks)).values("task")
     for pk, state in states_of(Task.objects.filter(pk__in=revised), version).items():
         slices[pk] = (state.source_dataset, state.category, state.subcategory)
     return slices

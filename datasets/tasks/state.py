@@ -2,8 +2,8 @@
 
 import hashlib
 import unicodedata
-from collections.abc import Iterable, Mapping
-from dataclasses import dataclass, field, replace
+from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import dataclass, field, fields, replace
 from enum import StrEnum
 from typing import Any
 
@@ -153,6 +153,18 @@ class TaskState:
             "metadata": {**self.metadata, **flags},
             **({"messages": list(self.messages)} if self.messages else {}),
         }
+
+
+STORED = tuple(each.name for each in fields(TaskState) if each.compare)  # as columns of a task
+
+
+def stored_state(values: Sequence[Any]) -> TaskState:
+    """From the values of `STORED`, as the database gives them."""
+    task_id, question, expected, references, incorrect, choices, facts, *rest, messages = values
+    lists = tuple(references), tuple(incorrect), tuple(choices)
+    came_open = not (expected or references or facts)
+    state: Any = (task_id, question, expected, *lists, facts, *rest, tuple(messages), came_open)
+    return TaskState(*state)
 
 
 def plain_spacing(text: str) -> str:

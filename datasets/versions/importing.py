@@ -15,7 +15,7 @@ from datasets.reading.spools import Register, Spool
 from datasets.tasks.conversations import conversation_key
 from datasets.tasks.matching import difference
 from datasets.tasks.models import Dataset, Task, Version
-from datasets.tasks.rows import state_from
+from datasets.tasks.rows import check_flags, state_from
 from datasets.tasks.selectors import states_of, tasks_in, version_of
 from datasets.tasks.state import TaskState
 from datasets.versions.drafts import Edit, draft_changes, draft_of, outcome_of
@@ -142,10 +142,10 @@ class _Sorter:
     def _sort(
         self, file: int, nth: int, row: InputRow, known: dict[str, tuple[Task, TaskState]]
     ) -> None:
-        state = state_from(row, keep_extra=self.keep_extra)
+        check_flags(row, keep_extra=self.keep_extra)
         if self._is_repeat(file, row):
             return
-        task_id = row.task_id if row.id_given else self._free_id(state, known)
+        task_id = row.task_id if row.id_given else self._free_id(row, known)
         self._places.set(task_id, file * ROWS_A_FILE + row.row)
         if len(self.readings) > 1:
             self._contents.set(task_id, _content(row))
@@ -158,7 +158,7 @@ class _Sorter:
                 f"{self.dataset.name} has {other} under the id "
                 f"{task_id!r}. A question is never rewritten: give this one a new id"
             )
-        state = replace(state, task_id=task_id)
+        state = replace(state_from(row, keep_extra=self.keep_extra), task_id=task_id)
         if self._exports[file]:
             differences = edits_in_export(task, current, state)
         else:
@@ -181,14 +181,14 @@ class _Sorter:
             raise UserError(f"the id {row.task_id!r} belongs to another task in {place}")
         return row.id_given
 
-    def _free_id(self, state: TaskState, known: dict[str, tuple[Task, TaskState]]) -> str:
+    def _free_id(self, row: InputRow, known: dict[str, tuple[Task, TaskState]]) -> str:
         """No row is dropped: a question that another file or subject also asks gets a number."""
-        task_id, repeat = state.task_id, 1
+        task_id, repeat = row.task_id, 1
         while self._places.get(task_id) is not None or (
-            task_id in known and not any(_same_slice(state, s) for s in _states(known[task_id]))
+            task_id in known and not any(_same_slice(row, s) for s in _states(known[task_id]))
         ):
             repeat += 1
-            task_id = f"{state.task_id}~{repeat}"
+            task_id = f"{row.task_id}~{repeat}"
             known.update(self._known([task_id]))
         return task_id
 
@@ -209,7 +209,7 @@ def _states(known: tuple[Task, TaskState]) -> tuple[TaskState, TaskState]:
     return known[0].source, known[1]
 
 
-def _same_slice(one: TaskState, other: TaskState) -> bool:
+def _same_slice(one: InputRow, other: TaskState) -> bool:
     pairs = ((getattr(one, name), getattr(other, name)) for name in SLICE)
     return all(mine == theirs or not (mine and theirs) for mine, theirs in pairs)
 

@@ -31,7 +31,12 @@ def promoted_from(task_pks: Collection[int], version: int) -> dict[int, set[int]
 
 def states_to_score(tasks: Iterable[Task], version: int, run_pk: int) -> dict[int, TaskState]:
     """As `states_of`, but a task stays open for the runs that gave it its answers."""
-    states = states_of(tasks, version)
+    return as_the_run_sees(states_of(tasks, version), version, run_pk)
+
+
+def as_the_run_sees(
+    states: dict[int, TaskState], version: int, run_pk: int
+) -> dict[int, TaskState]:
     once_open = [pk for pk, state in states.items() if state.came_open]
     for task_pk, run_pks in promoted_from(once_open, version).items():
         if run_pk in run_pks:

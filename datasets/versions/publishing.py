@@ -4,7 +4,6 @@ import hashlib
 import heapq
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from dataclasses import fields
 from operator import attrgetter
 from typing import Any
 
@@ -20,13 +19,12 @@ from capbench_site.core.progress import SILENT, Progress
 from capbench_site.trail import chain
 from datasets.tasks.models import Dataset, Revision, Task, Version
 from datasets.tasks.selectors import next_position
-from datasets.tasks.state import TaskState, question_key
+from datasets.tasks.state import STORED, TaskState, question_key
 from datasets.versions.drafts import MOVED, draft_of, outcome_of, stamp_of
 from datasets.versions.models import Change
 from datasets.versions.signals import version_published
 
-_STORED = [field.name for field in fields(TaskState) if field.compare]
-STATE_COLUMNS = (*_STORED, "source_dataset", "excluded", "digest")
+STATE_COLUMNS = (*STORED, "source_dataset", "excluded", "digest")
 _state_values = attrgetter(*STATE_COLUMNS)
 
 

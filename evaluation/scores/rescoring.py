@@ -7,7 +7,7 @@ from typing import Any
 from django.db import transaction
 
 from capbench_site.accounts.models import User
-from capbench_site.core.bulk import BATCH, batches, delete_in_batches
+from capbench_site.core.bulk import batches, delete_in_batches, values_in_order
 from capbench_site.core.canonical import digest
 from capbench_site.core.errors import UserError
 from capbench_site.core.locks import held
@@ -150,11 +150,7 @@ def _complete(scoring: Scoring, progress: Progress) -> Scoring:
 def _affected(run: Run, base: Scoring | None, version: Version) -> Iterator[int]:
     results = run.results.order_by("position")
     if base is None:
-        after = -1
-        while rows := list(
-            results.filter(position__gt=after).values_list("position", "pk")[:BATCH]
-        ):
-            after = rows[-1][0]
+        for rows in values_in_order(results, "position", "pk"):
             yield from (pk for _, pk in rows)
         return
     for keys in batches(revised_between(run.dataset, base.version.number, version.number)):

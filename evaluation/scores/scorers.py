@@ -4,16 +4,20 @@ import os
 from collections.abc import Collection, Iterator
 from contextlib import contextmanager
 from dataclasses import replace
-from typing import Any
+from typing import Any, NamedTuple
 
 from django.db.models import Q
 
 from capbench_site.config.home import cache_dir
+from capbench_site.core.bulk import among, plain_values
 from capbench_site.core.errors import UserError
 from capbench_site.core.progress import SILENT, Progress
+from datasets.tasks.selectors import revise, sources_of
 from datasets.tasks.state import TaskState
+from datasets.versions.promotions import as_the_run_sees
 from evaluation.runs.models import Result, Run
 from evaluation.scores import statement_llm
+from evaluation.scores.models import Scoring
 from evaluation.scoring import PROFILES, Case, Scorer, ScoringConfig, ScoringError
 
 
@@ -59,7 +63,27 @@ def uses_a_model(config: ScoringConfig, run: Run) -> bool:
     return bool(config.llm_model) or not (by_words or (by_option and not has_free_text(run)))
 
 
-def case_of(task: TaskState, result: Result) -> Case:
+class _Answer(NamedTuple):
+    """As much of a result as scoring reads."""
+
+    pk: int
+    task_id: int
+    response: str | None
+    status: str
+    contexts: list[str]
+    metadata: dict[str, Any]
+
+
+def cases_of(result_pks: Collection[int], scoring: Scoring) -> dict[int, Case]:
+    """For those of the results that are still there."""
+    results, version = Result.objects.filter(pk__in=among(result_pks)), scoring.version.number
+    answers = list(map(_Answer._make, plain_values(results, *_Answer._fields)))
+    states = revise(sources_of([answer.task_id for answer in answers]), version)
+    states = as_the_run_sees(states, version, scoring.run_id)
+    return {answer.pk: case_of(states[answer.task_id], answer) for answer in answers}
+
+
+def case_of(task: TaskState, result: Result | _Answer) -> Case:
     """A failed, truncated or filtered reply has no response to score."""
     return Case(
         input_text=task.input_text,

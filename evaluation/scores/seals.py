@@ -6,7 +6,7 @@ from typing import Any
 import orjson
 from django.db.models import QuerySet
 
-from capbench_site.core.bulk import BATCH
+from capbench_site.core.bulk import values_in_order
 from capbench_site.core.canonical import digest
 from evaluation.runs.models import Run
 from evaluation.scores.models import Scoring
@@ -38,15 +38,9 @@ def scores_seal(scoring: Scoring) -> str:
 
 
 def _seal(stored: QuerySet[Any], order: str, fields: tuple[str, ...]) -> str:
-    whole, after = hashlib.sha256(), -1
-    rows = stored.order_by(order).values_list(order, *fields)
-    while batch := list(rows.filter(**{f"{order}__gt": after})[:BATCH]):
-        after = batch[-1][0]
+    whole = hashlib.sha256()
+    for batch in values_in_order(stored, order, *fields):
         for row in batch:
-            whole.update(orjson.dumps([_plain(value) for value in row]))
+            # Floats as whole numbers, which no database or library spells in its own way.
+            whole.update(orjson.dumps([round(v * 10**12) if type(v) is float else v for v in row]))
     return whole.hexdigest()
-
-
-def _plain(value: Any) -> Any:
-    """Floats as whole numbers, which no database or release of a library spells in its own way."""
-    return round(value * 10**12) if isinstance(value, float) else value

@@ -37,8 +37,17 @@ def evidence(case: Case) -> list[Span]:
 
 def reference_spans(reference: str, response: str) -> list[Span]:
     """The reference's words that the response has."""
-    text, answer = text_of(reference), Answer(Text(without_reasoning(response)), text_of(""))
-    if not text.tokens or not answer.text.tokens:
+    return spans_in_each([reference], response)[0]
+
+
+def spans_in_each(references: Iterable[str], response: str) -> list[list[Span]]:
+    """`reference_spans` for several, with the response read once."""
+    answer = Answer(Text(without_reasoning(response)), text_of(""))
+    return [_words_met(reference, answer) for reference in references]
+
+
+def _words_met(reference: str, answer: Answer) -> list[Span]:
+    if not (text := text_of(reference)).tokens or not answer.text.tokens:
         return []
     match = matches([text], answer)[0]
     if match.contained:

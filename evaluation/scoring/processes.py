@@ -11,27 +11,43 @@ from concurrent.futures import Future, ProcessPoolExecutor
 from pathlib import Path
 
 from .config import ScoringConfig
+from .cores import cores
 from .scorer import Scorer, chunks
 from .types import Case, Score
 
+ROWS_A_PROCESS = 1000  # fewer would not repay starting it
+MOST_PROCESSES = 8
+
 _scorer: Scorer  # in each worker
+
+
+def processes_for(rows: int) -> int:
+    return max(1, min(cores(), MOST_PROCESSES, rows // ROWS_A_PROCESS))
 
 
 def score_in_processes(
     cases: Iterable[Case], config: ScoringConfig, *, processes: int, cache_dir: Path | None = None
 ) -> Iterator[Score]:
     """As `Scorer.score`. It forks on Linux, so it is for commands, not for threaded servers."""
+    for scores in score_lots(chunks(cases), config, processes=processes, cache_dir=cache_dir):
+        yield from scores
+
+
+def score_lots(
+    lots: Iterable[list[Case]], config: ScoringConfig, *, processes: int, cache_dir: Path | None
+) -> Iterator[list[Score]]:
+    """The scores of each lot, in order. A few lots are read ahead."""
     Scorer(config)  # a fault is reported once, and forked workers find everything loaded
     context = multiprocessing.get_context("fork" if sys.platform == "linux" else "spawn")
     pool = ProcessPoolExecutor(processes, context, _start, (config, cache_dir))
     waiting: deque[Future[list[Score]]] = deque()
     try:
-        for chunk in chunks(cases):
-            waiting.append(pool.submit(_score, chunk))
+        for lot in lots:
+            waiting.append(pool.submit(_score, lot))
             if len(waiting) > processes + 1:
-                yield from waiting.popleft().result()
+                yield waiting.popleft().result()
         while waiting:
-            yield from waiting.popleft().result()
+            yield waiting.popleft().result()
     finally:
         pool.shutdown(cancel_futures=True)
 

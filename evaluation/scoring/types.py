@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from operator import attrgetter
 from typing import Any
 
 DOUBTFUL = 0.2  # the priority from which a result deserves a person's attention
@@ -13,8 +14,17 @@ class ScoringError(ValueError):
     """Scoring cannot go on; the message says how to mend it."""
 
 
+class _Sent:
+    """Goes to another process as its values. A frozen dataclass's own pickling is far slower."""
+
+    __slots__: tuple[str, ...] = ()
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return type(self), attrgetter(*self.__slots__)(self)
+
+
 @dataclass(frozen=True, slots=True)
-class Case:
+class Case(_Sent):
     """One answer to one task."""
 
     input_text: str
@@ -40,7 +50,7 @@ class Case:
 
 
 @dataclass(frozen=True, slots=True)
-class Score:
+class Score(_Sent):
     profile: str
     score: float | None
     passed: bool | None  # None: unscored, or an open task's

@@ -1,4 +1,3 @@
-import gc
 from pathlib import Path
 from typing import Any
 
@@ -47,8 +46,6 @@ class Command(commands.Command):
             raise UserError(f"Unknown figure {floor.figure!r}. Choose from: {', '.join(figures)}.")
         if config.llm_model or PROFILES[config.profile].needs_llm:
             _set_up_endpoints(config)
-        # Scoring makes many small objects and no cycles, so the collector would only lose time.
-        gc.set_threshold(200_000, 20, 100)
         outcome = score_file(
             source=options["file"].expanduser(),
             out=options["out"].expanduser(),

@@ -1,11 +1,11 @@
 """What local models share: their files, their threads and ONNX Runtime."""
 
-import os
 from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from ..cores import cores
 from ..types import ScoringError
 
 GO_ON = (
@@ -16,8 +16,7 @@ _MOST_THREADS = 16
 
 
 def threads() -> int:
-    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return min(cores or 1, _MOST_THREADS)
+    return min(cores(), _MOST_THREADS)
 
 
 def unit(vectors: np.ndarray) -> np.ndarray:

@@ -6,6 +6,7 @@ from typing import TYPE_CHECKING
 from ..matching.conclusion import CUE
 from ..text import Text, once_per_text, text_of
 from . import figures
+from .checker import equivalent
 from .ruling import LIKELY, RIGHT, UNLIKELY, WRONG, Ruling
 
 if TYPE_CHECKING:
@@ -23,6 +24,8 @@ _IS_WORKED_OUT = re.compile(r"[^(]*(?:\\(?:sqrt|pi|frac)|\d\^|\d!).*")
 _RELATION = re.compile(r"[=<>]|\\(?:[lgn]eq?|in)\b")
 _ASKS_A_FORM = re.compile(r" (?:expand|factor|factori[sz]e|simplify|rationali[sz]e|evaluate) ")
 _LAYOUT = re.compile(r"\\(?:left|right|displaystyle|[,;! ])|(?<=\\)[dt](?=frac)|[\s$]")
+_TUPLE = re.compile(r"[(\[][^()\[\],]+, [^()\[\]]+[)\]]")  # or an interval
+_ONE_VALUE = re.compile(r"(?:[A-Za-z] )?-?[\d.]+")
 _READ = 4000  # characters, from the end of the answer
 _LONGEST = 1000  # characters of a reference
 _SLACK = 100  # characters; an expression far longer than the reference is no result
@@ -115,12 +118,11 @@ def _beside_a_figure(
 
 
 def _compared(wanted: str, given: list[str], stated: bool, question: Text) -> Ruling:
-    from .checker import equivalent
-
     read = f"The expression {given[0][:100]}"
     for place, each in enumerate(given):
-        comparable = len(each) <= _SLACK + 3 * len(wanted)
-        same = _bare(each) == _bare(wanted) or (comparable and equivalent(wanted, each))
+        same = _bare(each) == _bare(wanted) or (
+            _may_equal(each, wanted) and equivalent(wanted, each)
+        )
         if same is None:
             return Ruling(UNLIKELY, "maths", read, "The expressions could not be compared in time.")
         if same and _only_asked(each, wanted, question):
@@ -131,6 +133,13 @@ def _compared(wanted: str, given: list[str], stated: bool, question: Text) -> Ru
             return Ruling(chance, "maths", f"The expression {each[:100]}", reason)
     reason = f"It gives “{given[0][:60]}”, which does not equal “{wanted[:60]}”."
     return Ruling(WRONG if stated else UNLIKELY, "maths", read, reason)
+
+
+def _may_equal(given: str, wanted: str) -> bool:
+    """Worth asking first, since math-verify takes seconds to start."""
+    if _TUPLE.fullmatch(wanted) and _ONE_VALUE.fullmatch(given):
+        return False
+    return len(given) <= _SLACK + 3 * len(wanted)
 
 
 def _only_asked(given: str, wanted: str, question: Text) -> bool:

@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from typing import Any, cast
 
+from capbench_site.core.bulk import among
 from capbench_site.core.canonical import timestamp
 from datasets.tasks.selectors import states_of
 from datasets.tasks.state import TaskState
@@ -44,7 +45,7 @@ def _rows(
     records: Sequence[tuple[Record, TaskState]], marks: dict[int, list[Mark]]
 ) -> Iterator[Row]:
     decisions: dict[int, list[Decision]] = defaultdict(list)
-    own = Decision.objects.filter(result__in=[record.pk for record, _ in records])
+    own = Decision.objects.filter(result__in=among(record.pk for record, _ in records))
     for decision in own.prefetch_related("by").order_by("pk"):
         decisions[decision.result_id].append(decision)
     reused = [record.origin_id for record, _ in records if record.source == Source.REUSED]

@@ -3,7 +3,7 @@ from typing import Any
 from django.db.models import Max
 from django.dispatch import receiver
 
-from capbench_site.core.bulk import BATCH, batches, insert_rows, short_write
+from capbench_site.core.bulk import batches, insert_rows, short_write, values_in_order
 from capbench_site.core.progress import Progress
 from datasets.search.words import words_of
 from datasets.tasks.conversations import text_of
@@ -31,9 +31,8 @@ def index_the_results(*, scoring: Scoring, progress: Progress, **_: Any) -> None
     done = SearchWords.objects.filter(result__run=run)
     after = done.aggregate(last=Max("result__position", default=-1))["last"]
     progress.stage(f"Indexing {run.name}", run.result_count or 0, after + 1)
-    results = run.results.order_by("position").values_list("position", "pk", *TEXTS)
-    while batch := list(results.filter(position__gt=after)[:BATCH]):
-        after = batch[-1][0]
+    results = run.results.filter(position__gt=after)
+    for batch in values_in_order(results, "position", "pk", *TEXTS):
         rows = [(pk, _words(run.pk, texts)) for _, pk, *texts in batch]
         with short_write():
             insert_rows(SearchWords, ("result", "words"), rows)

@@ -5,7 +5,7 @@ from typing import Any
 
 from django.db.models import QuerySet
 
-from capbench_site.core.bulk import short_write
+from capbench_site.core.bulk import among, short_write
 from capbench_site.core.progress import Progress
 from datasets.tasks.models import Task
 from datasets.tasks.selectors import slices_of, states_of
@@ -13,7 +13,7 @@ from evaluation.scores.models import Score, Scoring
 from evaluation.scoring import DOUBTFUL
 from review.ledger.verdicts.counts import NO_REFERENCE
 from review.ledger.verdicts.evidence import Evidence
-from review.ledger.verdicts.keeping import keep, lock_dataset
+from review.ledger.verdicts.keeping import COLUMNS, keep, lock_dataset
 from review.ledger.verdicts.keys import with_passages
 from review.ledger.verdicts.models import Verdict
 
@@ -33,7 +33,7 @@ def follow(scoring: Scoring, progress: Progress) -> None:
         verdicts = list(unsettled(run.pk, version, batch))
         with short_write():
             evidence = Evidence(lock_dataset(run.dataset_id), [v.task_id for v in verdicts])
-            stored = Verdict.objects.filter(pk__in=[verdict.pk for verdict in verdicts])
+            stored = Verdict.objects.filter(pk__in=among(score.result_id for score in batch))
             keep(verdicts, evidence, replacing=stored)
         progress.advance(len(batch))
         batch = list(scores.filter(pk__gt=batch[-1].pk)[:BATCH]) if len(batch) == BATCH else []
@@ -54,26 +54,27 @@ def unsettled(run_pk: int, version: int, scores: Sequence[Any]) -> Iterator[Verd
             score.result__passages_key,
         )
         source, category, subcategory = slices[task_pk]
-        yield Verdict(
-            result_id=score.result_id,
-            run_id=run_pk,
-            task_id=task_pk,
-            answer_key=with_passages(key, passages) if task_pk in open_tasks else key,
-            passages_key=passages,
-            position=score.result__position,
-            version=version,
-            score_id=score.pk,
-            score_value=score.score,
-            passed=score.passed,
-            p_correct=score.p_correct,
-            priority=score.priority,
-            doubtful=score.priority >= DOUBTFUL,
-            flags=f"|{'|'.join(sorted(score.flags))}|" if score.flags else "",
-            profile=score.profile,
-            source_dataset=source,
-            category=category,
-            subcategory=subcategory,
-        )
+        given = {
+            "result_id": score.result_id,
+            "run_id": run_pk,
+            "task_id": task_pk,
+            "answer_key": with_passages(key, passages) if task_pk in open_tasks else key,
+            "passages_key": passages,
+            "position": score.result__position,
+            "version": version,
+            "score_id": score.pk,
+            "score_value": score.score,
+            "passed": score.passed,
+            "p_correct": score.p_correct,
+            "priority": score.priority,
+            "doubtful": score.priority >= DOUBTFUL,
+            "flags": f"|{'|'.join(sorted(score.flags))}|" if score.flags else "",
+            "profile": score.profile,
+            "source_dataset": source,
+            "category": category,
+            "subcategory": subcategory,
+        }
+        yield Verdict(*map(given.get, COLUMNS))  # by name, a model takes three times as long
 
 
 def _open_among(scores: Sequence[Any], version: int) -> set[int]:

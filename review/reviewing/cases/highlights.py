@@ -8,7 +8,7 @@ from capbench_site.web.prose.highlights import Highlight
 from datasets.tasks.state import TaskState
 from evaluation.runs.models import Result
 from evaluation.scores.scorers import case_of
-from evaluation.scoring.evidence import evidence, reference_spans
+from evaluation.scoring.evidence import evidence, spans_in_each
 
 Found = Sequence[Mapping[str, Any]]  # a score's points or sentences
 
@@ -34,10 +34,13 @@ def shared_words(task: TaskState, result: Result) -> list[Highlight]:
     return [] if drowned else [Highlight(*span) for span in spans]
 
 
-def words_met(reference: str, answer: str) -> list[Highlight]:
-    if not _is_short(reference) or not 0 < len(answer) <= LONGEST_COMPARED:
-        return []
-    return [Highlight(*span) for span in reference_spans(reference, answer)]
+def words_met(references: Sequence[str], answer: str) -> dict[str, list[Highlight]]:
+    """For those of the references that are short."""
+    short = list(filter(_is_short, references))
+    if not short or not 0 < len(answer) <= LONGEST_COMPARED:
+        return {}
+    found = zip(short, spans_in_each(short, answer), strict=True)
+    return {text: [Highlight(*span) for span in spans] for text, spans in found}
 
 
 def _is_short(reference: str) -> bool:

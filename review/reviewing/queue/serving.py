@@ -11,6 +11,7 @@ from django.db.models.lookups import Exact
 from django.utils import timezone
 
 from capbench_site.accounts.models import User
+from capbench_site.core.bulk import fleeting_write
 from capbench_site.core.prepared import prepared
 from evaluation.runs.models import Run
 from review.ledger.verdicts.keeping import lock_dataset
@@ -60,7 +61,7 @@ def take_again(holding: Keys, *, by: User, scope: Scope, screen: str = "") -> No
             take(result_pk=case.pk, by=by, screen=screen)
 
 
-@transaction.atomic
+@fleeting_write()
 def _claim(
     dataset_pk: int, shortlist: Keys, without: list[int], offers: Offers, stage: Stage, screen: str
 ) -> Verdict | None:

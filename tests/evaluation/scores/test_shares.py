@@ -6,6 +6,7 @@ from capbench_site.jobs import running
 from capbench_site.jobs.models import Job
 from evaluation.scores import jobs, rescoring, shares
 from evaluation.scores.models import Scoring, Share
+from evaluation.scoring import processes
 from tests.evaluation.scoring.answers import judged
 from tests.making import choice_row, make_run, row
 
@@ -31,9 +32,9 @@ def test_a_share_that_two_workers_score_is_stored_once(scoring):
 def test_several_cores_give_the_scores_that_one_does(db, monkeypatch):
     rows = [row(f"t{n}", ("Austen", "Twain", "Jane Austen")[n % 3]) for n in range(30)]
     one = make_run(rows, similarity="lexical")
-    monkeypatch.setattr(shares, "ROWS_A_PROCESS", 10)
+    monkeypatch.setattr(processes, "ROWS_A_PROCESS", 10)
     monkeypatch.setattr(rescoring, "SHARE_SIZE", 7)
-    monkeypatch.setattr(shares.os, "sched_getaffinity", lambda _: {0, 1}, raising=False)
+    monkeypatch.setattr(processes, "cores", lambda: 2)
     monkeypatch.setattr(shares, "scorer_for", None)  # which only one core uses
     alone, forked = (
         list(run.scoring.scores.order_by("result__position").values_list("p_correct", "flags"))
