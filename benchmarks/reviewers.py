@@ -20,6 +20,7 @@ from collections import Counter
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import dataclass, field
 from pathlib import Path
+from subprocess import DEVNULL
 from typing import Any
 
 import httpx
@@ -82,7 +83,7 @@ def measure(
     began = time.monotonic()
     with ThreadPoolExecutor(reviewers) as pool:
         if importing:
-            home.start("import_run", large, "--name", "large", env=BY_WORDS)
+            home.start("import_run", large, "--name", "large", env=BY_WORDS, stderr=DEVNULL)
         list(pool.map(lambda one: one.work(until=began + seconds, pause=pause), crowd))
     took = time.monotonic() - began
     still_importing = bool(importing) and home.last_started.poll() is None
@@ -106,6 +107,7 @@ def measure(
         "errors": [error for sitting in sittings for error in sitting.errors],
         "alone_ms": round(1000 * baseline),
         "median_ms": round(1000 * statistics.median(waits)),
+        "p90_ms": round(1000 * waits[int(0.9 * len(waits))]),
         "p99_ms": round(1000 * waits[int(0.99 * len(waits))]),
         "throughput_against_one": round(len(waits) / took * baseline, 2),
     }

@@ -1,27 +1,25 @@
 """Reading and writing many rows, quickly and without keeping reviewers waiting."""
 
 import json
-import threading
-import time
 from collections.abc import Iterable, Iterator, Sequence
-from contextlib import contextmanager
 from functools import cache
 from itertools import chain, groupby, islice
 from typing import Any, TypeVar
 
 import orjson
-from django.db import connection, models, transaction
+from django.db import connection, models
 from django.db.models.expressions import RawSQL
 from django.db.models.functions import Cast
 
+from capbench_site.core.turns import has_company
+from capbench_site.core.turns import short_write as short_write
+
 BATCH = 2000
-PAUSE = 0.05
+IN_COMPANY = 8  # times as many writes
 MOST_VALUES = 999  # in one statement, for an SQLite before 3.32
 
 T = TypeVar("T")
 M = TypeVar("M", bound=models.Model)
-
-_thread = threading.local()
 
 
 def batches(items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
@@ -68,38 +66,11 @@ def values_in_order(
         rest = rows.filter(**{f"{order}__gt": batch[-1][0]})
 
 
-@contextmanager
-def short_write() -> Iterator[None]:
-    """One transaction of many. SQLite has one writer, so others get a turn in between."""
-    if connection.vendor == "sqlite":
-        time.sleep(max(0.0, getattr(_thread, "resume", 0.0) - time.monotonic()))
-    began = time.monotonic()
-    with transaction.atomic():
-        yield
-    ended = time.monotonic()
-    _thread.resume = ended + min(2 * PAUSE, ended - began)
-
-
-@contextmanager
-def fleeting_write() -> Iterator[None]:
-    """A transaction that does not wait for the disk, for what a power cut may take with it."""
-    if connection.in_atomic_block:
-        with transaction.atomic():
-            yield
-    elif connection.vendor == "postgresql":
-        with transaction.atomic(), connection.cursor() as cursor:
-            cursor.execute("SET LOCAL synchronous_commit = off")
-            yield
-    else:
-        connection.ensure_connection()
-        database = connection.connection
-        (usual,) = database.execute("PRAGMA synchronous").fetchone()
-        database.execute(f"PRAGMA synchronous = {min(usual, 1)}")  # with WAL, 1 cannot corrupt
-        try:
-            with transaction.atomic():
-                yield
-        finally:
-            database.execute(f"PRAGMA synchronous = {usual}")
+def write_batches(items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
+    """For one `short_write` each. They are small while someone may be waiting for the lock."""
+    iterator = iter(items)
+    while batch := list(islice(iterator, size // IN_COMPANY if has_company() else size)):
+        yield batch
 
 
 def delete_in_batches(rows: "models.QuerySet[Any]") -> None:

@@ -34,7 +34,7 @@ class ReadOptions:
 DEFAULT_OPTIONS = ReadOptions()
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # never changed; frozen, it would take four times as long to make
 class InputRow:
     """A task, and in a run's file one answer to it."""
 

@@ -40,7 +40,7 @@ def lettered(choices: Iterable[str]) -> dict[str, str]:
     return {chr(ord("A") + at): text for at, text in enumerate(choices)}
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(slots=True)  # never changed; frozen, it would take four times as long to make
 class TaskState:
     task_id: str
     input_text: str

@@ -12,7 +12,13 @@ from django.db.models import F
 from django.db.models.functions import Collate
 
 from capbench_site.accounts.models import User
-from capbench_site.core.bulk import batches, delete_in_batches, insert_rows, short_write
+from capbench_site.core.bulk import (
+    batches,
+    delete_in_batches,
+    insert_rows,
+    short_write,
+    write_batches,
+)
 from capbench_site.core.errors import UserError
 from capbench_site.core.locks import held
 from capbench_site.core.progress import SILENT, Progress
@@ -104,7 +110,7 @@ def _write_tasks(
     dataset: Dataset, number: int, position: int, states: Iterable[TaskState], progress: Progress
 ) -> int:
     columns = ("dataset", "since", "position", "question_key", *STATE_COLUMNS)
-    for batch in batches(states):
+    for batch in write_batches(states):
         rows = [
             (dataset.pk, number, at, question_key(state.input_text), *_state_values(state))
             for at, state in enumerate(batch, position)
@@ -120,7 +126,7 @@ def _write_revisions(
     dataset: Dataset, number: int, revised: Mapping[int, TaskState], progress: Progress
 ) -> None:
     columns = ("dataset", "since", "task", "fields", "excluded", "digest")
-    for batch in batches(revised.items()):
+    for batch in write_batches(revised.items()):
         rows = [(dataset.pk, number, pk, s.editable(), s.excluded, s.digest) for pk, s in batch]
         with short_write():
             insert_rows(Revision, columns, rows)

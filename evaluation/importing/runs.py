@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import Any
 
 from capbench_site.accounts.models import User
-from capbench_site.core.bulk import batches, delete_in_batches, insert_rows, short_write
+from capbench_site.core.bulk import delete_in_batches, insert_rows, short_write, write_batches
 from capbench_site.core.canonical import digest
 from capbench_site.core.errors import UserError
 from capbench_site.core.locks import held
@@ -177,7 +177,7 @@ def _store(run: Run, labels: Mapping[str, Any], results: Spool, progress: Progre
     run.save()
     progress.stage(f"Importing {run.name}", len(results))
     count = 0
-    for batch in batches(results):
+    for batch in write_batches(results):
         with short_write():
             insert_rows(Result, STORED, [(run.pk, at, *r) for at, r in enumerate(batch, count)])
         count += len(batch)

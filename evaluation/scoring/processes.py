@@ -55,6 +55,8 @@ def score_lots(
 def _start(config: ScoringConfig, cache_dir: Path | None) -> None:
     global _scorer
     _scorer = Scorer(config, cache_dir=cache_dir)
+    if hasattr(os, "nice"):
+        os.nice(10)  # reviewers on the same machine come first
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
     threading.Thread(target=_leave_with_parent, daemon=True).start()
 

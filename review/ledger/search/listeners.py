@@ -1,9 +1,16 @@
+from itertools import chain
 from typing import Any
 
 from django.db.models import Max
 from django.dispatch import receiver
 
-from capbench_site.core.bulk import batches, insert_rows, short_write, values_in_order
+from capbench_site.core.bulk import (
+    batches,
+    insert_rows,
+    short_write,
+    values_in_order,
+    write_batches,
+)
 from capbench_site.core.progress import Progress
 from datasets.search.words import words_of
 from datasets.tasks.conversations import text_of
@@ -32,11 +39,11 @@ def index_the_results(*, scoring: Scoring, progress: Progress, **_: Any) -> None
     after = done.aggregate(last=Max("result__position", default=-1))["last"]
     progress.stage(f"Indexing {run.name}", run.result_count or 0, after + 1)
     results = run.results.filter(position__gt=after)
-    for batch in values_in_order(results, "position", "pk", *TEXTS):
-        rows = [(pk, _words(run.pk, texts)) for _, pk, *texts in batch]
+    found = chain.from_iterable(values_in_order(results, "position", "pk", *TEXTS))
+    for rows in write_batches((pk, _words(run.pk, texts)) for _, pk, *texts in found):
         with short_write():
             insert_rows(SearchWords, ("result", "words"), rows)
-        progress.advance(len(batch))
+        progress.advance(len(rows))
 
 
 def _index_again(scoring: Scoring) -> None:

@@ -1,11 +1,13 @@
 """Giving each result of a newly scored run its verdict."""
 
+from collections import namedtuple
 from collections.abc import Iterator, Sequence
+from itertools import chain
 from typing import Any
 
 from django.db.models import QuerySet
 
-from capbench_site.core.bulk import among, short_write
+from capbench_site.core.bulk import among, short_write, values_in_order, write_batches
 from capbench_site.core.progress import Progress
 from datasets.tasks.models import Task
 from datasets.tasks.selectors import slices_of, states_of
@@ -22,21 +24,20 @@ FIELDS = (
     *("pk", "scoring_id", "result_id", "profile", "score", "passed", "p_correct", "priority"),
     *("flags", "result__task_id", "result__position", "result__answer_key", "result__passages_key"),
 )
+Scored: Any = namedtuple("Scored", FIELDS)  # type: ignore[misc]
 
 
 def follow(scoring: Scoring, progress: Progress) -> None:
     run, version = scoring.run, scoring.version.number
     progress.stage(f"Queueing {run.name}", scoring.scores.count())
-    scores = score_fields(scoring.scores.order_by("pk"))
-    batch = list(scores[:BATCH])
-    while batch:
+    scores = map(Scored._make, chain.from_iterable(values_in_order(scoring.scores.all(), *FIELDS)))
+    for batch in write_batches(scores, BATCH):
         verdicts = list(unsettled(run.pk, version, batch))
+        stored = Verdict.objects.filter(pk__in=among(score.result_id for score in batch))
         with short_write():
             evidence = Evidence(lock_dataset(run.dataset_id), [v.task_id for v in verdicts])
-            stored = Verdict.objects.filter(pk__in=among(score.result_id for score in batch))
             keep(verdicts, evidence, replacing=stored)
         progress.advance(len(batch))
-        batch = list(scores.filter(pk__gt=batch[-1].pk)[:BATCH]) if len(batch) == BATCH else []
 
 
 def score_fields(scores: QuerySet[Score]) -> "QuerySet[Score, Any]":

@@ -8,8 +8,6 @@ from capbench_site.core.errors import UserError
 from capbench_site.core.progress import Progress
 from capbench_site.jobs.registry import job
 from evaluation.runs.models import Run
-from review.reporting.reports.packing import prepare_report
-from review.reporting.reports.signing import sign_off
 
 
 def _run(run_pk: int) -> Run:
@@ -20,6 +18,8 @@ def _run(run_pk: int) -> Run:
 
 @job("prepare_report")
 def prepare(*, run_pk: int, by: User | None, progress: Progress) -> dict[str, Any]:
+    from review.reporting.reports.packing import prepare_report  # every command loads this file
+
     prepared = prepare_report(run=_run(run_pk), by=by, progress=progress)
     url = reverse("run-report", args=[run_pk])
     return {"url": url, "message": "The report is ready to download.", "prepared": prepared.pk}
@@ -29,6 +29,8 @@ def prepare(*, run_pk: int, by: User | None, progress: Progress) -> dict[str, An
 def sign(
     *, run_pk: int, token: str, note: str = "", seen: str = "", by: User | None, progress: Progress
 ) -> dict[str, Any]:
+    from review.reporting.reports.signing import sign_off
+
     run = _run(run_pk)
     signed = sign_off(
         run=run, by=by, note=note, token=uuid.UUID(token), seen=seen, progress=progress

@@ -1,8 +1,9 @@
 """Which cases one person may be given, best first."""
 
 from collections.abc import Collection
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from datetime import datetime
+from functools import cached_property
 
 from django.db.models import Exists, F, OuterRef, Q, QuerySet
 
@@ -33,10 +34,16 @@ class Offers:
     by_pk: int
     scope: Scope
     assignments: Assignments
+    seat: int | None = None  # whose share of an assignment, if not `by_pk`'s
 
     @classmethod
     def to(cls, by: User, scope: Scope) -> "Offers":
         return cls(by.pk, scope, Assignments() if scope.resolving else Assignments.of(scope))
+
+    @cached_property
+    def shared(self) -> "Offers":
+        """Equal for all whom no assignment tells apart, so that they share prepared queries."""
+        return replace(self, by_pk=0, seat=self.by_pk if self.assignments.splits else 0)
 
     def stages(self) -> list[Stage]:
         """Skipping hard rows would bias an audit, so skipped blind cases precede flagged ones.
@@ -69,7 +76,9 @@ class Offers:
         )
         mine = self.scope.mine and not self.scope.resolving
         allowed = self.assignments.given_to if mine else self.assignments.open_to
-        return cases.filter(allowed(self.by_pk), ~Exists(decided))
+        return cases.filter(
+            allowed(self.by_pk if self.seat is None else self.seat), ~Exists(decided)
+        )
 
     def has_decided(self, case: Verdict) -> bool:
         """Whether a decision made against other references still stands. SQL cannot tell."""

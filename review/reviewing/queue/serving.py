@@ -1,6 +1,7 @@
 """Handing out the next case."""
 
 from collections.abc import Collection
+from dataclasses import replace
 from datetime import datetime
 from itertools import takewhile
 from typing import Any
@@ -11,8 +12,8 @@ from django.db.models.lookups import Exact
 from django.utils import timezone
 
 from capbench_site.accounts.models import User
-from capbench_site.core.bulk import fleeting_write
 from capbench_site.core.prepared import prepared
+from capbench_site.core.turns import fleeting_write
 from evaluation.runs.models import Run
 from review.ledger.verdicts.keeping import lock_dataset
 from review.ledger.verdicts.models import Verdict
@@ -34,7 +35,7 @@ def next_case(*, by: User, scope: Scope, holding: Keys = (), screen: str = "") -
     offers, tallies, without = Offers.to(by, scope), scope.few_tallies(), list(holding)
     for stage in offers.stages():
         # Read with no lock, since a narrow filter may have far to look.
-        while best := _best(tallies, without, timezone.now(), offers=offers, stage=stage):
+        while best := _best(by.pk, tallies, without, timezone.now(), of=offers.shared, stage=stage):
             dataset_pk = best[0][1]
             shortlist = [pk for pk, _ in takewhile(lambda row: row[1] == dataset_pk, best)]  # noqa: B023
             if case := _claim(dataset_pk, shortlist, without, offers, stage, screen):
@@ -67,31 +68,35 @@ def _claim(
 ) -> Verdict | None:
     """Decisions take the same lock, so what is free and undecided here stays so until leased."""
     lock_dataset(dataset_pk)
-    now = timezone.now()
-    for case in _first_free(shortlist, now, offers=offers):
+    by_pk, now = offers.by_pk, timezone.now()
+    for case in _first_free(by_pk, shortlist, now, of=offers.shared):
         if case.may_be_decided and offers.has_decided(case):
             without.append(case.pk)
             return None
         # One person gets all blind answers to a task, and so reads the question once.
-        together = _of_task(case.task_id, now, offers=offers, stage=stage) if stage.blind else []
-        leases.hold([case, *together], by_pk=offers.by_pk, screen=screen)
+        cases = [case]
+        if stage.blind:
+            cases += _of_task(by_pk, case.task_id, now, of=offers.shared, stage=stage)
+        leases.hold(cases, by_pk=by_pk, screen=screen)
         return case
     return None
 
 
 @prepared
 def _best(
-    tallies: Keys | None, without: Keys, now: datetime, *, offers: Offers, stage: Stage
+    by_pk: int, tallies: Keys | None, without: Keys, now: datetime, *, of: Offers, stage: Stage
 ) -> QuerySet[Verdict, tuple[int, int]]:
     # Not a join, or the database would go run by run and then sort the whole queue.
     dataset = Subquery(Run.objects.filter(pk=OuterRef("run")).values("dataset"))
-    return offers.free(stage, tallies, without, now).values_list("pk", dataset)[:SHORTLIST]
+    free = replace(of, by_pk=by_pk).free(stage, tallies, without, now)
+    return free.values_list("pk", dataset)[:SHORTLIST]
 
 
 @prepared
-def _first_free(result_pks: Keys, now: datetime, *, offers: Offers) -> QuerySet[Any]:
+def _first_free(by_pk: int, result_pks: Keys, now: datetime, *, of: Offers) -> QuerySet[Any]:
     """Leaves out what others have taken or decided since the offer."""
-    cases = leases.not_held_by_others(Verdict.objects.filter(pk__in=result_pks), offers.by_pk, now)
+    offers = replace(of, by_pk=by_pk)
+    cases = leases.not_held_by_others(Verdict.objects.filter(pk__in=result_pks), by_pk, now)
     unclear = ~Q(version=OuterRef("version")) | ~Q(Exact(OuterRef("passages_key"), ""))
     own = offers.decisions().filter(unclear, task=OuterRef("task"))
     # Said so that it tempts no index: the keys find these few rows sooner.
@@ -100,5 +105,7 @@ def _first_free(result_pks: Keys, now: datetime, *, offers: Offers) -> QuerySet[
 
 
 @prepared
-def _of_task(task_pk: int, now: datetime, *, offers: Offers, stage: Stage) -> QuerySet[Verdict]:
-    return offers.free(stage, None, (), now).filter(task=task_pk).order_by()
+def _of_task(
+    by_pk: int, task_pk: int, now: datetime, *, of: Offers, stage: Stage
+) -> QuerySet[Verdict]:
+    return replace(of, by_pk=by_pk).free(stage, None, (), now).filter(task=task_pk).order_by()
