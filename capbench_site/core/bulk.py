@@ -10,6 +10,7 @@ import orjson
 from django.db import connection, models
 from django.db.models.expressions import RawSQL
 from django.db.models.functions import Cast
+from django.db.models.sql import Query
 
 from capbench_site.core.turns import has_company
 from capbench_site.core.turns import short_write as short_write
@@ -17,6 +18,8 @@ from capbench_site.core.turns import short_write as short_write
 BATCH = 2000
 IN_COMPANY = 8  # times as many writes
 MOST_VALUES = 999  # in one statement, for an SQLite before 3.32
+# orjson is quicker, but would round an integer past 64 bits, which other columns may hold.
+_NO_LARGE_INTEGERS = ("metrics", "flags", "references", "contexts")
 
 T = TypeVar("T")
 M = TypeVar("M", bound=models.Model)
@@ -46,24 +49,40 @@ def among(pks: Iterable[int]) -> RawSQL:
 
 def plain_values(rows: "models.QuerySet[Any]", *paths: str) -> list[tuple[Any, ...]]:
     """As `values_list`, but each column of JSON is decoded in one call."""
-    query = rows.query.chain()
-    is_json = [isinstance(query.resolve_ref(path).output_field, models.JSONField) for path in paths]
-    chosen = [Cast(p, models.TextField()) if j else p for p, j in zip(paths, is_json, strict=True)]
-    stored = zip(is_json, zip(*rows.values_list(*chosen), strict=True), strict=False)
-    columns = (json.loads(f"[{','.join(each)}]") if encoded else each for encoded, each in stored)
-    return list(zip(*columns, strict=True))
+    chosen, decoders = _columns(rows.model, paths)
+    return _decoded(rows.values_list(*chosen), decoders)
 
 
 def values_in_order(
     rows: "models.QuerySet[Any]", order: str, *paths: str, size: int = BATCH
 ) -> Iterator[list[tuple[Any, ...]]]:
     """As `pages_of`, without the cost of models. Each row's first value is that of `order`."""
-    rest = rows = rows.order_by(order)
-    while batch := plain_values(rest[:size], order, *paths):
+    chosen, decoders = _columns(rows.model, (order, *paths))
+    rest = values = rows.order_by(order).values_list(*chosen)
+    while batch := _decoded(rest[:size], decoders):
         yield batch
         if len(batch) < size:
             return
-        rest = rows.filter(**{f"{order}__gt": batch[-1][0]})
+        rest = values.filter(**{f"{order}__gt": batch[-1][0]})
+
+
+@cache
+def _columns(model: type[models.Model], paths: tuple[str, ...]) -> tuple[list[Any], list[Any]]:
+    """What to select for each path, and what decodes it."""
+    chosen: list[Any] = list(paths)
+    decoders: list[Any] = [None] * len(paths)
+    for at, path in enumerate(paths):
+        field = Query(model).resolve_ref(path).output_field
+        if isinstance(field, models.JSONField):
+            chosen[at] = Cast(path, models.TextField())
+            decoders[at] = orjson.loads if field.name in _NO_LARGE_INTEGERS else json.loads
+    return chosen, decoders
+
+
+def _decoded(rows: Iterable[tuple[Any, ...]], decoders: list[Any]) -> list[tuple[Any, ...]]:
+    stored = zip(decoders, zip(*rows, strict=True), strict=False)
+    columns = (decode(f"[{','.join(each)}]") if decode else each for decode, each in stored)
+    return list(zip(*columns, strict=True))
 
 
 def write_batches(items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:

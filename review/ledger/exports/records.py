@@ -10,8 +10,6 @@ from datasets.tasks.state import TaskState
 from evaluation.runs.models import Run
 from review.ledger.verdicts.models import Verdict
 
-BATCH = 1000
-
 
 class Record(NamedTuple):
     position: int
@@ -58,7 +56,7 @@ def record_of(verdict: Verdict) -> Record:
 
 def records_in(run: Run) -> Iterator[list[tuple[Record, TaskState]]]:
     """Each with its task as it was scored."""
-    for batch in values_in_order(Verdict.objects.filter(run=run), *_PATHS, size=BATCH):
+    for batch in values_in_order(Verdict.objects.filter(run=run), *_PATHS):
         records = list(map(Record._make, batch))
         states = {}
         for version in {record.version for record in records}:
