@@ -9,6 +9,9 @@ import shutil
 import subprocess
 import sys
 import tempfile
+import time
+from concurrent.futures import ThreadPoolExecutor
+from subprocess import STDOUT
 
 import postgres
 from environment import ROOT, prepare
@@ -16,6 +19,7 @@ from environment import ROOT, prepare
 # Where the database matters: locks, races, search, raw SQL, and moving data between the two.
 ON_POSTGRES = """
     capbench_site/backups capbench_site/test_jobs.py capbench_site/test_trail.py deployment
+    capbench_site/test_bulk.py capbench_site/test_prepared.py
     stored_home datasets/access/test_access.py datasets/browsing datasets/versions review/ledger
     review/custody/erasing review/custody/trail review/reviewing/queue review/reporting/results
     review/reporting/dashboard review/reporting/reports/test_report.py
@@ -23,6 +27,7 @@ ON_POSTGRES = """
 # Without bytecode, each process that a test starts would compile the project anew.
 UNSET = ("DATABASE_URL", "REDIS_URL", "PYTHONDONTWRITEBYTECODE")
 PYTEST = ("-m", "pytest", "-q", "-n", "2", "--dist", "loadfile", "-rfEs", "--durations", "10")
+BROWSERS = ("chromium-headless-shell", "chromium-browser", "google-chrome")
 STATIC = {
     "ruff": ("-m", "ruff", "check", "."),
     "ruff format": ("-m", "ruff", "format", "--check", "."),
@@ -39,29 +44,36 @@ def main(home: str, *, everything: bool) -> list[str]:
     env["CAPBENCH_HOME"] = home
     failed = []
 
-    def check(name: str, *arguments: str, **more_env: str) -> None:
-        print(f"\n== {name}", flush=True)
-        if subprocess.run([python, *arguments], cwd=ROOT, env=env | more_env).returncode:
-            failed.append(name)
+    def check(name: str, *arguments: str, live: bool = True, **more_env: str) -> None:
+        """One that is not `live` runs beside the others, so its output comes all at once."""
+        began, kept = time.monotonic(), None if live else subprocess.PIPE
+        command, ours = [python, *arguments], env | more_env
+        done = subprocess.run(command, cwd=ROOT, env=ours, stdout=kept, stderr=STDOUT, text=True)
+        said = f"\n{done.stdout}" if done.returncode and done.stdout else ""
+        result = "failed" if done.returncode else "passed"
+        print(f"{said}\n== {name}: {result} in {time.monotonic() - began:.0f} s", flush=True)
+        failed.extend([name] if done.returncode else [])
 
-    for name, arguments in STATIC.items():
-        check(name, *arguments)
-    _find_a_browser(python)
-    check("tests on SQLite", *PYTEST)
-    if folder := postgres.programs():
-        paths = ["tests"] if everything else [f"tests/{path}" for path in ON_POSTGRES]
-        with postgres.server(folder) as url:
-            check("tests on PostgreSQL", *PYTEST, *paths, DATABASE_URL=url)
-    elif os.environ.get("CI"):
-        failed.append("tests on PostgreSQL (it is not installed)")
-    else:
-        print("\nPostgreSQL is not installed, so the tests ran on SQLite alone.")
+    # The tests often wait, for a download or a browser, and the other checks fill those gaps.
+    with ThreadPoolExecutor(1) as beside:
+        static = [beside.submit(check, name, *given, live=False) for name, given in STATIC.items()]
+        _find_a_browser(python)
+        check("tests on SQLite", *PYTEST)
+        if folder := postgres.programs():
+            paths = ["tests"] if everything else [f"tests/{path}" for path in ON_POSTGRES]
+            with postgres.server(folder) as url:
+                check("tests on PostgreSQL", *PYTEST, *paths, DATABASE_URL=url)
+        elif os.environ.get("CI"):
+            failed.append("tests on PostgreSQL (it is not installed)")
+        else:
+            print("\nPostgreSQL is not installed, so the tests ran on SQLite alone.")
+        for each in static:
+            each.result()
     return failed
 
 
 def _find_a_browser(python: str) -> None:
-    names = (os.environ.get("CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
-    if not any(shutil.which(name) for name in names):
+    if not any(map(shutil.which, (os.environ.get("CHROMIUM", "chromium"), *BROWSERS))):
         subprocess.run([python, "-m", "playwright", "install", "chromium"])
 
 

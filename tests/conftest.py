@@ -2,7 +2,9 @@ import gc
 import shutil
 
 import pytest
+from django.contrib.contenttypes.management import create_contenttypes
 from django.db import connection
+from django.db.models.signals import post_migrate
 from django.test import Client
 
 from tests.homes import Home
@@ -19,6 +21,9 @@ def django_db_setup(django_test_environment, django_db_blocker):
     else:
         on_server(f"CREATE DATABASE {name} TEMPLATE {migrated_database()}")
     connection.settings_dict["NAME"] = name
+    # No home has Django's permissions, and each emptying of the tables would make them anew.
+    post_migrate.disconnect(dispatch_uid="django.contrib.auth.management.create_permissions")
+    post_migrate.disconnect(create_contenttypes)
     yield
     with django_db_blocker.unblock():
         connection.close()
@@ -73,3 +78,4 @@ def empty_home(tmp_path):
 def pytest_collection_finish():
     """Every full collection would otherwise walk all the imported modules again."""
     gc.freeze()
+    gc.set_threshold(100_000, 20, 100)  # as `manage.py` has it

@@ -10,7 +10,7 @@ from capbench_site.accounts.access import Request, requires
 from capbench_site.accounts.forms import GroupForm
 from capbench_site.accounts.groups import delete_group, save_group
 from capbench_site.accounts.models import Group, Role
-from capbench_site.core.errors import UserError
+from capbench_site.web.forms import refusals_on
 
 
 @requires(Role.ADMINISTRATOR)
@@ -20,12 +20,10 @@ def groups(request: Request, pk: int | None = None) -> HttpResponse:
     shown = {**vars(group), "members": group.members.all()} if group.pk else {}
     form = GroupForm(request.POST if request.method == "POST" else None, initial=shown)
     if form.is_valid():
-        try:
+        with refusals_on(form):
             save_group(group=group, **form.cleaned_data, by=request.user)
             messages.success(request, f"The group {group.name} is saved.")
             return redirect("groups")
-        except UserError as error:
-            form.add_error(None, str(error))
     listed = Group.objects.order_by(Lower("name")).prefetch_related("members")
     context = {"groups": listed, "group": group, "form": form}
     return render(request, "site/accounts/groups.html", context)

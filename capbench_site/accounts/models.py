@@ -19,8 +19,11 @@ class Role(models.TextChoices):
     ADMINISTRATOR = "administrator"
 
 
+_RANKS = Role.values  # Django would list them anew on each use
+
+
 def rank(role: str) -> int:
-    return Role.values.index(role)
+    return _RANKS.index(role)
 
 
 class People(UserManager["User"]):

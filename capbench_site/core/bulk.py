@@ -4,9 +4,11 @@ import json
 from collections.abc import Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain, groupby, islice
+from math import ceil
 from typing import Any, TypeVar
 
 import orjson
+from django.apps import apps
 from django.db import connection, models
 from django.db.models.expressions import RawSQL
 from django.db.models.functions import Cast
@@ -17,6 +19,7 @@ from capbench_site.core.turns import short_write as short_write
 
 BATCH = 2000
 IN_COMPANY = 8  # times as many writes
+FEW_ROWS = 100
 MOST_VALUES = 999  # in one statement, for an SQLite before 3.32
 # orjson is quicker, but would round an integer past 64 bits, which other columns may hold.
 _NO_LARGE_INTEGERS = ("metrics", "flags", "references", "contexts")
@@ -49,7 +52,7 @@ def among(pks: Iterable[int]) -> RawSQL:
 
 def plain_values(rows: "models.QuerySet[Any]", *paths: str) -> list[tuple[Any, ...]]:
     """As `values_list`, but each column of JSON is decoded in one call."""
-    chosen, decoders = _columns(rows.model, paths)
+    chosen, decoders = _columns(rows.model._meta.label, paths)
     return _decoded(rows.values_list(*chosen), decoders)
 
 
@@ -57,7 +60,7 @@ def values_in_order(
     rows: "models.QuerySet[Any]", order: str, *paths: str, size: int = BATCH
 ) -> Iterator[list[tuple[Any, ...]]]:
     """As `pages_of`, without the cost of models. Each row's first value is that of `order`."""
-    chosen, decoders = _columns(rows.model, (order, *paths))
+    chosen, decoders = _columns(rows.model._meta.label, (order, *paths))
     rest = values = rows.order_by(order).values_list(*chosen)
     while batch := _decoded(rest[:size], decoders):
         yield batch
@@ -67,12 +70,12 @@ def values_in_order(
 
 
 @cache
-def _columns(model: type[models.Model], paths: tuple[str, ...]) -> tuple[list[Any], list[Any]]:
+def _columns(model: str, paths: tuple[str, ...]) -> tuple[list[Any], list[Any]]:
     """What to select for each path, and what decodes it."""
     chosen: list[Any] = list(paths)
     decoders: list[Any] = [None] * len(paths)
     for at, path in enumerate(paths):
-        field = Query(model).resolve_ref(path).output_field
+        field = Query(apps.get_model(model)).resolve_ref(path).output_field
         if isinstance(field, models.JSONField):
             chosen[at] = Cast(path, models.TextField())
             decoders[at] = orjson.loads if field.name in _NO_LARGE_INTEGERS else json.loads
@@ -88,7 +91,7 @@ def _decoded(rows: Iterable[tuple[Any, ...]], decoders: list[Any]) -> list[tuple
 def write_batches(items: Iterable[T], size: int = BATCH) -> Iterator[list[T]]:
     """For one `short_write` each. They are small while someone may be waiting for the lock."""
     iterator = iter(items)
-    while batch := list(islice(iterator, size // IN_COMPANY if has_company() else size)):
+    while batch := list(islice(iterator, ceil(size / IN_COMPANY) if has_company() else size)):
         yield batch
 
 
@@ -116,7 +119,8 @@ def insert_rows(
                     copy.write_row(row)
             return
         # SQLite's full-text index writes itself out after each statement, so each takes many rows.
-        most = MOST_VALUES // len(columns) if connection.vendor == "sqlite" else 1
+        together = connection.vendor == "sqlite" and len(values) > FEW_ROWS
+        most = MOST_VALUES // len(columns) if together else 1
         for size, alike in groupby(batches(values, most), len):
             places = ", ".join([f"({', '.join(['%s'] * len(columns))})"] * size)
             flat = [list(chain.from_iterable(some)) for some in alike]
@@ -140,7 +144,7 @@ def _statement(
     )
 
 
-def _encoded(rows: Iterable[Sequence[Any]], json_columns: Sequence[int]) -> Iterable[Sequence[Any]]:
+def _encoded(rows: list[Sequence[Any]], json_columns: Sequence[int]) -> Sequence[Sequence[Any]]:
     if not json_columns:
         return rows
     encoded = [list(row) for row in rows]

@@ -1,5 +1,6 @@
 """Tags and filters that every template may use without loading."""
 
+from collections.abc import Iterable
 from functools import lru_cache
 from typing import Any
 
@@ -19,6 +20,12 @@ for _filter in (percent, fixed, words, counted):
 @register.filter
 def letter(index: int) -> str:
     return chr(ord("A") + index)
+
+
+@register.filter
+def distinct(messages: Iterable[Any]) -> list[Any]:
+    """A finished job says its message at each poll, until the browser has left its page."""
+    return list({str(message): message for message in messages}.values())
 
 
 @register.simple_tag(takes_context=True)

@@ -8,6 +8,7 @@ from django.views.decorators.http import require_http_methods, require_POST
 from capbench_site.accounts.access import Request, requires
 from capbench_site.accounts.models import Role, User
 from capbench_site.core.errors import UserError
+from capbench_site.web.forms import refusals_on
 from datasets.browsing.forms import TaskForm
 from datasets.browsing.lookup import dataset_or_404, task_or_404
 from datasets.sheets.cells import edited
@@ -55,11 +56,8 @@ def _form_page(request: Request, verb: str, dataset: Dataset, task: Task | None)
     shown = drafted_states(dataset, [task])[task.pk] if task else editing.BLANK
     form = TaskForm(shown, request.POST or None, new=verb != "Edit")
     if form.is_valid():
-        try:
+        with refusals_on(form):
             changes = _save(form, dataset, task, shown, request.user)
-        except UserError as error:
-            form.add_error(None, str(error))
-        else:
             messages.success(request, drafted_message(len(changes)))
             return (
                 redirect(task) if task and verb == "Edit" else redirect("dataset-draft", dataset.pk)

@@ -1,6 +1,7 @@
 """Keep any number of rows, and of ids, in flat memory."""
 
 import pickle
+import sqlite3
 import tempfile
 import threading
 import weakref
@@ -65,7 +66,6 @@ class Register:
             self._move_to_disk()
 
     def _move_to_disk(self) -> None:
-        import sqlite3
 
         try:
             if not self._store:

@@ -12,6 +12,7 @@ from capbench_site.accounts.access import Request, requires
 from capbench_site.accounts.models import Role
 from capbench_site.core.errors import UserError
 from capbench_site.web.downloads import download
+from capbench_site.web.forms import refusals_on
 from datasets.tasks.models import Dataset
 from datasets.writing import CONTENT_TYPES, stream_rows
 from evaluation.asking.candidates import find_candidate, forget_candidate, save_candidate
@@ -59,10 +60,8 @@ def _once_checked(
     def checking(request: Request) -> HttpResponseBase:
         form = AskForm(request.POST)
         if form.is_valid() and not form.pressed("change"):
-            try:
+            with refusals_on(form):
                 return view(request, form, form.preflights())
-            except UserError as error:
-                form.add_error(None, str(error))
         return _page(request, form)
 
     return requires(Role.CURATOR)(require_POST(checking))

@@ -7,6 +7,7 @@ from django.views.decorators.http import require_POST, require_safe
 from capbench_site.accounts.access import Request, requires
 from capbench_site.accounts.models import Role
 from capbench_site.core.errors import UserError
+from capbench_site.web.forms import refusals_on
 from evaluation.llm import endpoints, keys
 from evaluation.llm.models import Endpoint
 from evaluation.llm.probing import probe
@@ -48,11 +49,8 @@ def add(request: Request) -> HttpResponse:
     typed = request.POST.copy()
     form = EndpointForm(typed)
     if form.is_valid():
-        try:
+        with refusals_on(form):
             endpoint = endpoints.add_endpoint(**form.cleaned_data, by=request.user)
-        except UserError as error:
-            form.add_error(None, str(error))
-        else:
             messages.success(request, f"{endpoint} is on offer.")
             return redirect("endpoints")
     if not typed.get("key_variable", "").startswith((keys.KEY_PREFIX, keys.OPENAI_KEY)):

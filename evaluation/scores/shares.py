@@ -10,7 +10,7 @@ from django.db.models import F, Sum
 from django.utils import timezone
 
 from capbench_site.config.home import cache_dir
-from capbench_site.core.bulk import batches, insert_rows, short_write
+from capbench_site.core.bulk import insert_rows, short_write
 from capbench_site.core.progress import Progress
 from capbench_site.jobs import running
 from evaluation.scores.models import Score, Scoring, Share
@@ -68,10 +68,11 @@ def _scored(
 
 
 def _reported(scores: Iterator[Scored], progress: Progress) -> list[Scored]:
-    found = []
-    for some in batches(scores, _STEP):
-        found += some
-        progress.advance(min(len(some), progress.total - progress.done))
+    found: list[Scored] = []
+    for score in scores:
+        if found and len(found) % _STEP == 0:  # not after the last: a stop would lose the share
+            progress.advance(min(_STEP, progress.total - progress.done))
+        found.append(score)
     return found
 
 

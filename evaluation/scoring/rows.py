@@ -1,5 +1,6 @@
 """Rows in, result rows out: the function for notebooks."""
 
+import ast
 import json
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import replace
@@ -171,7 +172,6 @@ def _texts(value: Any) -> tuple[str, ...]:
 
 
 def _parsed(cell: str) -> Any:
-    import ast
 
     for parse in (json.loads, ast.literal_eval):
         try:

@@ -5,11 +5,13 @@ import shutil
 
 from axe_playwright_python.sync_playwright import Axe
 
+# The shell is Chromium without its windows, and spends far less on each page.
+BROWSERS = ("chromium-headless-shell", "chromium", "chromium-browser", "google-chrome")
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync"]
 
 
 def launch(playwright):
-    names = (os.environ.get("CHROMIUM"), "chromium", "chromium-browser", "google-chrome")
+    names = (os.environ.get("CHROMIUM"), *BROWSERS)
     found = next(filter(None, (shutil.which(name) for name in names if name)), None)
     return playwright.chromium.launch(executable_path=found, args=[*QUIET, "--disable-gpu"])
 

@@ -48,6 +48,14 @@ def test_a_refusal_shows_on_the_jobs_page_and_a_bug_does_not(start, signed_in, c
     assert "log explains" in broken.text
 
 
+def test_a_finished_job_says_its_message_once_however_often_it_is_polled(start, signed_in, curator):
+    client, job = signed_in(curator), start(lambda **_: {"url": "/", "message": "All is done."})
+    running.run(job.pk)
+    for _ in range(2):
+        client.get(f"/jobs/{job.pk}/", headers={"HX-Request": "true"})
+    assert client.get("/").text.count("All is done.") == 1
+
+
 def test_a_cancelled_job_stops_at_its_next_step_and_can_be_resumed(start, signed_in, curator):
     steps, client = [], signed_in(curator)
 

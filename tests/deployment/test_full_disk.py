@@ -36,7 +36,7 @@ class Disk:
 @pytest.fixture
 def disk(home):
     disk = Disk(home.path / "disk")
-    home.env["CAPBENCH_HOME"] = str(disk.path / "home")
+    home.env["CAPBENCH_HOME"] = str(shutil.move(home.path / "home", disk.path))
     home.env["PYTHONDONTWRITEBYTECODE"] = "1"  # a limit on size would cut those files short
     yield disk
     home.stop_processes()

@@ -16,6 +16,7 @@ from tests.making import command, read_jsonl, write_jsonl
 pytestmark = sqlite_pass
 
 ROWS = 2040  # more than one batch
+SECOND_BATCH = 3  # a batch is inserted by two calls
 DYING = Path(__file__).with_name("dying.py")
 
 
@@ -31,10 +32,10 @@ def test_an_import_a_scoring_a_publish_and_an_export_are_killed_and_then_finishe
 
     importing = ("import_run", write_jsonl(beside.path / "in.jsonl", answers(ROWS)), "--name", "r")
     importing += ("--dataset", "quiz")
-    kill('INSERT INTO "datasets_task"', 2, *importing)
+    kill('INSERT INTO "datasets_task"', SECOND_BATCH, *importing)
     assert not Dataset.published.exists()
-    kill('INSERT INTO "evaluation_result"', 2, *importing)
-    kill('INSERT INTO "evaluation_score"', 2, *importing)
+    kill('INSERT INTO "evaluation_result"', SECOND_BATCH, *importing)
+    kill('INSERT INTO "evaluation_score"', SECOND_BATCH, *importing)
     with pytest.raises(CommandError, match=r"not finished\. Repeat the command"):
         command("summary", "r")
     kept = set(Score.objects.values_list("pk", flat=True))

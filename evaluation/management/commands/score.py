@@ -1,6 +1,7 @@
 from pathlib import Path
 from typing import Any
 
+import django
 from django.core.management.base import CommandParser
 
 from capbench_site.core.errors import UserError
@@ -90,7 +91,6 @@ def _tested(floor: Floor, outcome: dict[str, Any]) -> dict[str, Any]:
 
 def _set_up_endpoints(config: ScoringConfig) -> None:
     """This command skips Django's start-up, which endpoints need. Only named ones are stored."""
-    import django
 
     django.setup()
     if config.llm_endpoint:

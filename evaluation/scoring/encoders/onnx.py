@@ -5,6 +5,7 @@ from concurrent.futures import Executor, ThreadPoolExecutor
 from pathlib import Path
 
 import numpy as np
+from tokenizers import Tokenizer
 
 from ..types import ScoringError
 from .base import GO_ON, model_file, one_core_session, threads, unit
@@ -17,7 +18,6 @@ _CALL_TOKENS = 10  # a call costs about as much as this many tokens, so pad no m
 
 class OnnxEncoder:
     def __init__(self, model: str) -> None:
-        from tokenizers import Tokenizer
 
         tokenizer, network = _file(model, "tokenizer.json"), _file(model, "onnx/model.onnx")
         try:

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from operator import attrgetter
 from typing import Any, NamedTuple
 
-from capbench_site.core.bulk import values_in_order
+from capbench_site.core.bulk import BATCH, values_in_order
 from datasets.tasks.selectors import revise, sources_of
 from datasets.tasks.state import TaskState
 from evaluation.runs.models import Run
@@ -56,7 +56,7 @@ def record_of(verdict: Verdict) -> Record:
 
 def records_in(run: Run) -> Iterator[list[tuple[Record, TaskState]]]:
     """Each with its task as it was scored."""
-    for batch in values_in_order(Verdict.objects.filter(run=run), *_PATHS):
+    for batch in values_in_order(Verdict.objects.filter(run=run), *_PATHS, size=BATCH):
         records = list(map(Record._make, batch))
         states = {}
         for version in {record.version for record in records}:

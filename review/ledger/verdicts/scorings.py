@@ -24,13 +24,13 @@ FIELDS = (
     *("pk", "scoring_id", "result_id", "profile", "score", "passed", "p_correct", "priority"),
     *("flags", "result__task_id", "result__position", "result__answer_key", "result__passages_key"),
 )
-Scored: Any = namedtuple("Scored", FIELDS)  # type: ignore[misc]
+_scored: Any = namedtuple("Scored", FIELDS)._make
 
 
 def follow(scoring: Scoring, progress: Progress) -> None:
     run, version = scoring.run, scoring.version.number
     progress.stage(f"Queueing {run.name}", scoring.scores.count())
-    scores = map(Scored._make, chain.from_iterable(values_in_order(scoring.scores.all(), *FIELDS)))
+    scores = map(_scored, chain.from_iterable(values_in_order(scoring.scores.all(), *FIELDS)))
     for batch in write_batches(scores, BATCH):
         verdicts = list(unsettled(run.pk, version, batch))
         stored = Verdict.objects.filter(pk__in=among(score.result_id for score in batch))
@@ -75,7 +75,8 @@ def unsettled(run_pk: int, version: int, scores: Sequence[Any]) -> Iterator[Verd
             "category": category,
             "subcategory": subcategory,
         }
-        yield Verdict(*map(given.get, COLUMNS))  # by name, a model takes three times as long
+        in_order: Any = map(given.get, COLUMNS)  # by name, a model takes three times as long
+        yield Verdict(*in_order)
 
 
 def _open_among(scores: Sequence[Any], version: int) -> set[int]:

@@ -3,6 +3,9 @@ from argparse import ArgumentParser
 from pathlib import Path
 from typing import Any
 
+import django
+from django.apps import apps
+
 from capbench_site.core.errors import UserError
 from capbench_site.running import commands
 from capbench_site.signing.signatures import public_key_from
@@ -44,8 +47,6 @@ class Command(commands.Command):
         return found
 
     def _trail(self, heads: list[tuple[int, str, str]], report: str = "") -> dict[str, Any]:
-        import django
-        from django.apps import apps
 
         if not apps.ready:
             django.setup()

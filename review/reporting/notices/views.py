@@ -7,8 +7,8 @@ from django.views.decorators.http import require_POST, require_safe
 
 from capbench_site.accounts.access import Request, requires
 from capbench_site.accounts.models import Role
-from capbench_site.core.errors import UserError
 from capbench_site.core.names import LONGEST_NAME
+from capbench_site.web.forms import refusals_on
 from capbench_site.web.paging import page_of
 from review.reporting.notices import destinations, sending
 from review.reporting.notices.models import Destination, Event, Notice
@@ -50,11 +50,8 @@ def _page(request: Request, form: DestinationForm) -> HttpResponse:
 def add(request: Request) -> HttpResponse:
     form = DestinationForm(typed := request.POST.copy())
     if form.is_valid():
-        try:
+        with refusals_on(form):
             destination = destinations.set_destination(**form.cleaned_data, by=request.user)
-        except UserError as error:
-            form.add_error(None, str(error))
-        else:
             messages.success(request, f"Notices go to {destination}.")
             return redirect("notices")
     if not form.cleaned_data.get("variable", "").isidentifier():

@@ -8,11 +8,10 @@ from django.views.decorators.http import require_GET, require_POST, require_safe
 
 from capbench_site.accounts.access import Request, requires
 from capbench_site.accounts.models import Role
-from capbench_site.core.errors import UserError
 from capbench_site.files import store
 from capbench_site.jobs import running
 from capbench_site.web.downloads import download
-from capbench_site.web.forms import posted
+from capbench_site.web.forms import posted, refusals_on
 from datasets.writing import CONTENT_TYPES
 from evaluation.runs.lookup import run_or_404
 from evaluation.runs.models import Run
@@ -90,11 +89,8 @@ def _plan_page(request: Request, run: Run, form: AuditForm) -> HttpResponse:
     if (present := audited_figures(run)) and present["finished"]:
         context["present_points"] = (present["high"] - present["low"]) * 50
     if form.is_valid():
-        try:
+        with refusals_on(form):
             cost = cost_of(runs=form.runs(), order=form.order())
-        except UserError as error:
-            form.add_error(None, str(error))
-        else:
             context |= {
                 "cost": cost,
                 "warning": cost.warning(form.order().criteria),

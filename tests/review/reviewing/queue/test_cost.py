@@ -47,7 +47,8 @@ def test_an_index_gives_the_queue_its_order(reviewer, one_run):
         connection.cursor().execute("SET LOCAL enable_sort = off")
     offers = Offers.to(reviewer, Scope(run=run.pk if one_run else None))
     for stage in offers.stages():
-        cases = _best.build(None, [take(reviewer).pk], timezone.now(), offers=offers, stage=stage)
+        hand = [take(reviewer).pk]
+        cases = _best.build(reviewer.pk, None, hand, timezone.now(), of=offers.shared, stage=stage)
         plan = cases.explain()
         assert "queue_in_order" in plan or "queue_of_a_run" in plan
         assert "TEMP B-TREE" not in plan
