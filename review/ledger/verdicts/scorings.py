@@ -24,13 +24,15 @@ FIELDS = (
     *("pk", "scoring_id", "result_id", "profile", "score", "passed", "p_correct", "priority"),
     *("flags", "result__task_id", "result__position", "result__answer_key", "result__passages_key"),
 )
-_scored: Any = namedtuple("Scored", FIELDS)._make
+_Scored = namedtuple("_Scored", FIELDS)  # type: ignore[misc]
 
 
 def follow(scoring: Scoring, progress: Progress) -> None:
     run, version = scoring.run, scoring.version.number
     progress.stage(f"Queueing {run.name}", scoring.scores.count())
-    scores = map(_scored, chain.from_iterable(values_in_order(scoring.scores.all(), *FIELDS)))
+    scores: Iterator[Any] = map(
+        _Scored._make, chain.from_iterable(values_in_order(scoring.scores.all(), *FIELDS))
+    )
     for batch in write_batches(scores, BATCH):
         verdicts = list(unsettled(run.pk, version, batch))
         stored = Verdict.objects.filter(pk__in=among(score.result_id for score in batch))

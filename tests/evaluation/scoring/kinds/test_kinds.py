@@ -3,7 +3,7 @@ from pathlib import Path
 
 import pytest
 
-from evaluation.scoring.kinds import checker, figures_met, settle, the_answer
+from evaluation.scoring.kinds import checker, figures_met, maths, settle, the_answer
 from evaluation.scoring.text import Text
 from tests.evaluation.scoring.answers import judged
 from tests.evaluation.scoring.test_short_answers import misjudged, read_kinds
@@ -25,6 +25,12 @@ def test_right_answers_pass_and_wrong_ones_fail(kind):
 @pytest.mark.parametrize(("response", "reference"), [("(1, 6]", "[1, 6)"), ("5", "5!")])
 def test_another_expression_is_no_exact_match(response, reference):
     assert judged(response, reference).metrics["exact_match"] == 0
+
+
+@pytest.mark.parametrize(("response", "reference"), [("It is 7.", "(3, 4)"), ("-2.5", "[1, 6)")])
+def test_one_number_is_no_tuple_and_starts_no_checker(response, reference, monkeypatch):
+    monkeypatch.setattr(maths, "equivalent", None)
+    assert not ruled(response, reference).agrees
 
 
 def test_a_comparison_that_would_never_end_is_stopped_in_any_thread(monkeypatch):
