@@ -1,6 +1,6 @@
 """The `score` command against the plain way, whole process and cold cache.
 
-python -m benchmarks.scoring_speed [--every N] [--only encoder|lexical|growth|long]
+python -m benchmarks.scoring_speed [--every N] [--only encoder|repeats|lexical|growth|long]
 
 All of it takes about twenty minutes on two cores, and `--every 2` half of that.
 Wall-clock ratios mean something only on a quiet machine.
@@ -122,6 +122,22 @@ def against_plain(source: Path, ways: dict[str, tuple[str, ...]]) -> None:
     print(f"  largest difference in {name}, over {len(gaps):,} rows: {max(gaps):.1e}")
 
 
+def repeats(rows: list[Row], folder: Path) -> None:
+    """Equally many rows: every system's answer to a fifth of the questions, or one to each."""
+    by_question: dict[str, list[Row]] = {}
+    for row in rows:
+        by_question.setdefault(row["task_id"], []).append(row)
+    answers = list(by_question.values())
+    for label, some in {
+        "Five answers a question": [row for each in answers[::5] for row in each],
+        "One answer a question": [each[n % len(each)] for n, each in enumerate(answers)],
+    }.items():
+        texts = [text for row in some for text in (row["response"], *row["references"])]
+        distinct = sum(map(len, {text.lower() for text in texts})) / sum(map(len, texts))
+        label += f" ({len(some):,} rows, {distinct:.0%} of the text distinct)"
+        against_plain(write(folder / "rows.jsonl", some), {label: NO_MEANING})
+
+
 def is_english(row: Row) -> bool:
     """rouge-score drops every letter and digit outside ASCII, and we keep them."""
     text = row["response"] + "".join(row["references"])
@@ -172,7 +188,7 @@ def long_answers() -> None:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--every", type=int, default=1, help="take every Nth question")
-    parser.add_argument("--only", choices=("encoder", "lexical", "growth", "long"))
+    parser.add_argument("--only", choices=("encoder", "repeats", "lexical", "growth", "long"))
     options = parser.parse_args()
     rows = [
         row for path in sorted(public_data("data/evouna").glob("*.jsonl")) for row in read(path)
@@ -192,6 +208,9 @@ def main() -> None:
         if options.only in (None, "encoder"):
             download_models()
             against_plain(source, {"All main metrics": NO_MEANING, "With meaning": ()})
+        if options.only == "repeats":
+            download_models()
+            repeats(rows, folder)
         if options.only in (None, "growth"):
             growth("Lexical", rows, folder, *LEXICAL)
             growth("All main metrics", answers_to(questions[::10]), folder, *NO_MEANING)

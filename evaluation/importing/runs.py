@@ -111,8 +111,8 @@ def _planned_runs(name: str, reading: Reading[InputRow], options: ReadOptions) -
     # A group is asked for by its name, as a run is.
     names, groups = {run.name for run in runs.values()}, {run.group for run in runs.values()} - {""}
     of_others = Run.objects.exclude(name__in=names)
-    rival = of_others.filter(name__in=groups) | of_others.filter(group__in=groups | names)
-    if taken := rival.first():
+    clashing = of_others.filter(name__in=groups) | of_others.filter(group__in=groups | names)
+    if taken := clashing.first():
         raise UserError(f"There is already a run called {taken.group or taken.name!r}.")
     return runs
 

@@ -1,4 +1,7 @@
-"""What the model sees of a free-text answer. No encoder is involved."""
+"""What the model sees of a free-text answer. No encoder is involved.
+
+Stored weights name these measures, so the names cannot change.
+"""
 
 import math
 import re
@@ -57,7 +60,7 @@ def _recall(match: Match) -> Measures:
     letters = sum(len(tokens[at]) for at in wanted)
     return {
         "contained": match.contained,
-        "credit": match.share_met,
+        "credit": match.share_met,  # recall, with other spellings
         "recall": match.recall,
         "recall_all": sum(key in present for key in read.keys) / len(read.keys),
         "recall_letters": 1 - sum(len(tokens[at]) for at in missing) / letters,
@@ -66,7 +69,7 @@ def _recall(match: Match) -> Measures:
         "first_met": wanted[0] not in missing,
         "last_met": wanted[-1] not in missing,
         "likeness": max((likeness for likeness, _ in match.alike.values()), default=0.0),
-        "echo": match.in_question,
+        "echo": match.in_question,  # the question itself holds the reference
         "reference_words": min(len(tokens), 20),
         "reference_asked": 1 - len(wanted) / len(match.content),
         "reference_list": " and " in match.reference.padded,
@@ -112,7 +115,7 @@ def _names(match: Match) -> Measures:
     return {
         "reference_names": len(names) / len(match.wanted),
         "names_met": sum(at not in match.missing for at in names) / len(names) if names else -1,
-        "rival_names": min(len(foreign), 10),
+        "rival_names": min(len(foreign), 10),  # names that no reference has
         "rival_names_first": min(sum(at < first for at in foreign), 6),
         "rival_name_beside": not beside.isdisjoint(foreign),
         "met_as_name": any(is_capitalised(text, start) for start, _ in match.mentions),
@@ -174,7 +177,7 @@ def _answer(comparison: Comparison) -> Measures:
     repeated = sum(asked.keys[at] in answer.terms.present for at in asked.content)
     return {
         "answer_words": min(len(answer.text.tokens), 150),
-        "novel_words": min(len(answer.own_words), 60),
+        "novel_words": min(len(answer.own_words), 60),  # not from the question
         "question_repeated": repeated / max(1, len(asked.content)),
         "declines": comparison.declines,
         "negates": not NEGATIONS.isdisjoint(answer.text.tokens[:30]),
