@@ -23,9 +23,9 @@ def letter(index: int) -> str:
 
 
 @register.filter
-def distinct(messages: Iterable[Any]) -> list[Any]:
+def distinct(messages: Iterable[Any] | None) -> list[Any]:
     """A finished job says its message at each poll, until the browser has left its page."""
-    return list({str(message): message for message in messages}.values())
+    return list({str(message): message for message in messages or ()}.values())
 
 
 @register.simple_tag(takes_context=True)
