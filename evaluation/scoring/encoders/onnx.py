@@ -18,7 +18,6 @@ _CALL_TOKENS = 10  # a call costs about as much as this many tokens, so pad no m
 
 class OnnxEncoder:
     def __init__(self, model: str) -> None:
-
         tokenizer, network = _file(model, "tokenizer.json"), _file(model, "onnx/model.onnx")
         try:
             self._tokenizer = Tokenizer.from_file(str(tokenizer))
