@@ -66,7 +66,6 @@ class Register:
             self._move_to_disk()
 
     def _move_to_disk(self) -> None:
-
         try:
             if not self._store:
                 self._store = sqlite3.connect("", check_same_thread=False)

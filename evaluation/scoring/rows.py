@@ -172,7 +172,6 @@ def _texts(value: Any) -> tuple[str, ...]:
 
 
 def _parsed(cell: str) -> Any:
-
     for parse in (json.loads, ast.literal_eval):
         try:
             return parse(cell.strip())

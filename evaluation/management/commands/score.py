@@ -91,7 +91,6 @@ def _tested(floor: Floor, outcome: dict[str, Any]) -> dict[str, Any]:
 
 def _set_up_endpoints(config: ScoringConfig) -> None:
     """This command skips Django's start-up, which endpoints need. Only named ones are stored."""
-
     django.setup()
     if config.llm_endpoint:
         from capbench_site.running.database import prepare_database

@@ -47,7 +47,6 @@ class Command(commands.Command):
         return found
 
     def _trail(self, heads: list[tuple[int, str, str]], report: str = "") -> dict[str, Any]:
-
         if not apps.ready:
             django.setup()
         from capbench_site.running.database import prepare_database

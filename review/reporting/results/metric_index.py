@@ -2,7 +2,7 @@
 
 from django.db.models import Q
 
-from capbench_site.core.bulk import BATCH, insert_rows, short_write
+from capbench_site.core.bulk import BATCH, insert_rows, short_write, values_in_order
 from capbench_site.core.locks import held
 from capbench_site.core.progress import SILENT, Progress
 from capbench_site.jobs import running
@@ -44,11 +44,10 @@ def _scorings_in_use(run: Run) -> set[int]:
 
 
 def _copy(column: MetricColumn, scoring_pk: int, progress: Progress) -> None:
-    scores = Score.objects.filter(scoring=scoring_pk).order_by("pk").values_list("pk", "metrics")
+    scores = Score.objects.filter(scoring=scoring_pk)
     progress.stage(f"Ordering the results by {column.name}", scores.count())
-    after = 0
-    while batch := list(scores.filter(pk__gt=after)[:BATCH]):
-        after, values = batch[-1][0], ((pk, metrics.get(column.name)) for pk, metrics in batch)
+    for batch in values_in_order(scores, "pk", "metrics", size=BATCH):
+        values = ((pk, metrics.get(column.name)) for pk, metrics in batch)
         rows = [(column.pk, pk, float(v)) for pk, v in values if isinstance(v, int | float)]
         with short_write():
             insert_rows(

@@ -34,7 +34,11 @@ def shared_words(task: TaskState, result: Result) -> list[Highlight]:
     return [] if drowned else [Highlight(*span) for span in spans]
 
 
-def words_met(references: Sequence[str], answer: str) -> dict[str, list[Highlight]]:
+def words_met(reference: str, answer: str) -> list[Highlight]:
+    return words_met_in_each([reference], answer).get(reference, [])
+
+
+def words_met_in_each(references: Sequence[str], answer: str) -> dict[str, list[Highlight]]:
     """For those of the references that are short."""
     short = list(filter(_is_short, references))
     if not short or not 0 < len(answer) <= LONGEST_COMPARED:

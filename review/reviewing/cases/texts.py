@@ -98,7 +98,7 @@ def _answer_proper(response: str) -> tuple[int, int]:
 def _references(task: TaskState, answer: str) -> list[tuple[str, list[Highlight]]]:
     """The main reference first, then those that the answer comes closest to."""
     references = () if task.choices else task.accepted
-    met = highlights.words_met(references[:MARKED_REFERENCES], answer)
+    met = highlights.words_met_in_each(references[:MARKED_REFERENCES], answer)
     found = [(text, met.get(text, [])) for text in references]
     rest = sorted(found[1:], key=lambda one: -sum(h.end - h.start for h in one[1]) / len(one[0]))
     return found[:1] + rest

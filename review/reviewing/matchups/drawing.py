@@ -8,7 +8,7 @@ from typing import NamedTuple
 from django.db import transaction
 
 from capbench_site.accounts.models import User
-from capbench_site.core.bulk import BATCH, batches
+from capbench_site.core.bulk import BATCH, batches, values_in_order
 from capbench_site.core.canonical import digest
 from capbench_site.core.errors import UserError
 from capbench_site.trail import chain
@@ -64,12 +64,12 @@ def draw_matchup(*, runs: Sequence[Run], size: int, seed: int | None, by: User |
 
 def shared_by(first: Run, second: Run) -> Iterator[Shared]:
     """A failed call is no answer, and an excluded task is out."""
-    version, after = first.dataset.version, -1
+    version = first.dataset.version
     answers = Result.objects.filter(status=Result.Status.OK, response__isnull=False)
-    ours = answers.filter(run=first).order_by("position")
+    ours = answers.filter(run=first)
     fields = ("position", "task__task_id", "task_id", "pk")
-    while rows := list(ours.filter(position__gt=after).values_list(*fields)[:BATCH]):
-        after, tasks = rows[-1][0], {row[2] for row in rows}
+    for rows in values_in_order(ours, *fields, size=BATCH):
+        tasks = {row[2] for row in rows}
         left = answers.filter(run=second, task__in=tasks - excluded_among(tasks, version))
         theirs = dict(left.values_list("task_id", "pk"))
         yield from (Shared(name, t, pk, theirs[t]) for _, name, t, pk in rows if t in theirs)
