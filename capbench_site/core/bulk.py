@@ -1,7 +1,7 @@
 """Reading and writing many rows, quickly and without keeping reviewers waiting."""
 
 import json
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Collection, Iterable, Iterator, Sequence
 from functools import cache
 from itertools import chain, groupby, islice
 from math import ceil
@@ -107,10 +107,16 @@ def insert_rows(
     rows: Iterable[Sequence[Any]],
     *,
     replace_on: Sequence[str] = (),
+    alike: Collection[str] = (),
     json_as_text: bool = False,
 ) -> None:
-    """Insert plain values, several times as fast as `bulk_create`. Defaults are not applied."""
-    target, ending, json_columns = _statement(model, tuple(columns), tuple(replace_on))
+    """Insert plain values, several times as fast as `bulk_create`. Defaults are not applied.
+
+    `alike`: columns that replacing would not change. Their indexes are then left alone.
+    """
+    target, ending, json_columns = _statement(
+        model, tuple(columns), tuple(replace_on), frozenset(alike)
+    )
     values = _encoded(list(rows), () if json_as_text else json_columns)
     with connection.cursor() as cursor:
         if connection.vendor == "postgresql" and not replace_on:
@@ -121,22 +127,26 @@ def insert_rows(
         # SQLite's full-text index writes itself out after each statement, so each takes many rows.
         together = connection.vendor == "sqlite" and len(values) > FEW_ROWS
         most = MOST_VALUES // len(columns) if together else 1
-        for size, alike in groupby(batches(values, most), len):
+        for size, lots in groupby(batches(values, most), len):
             places = ", ".join([f"({', '.join(['%s'] * len(columns))})"] * size)
-            flat = [list(chain.from_iterable(some)) for some in alike]
+            flat = [list(chain.from_iterable(some)) for some in lots]
             cursor.executemany(f"INSERT INTO {target} VALUES {places}{ending}", flat)
 
 
 @cache
 def _statement(
-    model: type[models.Model], columns: tuple[str, ...], replace_on: tuple[str, ...]
+    model: type[models.Model],
+    columns: tuple[str, ...],
+    replace_on: tuple[str, ...],
+    alike: frozenset[str],
 ) -> tuple[str, str, list[int]]:
     """What stands before and after the values, and which of them are JSON."""
     fields: list[Any] = [model._meta.get_field(column) for column in columns]
     quote = connection.ops.quote_name
     names = [quote(field.column) for field in fields]
     keys = [names[columns.index(column)] for column in replace_on]
-    sets = ", ".join(f"{name} = excluded.{name}" for name in names if name not in keys)
+    kept = {names[columns.index(column)] for column in alike}.union(keys)
+    sets = ", ".join(f"{name} = excluded.{name}" for name in names if name not in kept)
     return (
         f"{quote(model._meta.db_table)} ({', '.join(names)})",
         f" ON CONFLICT ({', '.join(keys)}) DO UPDATE SET {sets}" if keys else "",

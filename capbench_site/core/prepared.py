@@ -12,7 +12,6 @@ collections of them or None, and it must hand them to the query as they are. It 
 import secrets
 import threading
 from collections.abc import Callable, Collection, Hashable, Sequence
-from copy import copy
 from datetime import UTC, datetime, timedelta
 from functools import lru_cache
 from itertools import count
@@ -80,39 +79,33 @@ class prepared(Generic[P, R]):
 
 class _Statement:
     def __init__(self, rows: QuerySet[Any, Any], stand_ins: list[Any]) -> None:
-        self._rows, self._compiler = rows, rows.query.get_compiler(DEFAULT_DB_ALIAS)
-        self._sql, self._params = self._compiler.as_sql()
+        compiler: Any = rows.query.get_compiler(DEFAULT_DB_ALIAS)
+        self._sql, self._params = compiler.as_sql()
+        self._width = compiler.col_count  # any further columns serve the ordering
         places = {stand_in: place for place, stand_in in enumerate(stand_ins)}
         self._places = [places.get(p) if isinstance(p, Hashable) else None for p in self._params]
-        self._converters = self._compiler.get_converters([s[0] for s in self._compiler.select])
-        self._thread = threading.local()
+        # Django still turns the rows into models or tuples, but is handed them ready fetched.
+        self._thread = thread = threading.local()
+        converters = compiler.get_converters([column for column, *_ in compiler.select])
+        compiler.get_converters = lambda _: converters
+        compiler.execute_sql = lambda *_, **__: [vars(thread).pop("fetched")]
+        self._rows: Any = rows.all()
+        self._rows.query.get_compiler = lambda *_, **__: compiler
 
     def rows(self, values: list[Any]) -> list[Any]:
-        """Django still turns the rows into models or tuples. Only its compiling is passed over."""
-        if not hasattr(self._thread, "rows"):
-            self._thread.rows = self._own_rows()
-        rows = self._thread.rows
-        compiler = rows.query.get_compiler()
-        compiler.connection = connections[DEFAULT_DB_ALIAS]
-        compiler.as_sql = lambda: (self._sql, self._filled(values))
-        return list(rows._iterable_class(rows))
-
-    def _own_rows(self) -> QuerySet[Any, Any]:
-        """For one thread, since each has its own connection and values."""
-        compiler: Any = copy(self._compiler)
-        compiler.get_converters = lambda _: self._converters
-        rows: Any = self._rows.all()
-        rows.query.get_compiler = lambda *_, **__: compiler
-        return rows
+        if not (fetched := self._fetch(self._sql, values)):
+            return []
+        self._thread.fetched = [row[: self._width] for row in fetched]
+        return list(self._rows._iterable_class(self._rows))
 
     def count(self, values: list[Any]) -> int:
-        with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
-            cursor.execute(f"SELECT COUNT(*) FROM ({self._sql}) counted", self._filled(values))
-            return int(cursor.fetchone()[0])
+        return int(self._fetch(f"SELECT COUNT(*) FROM ({self._sql}) counted", values)[0][0])
 
-    def _filled(self, values: list[Any]) -> list[Any]:
+    def _fetch(self, sql: str, values: list[Any]) -> list[Any]:
         pairs = zip(self._params, self._places, strict=True)
-        return [param if place is None else values[place] for param, place in pairs]
+        with connections[DEFAULT_DB_ALIAS].cursor() as cursor:
+            cursor.execute(sql, [param if at is None else values[at] for param, at in pairs])
+            return cursor.fetchall()
 
 
 def _is_several(value: Any) -> bool:

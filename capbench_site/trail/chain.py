@@ -3,7 +3,7 @@
 from typing import Any
 
 from django.contrib.auth.base_user import AbstractBaseUser
-from django.db import models
+from django.db import connection, models
 from django.utils import timezone
 
 from capbench_site.core.bulk import insert_rows
@@ -12,6 +12,7 @@ from capbench_site.core.prepared import prepared
 from capbench_site.trail.models import TrailEntry, TrailHead
 
 COMMAND_LINE = "(command line)"
+_COLUMNS = [field.name for field in TrailEntry._meta.fields]
 
 
 def record(
@@ -29,7 +30,8 @@ def record(
         previous=head.hash,
     )
     entry.hash = hash_of(entry)
-    entry.save(force_insert=True)
+    stored = vars(entry) | {"at": connection.ops.adapt_datetimefield_value(entry.at)}
+    insert_rows(TrailEntry, _COLUMNS, [[stored[name] for name in _COLUMNS]])
     insert_rows(
         TrailHead, ("id", "number", "hash"), [(1, entry.number, entry.hash)], replace_on=["id"]
     )

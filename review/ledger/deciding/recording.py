@@ -22,7 +22,16 @@ from review.ledger.verdicts.evidence import Evidence
 from review.ledger.verdicts.keeping import TASKS_A_BATCH, keep, lock_dataset, verdicts_on
 from review.ledger.verdicts.models import Queue, Verdict
 
-__all__ = ["LONGEST_NOTE", "Entry", "decide", "digest_of", "record_decisions", "undo", "vouch_for"]
+__all__ = [
+    "LONGEST_NOTE",
+    "Entry",
+    "decide",
+    "decide_within",
+    "digest_of",
+    "record_decisions",
+    "undo",
+    "vouch_for",
+]
 
 TAKEN = "That token belongs to another decision."
 
@@ -53,6 +62,11 @@ class _Tasks:
 @transaction.atomic
 def decide(*, result: Result, entry: Entry, by: User, resolve: bool = False) -> Decision:
     """One person's decision. The same token again returns the first, and adds nothing."""
+    return decide_within(result=result, entry=entry, by=by, resolve=resolve)
+
+
+def decide_within(*, result: Result, entry: Entry, by: User, resolve: bool) -> Decision:
+    """In the caller's transaction, which a refusal must end. A savepoint would copy each page."""
     if resolve and not by.is_curator:
         raise UserError("Only a curator can resolve a case.")
     tasks = _Tasks(result.run, [result.task_id])

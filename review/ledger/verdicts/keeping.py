@@ -2,7 +2,9 @@
 
 from collections.abc import Collection, Iterable, Mapping, Sequence
 from copy import copy
-from operator import attrgetter
+from itertools import compress
+from operator import attrgetter, ne
+from typing import Any
 
 from django.db import transaction
 from django.db.models import QuerySet
@@ -85,13 +87,17 @@ def keep(verdicts: Sequence[Verdict], evidence: Evidence, *, replacing: Iterable
     for old in replacing:
         before[old.pk] = values_of(old)
         tallies.take_away(old)
-    changed = []
+    changed: list[tuple[Any, ...]] = []
+    differing: set[str] = set()
     for verdict in verdicts:
         settle(verdict, evidence)
         tallies.add(verdict)
-        if (values := values_of(verdict)) != before.get(verdict.pk):
+        values, stored = values_of(verdict), before.get(verdict.pk, ())
+        if values != stored:
             changed.append(values)
-    insert_rows(Verdict, COLUMNS, changed, replace_on=("result_id",) if before else ())
+            differing.update(compress(COLUMNS, map(ne, values, stored)))
+    key = ("result_id",) if differing else ()
+    insert_rows(Verdict, COLUMNS, changed, replace_on=key, alike=set(COLUMNS) - differing)
     tallies.save()
 
 

@@ -61,7 +61,7 @@ def submit(
     aided = (saw_score and case.blind) or has_seen(case, by=by)
     said = replace(entry, result_pk=case.pk, aided=aided, marks=None if scorecard else entry.marks)
     with transaction.atomic():
-        decision = recording.decide(result=case.result, entry=said, by=by, resolve=resolve)
+        decision = recording.decide_within(result=case.result, entry=said, by=by, resolve=resolve)
         if scorecard:
             _mark(case.result, entry, card_of(case.result.run.dataset_id, scorecard), by)
         leases.let_go(case, by=by)

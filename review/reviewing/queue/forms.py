@@ -20,6 +20,12 @@ class Step(forms.Form):
     want = forms.IntegerField(required=False, min_value=0, max_value=5)
     result = forms.IntegerField(required=False, min_value=1, max_value=LARGEST_KEY)
 
+    def __init__(self, *arguments: Any, **options: Any) -> None:
+        """Nothing changes the fields, so all requests share them. Django would copy each."""
+        self.base_fields = {}  # type: ignore[misc]
+        super().__init__(*arguments, **options)
+        self.fields = type(self).base_fields
+
     def clean_holding(self) -> list[int]:
         return [int(pk) for pk in self.cleaned_data["holding"].split(",") if pk][:MOST_HELD]
 

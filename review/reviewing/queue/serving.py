@@ -8,6 +8,7 @@ from typing import Any
 
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet, Subquery
+from django.db.models.functions import Lower
 from django.db.models.lookups import Exact
 from django.utils import timezone
 
@@ -100,7 +101,7 @@ def _first_free(by_pk: int, result_pks: Keys, now: datetime, *, of: Offers) -> Q
     unclear = ~Q(version=OuterRef("version")) | ~Q(Exact(OuterRef("passages_key"), ""))
     own = offers.decisions().filter(unclear, task=OuterRef("task"))
     # Said so that it tempts no index: the keys find these few rows sooner.
-    waiting = cases.filter(queue__startswith=offers.scope.queue)
+    waiting = cases.filter(Exact(Lower("queue"), offers.scope.queue))
     return waiting.annotate(may_be_decided=Exists(own)).order_by("rank", "result_id")[:1]
 
 
