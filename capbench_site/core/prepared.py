@@ -89,8 +89,8 @@ class _Statement:
         converters = compiler.get_converters([column for column, *_ in compiler.select])
         compiler.get_converters = lambda _: converters
         compiler.execute_sql = lambda *_, **__: [vars(thread).pop("fetched")]
-        self._rows: Any = rows.all()
-        self._rows.query.get_compiler = lambda *_, **__: compiler
+        self._rows = rows.all()
+        vars(self._rows.query)["get_compiler"] = lambda *_, **__: compiler
 
     def rows(self, values: list[Any]) -> list[Any]:
         if not (fetched := self._fetch(self._sql, values)):

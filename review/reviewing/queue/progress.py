@@ -107,8 +107,9 @@ def _different(rows: list[Any]) -> int:
 
 def _cases_left(scope: Scope, offers: Offers | None, waiting: list[Any]) -> int:
     tallies = scope.few_tallies()
+    runs = scope.crowded_runs(reading=_count(waiting)) if tallies is None else None
     kinds = {False, any(one.value == Value.UNSCORED for one in waiting)}
-    return sum(_cases.count(tallies, scope=scope, offers=offers, failed=kind) for kind in kinds)
+    return sum(_cases.count(tallies, runs, scope=scope, offers=offers, failed=k) for k in kinds)
 
 
 @prepared
@@ -131,10 +132,20 @@ def _head(
 
 @prepared
 def _cases(
-    tallies: Collection[int] | None, *, scope: Scope, offers: Offers | None, failed: bool
+    tallies: Collection[int] | None,
+    runs: Collection[int] | None,
+    *,
+    scope: Scope,
+    offers: Offers | None,
+    failed: bool,
 ) -> QuerySet[Verdict, Any]:
     rows = Verdict.objects.filter(blind=False)
-    rows = rows.filter(queue=scope.queue) if tallies is None else rows.filter(tally_key__in=tallies)
+    if tallies is not None:
+        rows = rows.filter(tally_key__in=tallies)
+    elif runs is not None:  # by their keys, or the whole queue's index would be read
+        rows = rows.filter(pk__in=rows.filter(run__in=runs, queue=scope.queue).values("pk"))
+    else:
+        rows = rows.filter(queue=scope.queue)
     cases = offers.theirs(scope.narrow(rows)) if offers else scope.narrow(rows)
     if failed:
         return cases.filter(answer_key="").values("task")

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from dataclasses import dataclass, field
 from typing import TYPE_CHECKING, Any, TypeVar
 
-from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet, Sum
 
 from capbench_site.accounts.models import User
 from capbench_site.core.errors import UserError
@@ -19,6 +19,7 @@ if TYPE_CHECKING:
 F = TypeVar("F", bound=Facets)
 
 RARE = 2000
+A_QUERY, A_LOOK_UP = 500, 10  # each costs as much as to read past this many cases
 OF_THE_TASK = ("source", "category", "subcategory")
 OF_THE_SCORE = ("flag", "verdict", "verdict_source", "passed", "doubtful", "profile")
 
@@ -95,6 +96,17 @@ class Scope:
         sizes = dict(_tally_sizes(scope=self)) if self.filters else None
         return None if sizes is None or sum(sizes.values()) > RARE else list(sizes)
 
+    def crowded_runs(self, *, reading: int = 0) -> list[int] | None:
+        """The runs that hold its cases, where it is quicker to ask each than to pass the rest.
+
+        The rest may be another dataset, or a large run that is still being imported.
+        `reading`: how many cases the caller would then look up, one by one.
+        """
+        runs = [] if self.run else _waiting_by_run(scope=self)
+        own = [run for run, _, wanted in runs if wanted]
+        others = sum(waiting for _, waiting, wanted in runs if not wanted)
+        return own if others > A_QUERY * len(own) + A_LOOK_UP * reading else None
+
     def other_cases(self, few_tallies: Collection[int] | None) -> QuerySet[Verdict]:
         """The few cases of a rare filter are fetched and sorted, not sought along the queue."""
         cases = Verdict.objects.filter(rank__gte=0)
@@ -122,6 +134,13 @@ def _a_blind_case(*, queue: str) -> QuerySet[Verdict, Any]:
 @prepared
 def _tally_sizes(*, scope: Scope) -> QuerySet[Tally, tuple[int, int]]:
     return scope.narrow(Tally.objects.filter(queue=scope.queue)).values_list("key", "count")
+
+
+@prepared
+def _waiting_by_run(*, scope: Scope) -> QuerySet[Tally, Any]:
+    wanted = scope.narrow(Tally.objects.filter(run=OuterRef("run"), queue=scope.queue))
+    runs = Tally._base_manager.filter(queue=scope.queue).values_list("run")
+    return runs.annotate(waiting=Sum("count")).annotate(wanted=Exists(wanted))
 
 
 def _slice(query: Any) -> "Slice | None":

@@ -1,9 +1,10 @@
 """Handing out the next case."""
 
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import replace
 from datetime import datetime
-from itertools import takewhile
+from itertools import groupby
+from operator import itemgetter
 from typing import Any
 
 from django.db import transaction
@@ -33,14 +34,26 @@ def next_case(*, by: User, scope: Scope, holding: Keys = (), screen: str = "") -
     `holding`: results that the caller already has, to load ahead. Mind the verdict's `blind`.
     """
     scope.check(by)
-    offers, tallies, without = Offers.to(by, scope), scope.few_tallies(), list(holding)
+    offers, without = Offers.to(by, scope), list(holding)
     for stage in offers.stages():
-        # Read with no lock, since a narrow filter may have far to look.
-        while best := _best(by.pk, tallies, without, timezone.now(), of=offers.shared, stage=stage):
-            dataset_pk = best[0][1]
-            shortlist = [pk for pk, _ in takewhile(lambda row: row[1] == dataset_pk, best)]  # noqa: B023
-            if case := _claim(dataset_pk, shortlist, without, offers, stage, screen):
+        while found := _shortlist(offers, stage, without):
+            if case := _claim(*found, without, offers, stage, screen):
                 return case
+    return None
+
+
+def _shortlist(offers: Offers, stage: Stage, without: Keys) -> tuple[int, Keys] | None:
+    """A dataset and its best cases. Read with no lock, as a narrow filter may have far to look."""
+    tallies, now = offers.scope.few_tallies(), timezone.now()
+    crowded = offers.scope.crowded_runs() if tallies is None and not stage.blind else None
+    runs: Sequence[int | None] = [None] if crowded is None else crowded
+    best = sorted(
+        case
+        for run in runs
+        for case in _best(offers.by_pk, tallies, run, without, now, of=offers.shared, stage=stage)
+    )
+    for dataset_pk, cases in groupby(best[:SHORTLIST], itemgetter(2)):
+        return dataset_pk, [pk for _, pk, _ in cases]
     return None
 
 
@@ -85,12 +98,20 @@ def _claim(
 
 @prepared
 def _best(
-    by_pk: int, tallies: Keys | None, without: Keys, now: datetime, *, of: Offers, stage: Stage
-) -> QuerySet[Verdict, tuple[int, int]]:
+    by_pk: int,
+    tallies: Keys | None,
+    run_pk: int | None,
+    without: Keys,
+    now: datetime,
+    *,
+    of: Offers,
+    stage: Stage,
+) -> QuerySet[Verdict, tuple[float, int, int]]:
     # Not a join, or the database would go run by run and then sort the whole queue.
     dataset = Subquery(Run.objects.filter(pk=OuterRef("run")).values("dataset"))
     free = replace(of, by_pk=by_pk).free(stage, tallies, without, now)
-    return free.values_list("pk", dataset)[:SHORTLIST]
+    free = free.filter(run=run_pk) if run_pk else free
+    return free.values_list("rank", "pk", dataset)[:SHORTLIST]
 
 
 @prepared
