@@ -26,7 +26,9 @@ ON_POSTGRES = """
 """.split()
 # Without bytecode, each process that a test starts would compile the project anew.
 UNSET = ("DATABASE_URL", "REDIS_URL", "PYTHONDONTWRITEBYTECODE")
-PYTEST = ("-m", "pytest", "-q", "-n", "2", "--dist", "loadfile", "-rfEs", "--durations", "10")
+PYTEST = ("-m", "pytest", "-q", "-rfEs", "--durations", "10")
+# In their own order, so that the browser's tests follow one another and share it.
+IN_TWO = ("-n", "2", "--dist", "loadfile", "--no-loadscope-reorder")
 BROWSERS = ("chromium-headless-shell", "chromium-browser", "google-chrome")
 STATIC = {
     "ruff": ("-m", "ruff", "check", "."),
@@ -49,26 +51,29 @@ def main(home: str, *, everything: bool) -> list[str]:
         began, kept = time.monotonic(), None if live else subprocess.PIPE
         command, ours = [python, *arguments], env | more_env
         done = subprocess.run(command, cwd=ROOT, env=ours, stdout=kept, stderr=STDOUT, text=True)
-        said = f"\n{done.stdout}" if done.returncode and done.stdout else ""
+        said = f"\n{done.stdout.rstrip()}" if done.stdout else ""
         result = "failed" if done.returncode else "passed"
         print(f"{said}\n== {name}: {result} in {time.monotonic() - began:.0f} s", flush=True)
         failed.extend([name] if done.returncode else [])
 
-    # The tests often wait, for a download or a browser, and the other checks fill those gaps.
-    with ThreadPoolExecutor(1) as beside:
-        static = [beside.submit(check, name, *given, live=False) for name, given in STATIC.items()]
-        _find_a_browser(python)
-        check("tests on SQLite", *PYTEST)
+    def the_rest() -> None:
+        for name, arguments in STATIC.items():
+            check(name, *arguments, live=False)
         if folder := postgres.programs():
             paths = ["tests"] if everything else [f"tests/{path}" for path in ON_POSTGRES]
             with postgres.server(folder) as url:
-                check("tests on PostgreSQL", *PYTEST, *paths, DATABASE_URL=url)
+                check("tests on PostgreSQL", *PYTEST, *paths, live=False, DATABASE_URL=url)
         elif os.environ.get("CI"):
             failed.append("tests on PostgreSQL (it is not installed)")
         else:
-            print("\nPostgreSQL is not installed, so the tests ran on SQLite alone.")
-        for each in static:
-            each.result()
+            print("\nPostgreSQL is not installed, so the tests run on SQLite alone.")
+
+    _find_a_browser(python)
+    # Tests often wait, for a download, a server or a browser, and the rest fill those gaps.
+    with ThreadPoolExecutor(1) as beside:
+        rest = beside.submit(the_rest)
+        check("tests on SQLite", *PYTEST, *IN_TWO)
+        rest.result()
     return failed
 
 

@@ -2,6 +2,7 @@
 
 import hashlib
 import os
+import re
 import subprocess
 import sys
 from pathlib import Path
@@ -10,6 +11,7 @@ ROOT = Path(__file__).resolve().parent.parent
 VENV = ROOT / ".venv"
 PYTHON = VENV / ("Scripts/python.exe" if os.name == "nt" else "bin/python")
 PINS = ("pyproject.toml", "requirements.txt", "requirements-dev.txt")
+PIP = (str(PYTHON), "-m", "pip", "--disable-pip-version-check")
 
 
 def prepare(*, for_checks: bool) -> str:
@@ -21,13 +23,23 @@ def prepare(*, for_checks: bool) -> str:
     if PYTHON.exists() and stamp.exists() and stamp.read_text() == wanted:
         return str(PYTHON)
     print(f"Installing packages into {VENV}. The first time takes a few minutes.", file=sys.stderr)
-    # The checks import few of these modules, and compile those as they go.
-    everything = ["--no-compile", "-r", "requirements-dev.txt"]
-    packages = everything if for_checks else _without_pytorch()
     _run([sys.executable, "-m", "venv", str(VENV)])
-    _run([str(PYTHON), "-m", "pip", "install", "--quiet", "--disable-pip-version-check", *packages])
+    packages = ["-r", "requirements-dev.txt"] if for_checks else _without_pytorch()
+    if not (for_checks and _installed_by_uv(packages)):
+        _run([*PIP, "install", "--quiet", *packages])
     stamp.write_text(wanted)
     return str(PYTHON)
+
+
+def _installed_by_uv(packages: list[str]) -> bool:
+    """It is many times as quick as pip, but knows only those of pip's settings that we pass on."""
+    _run([*PIP, "install", "--quiet", "-c", "requirements-dev.txt", "uv"])
+    settings = subprocess.check_output([*PIP, "config", "list"], text=True)
+    command = [str(PYTHON), "-m", "uv", "pip", "install", "--quiet", *packages]
+    for name in ("index-url", "find-links"):
+        if found := re.search(rf"\.{name}='(.+)'", settings):  # the environment's come first
+            command += [f"--{name}={value}" for value in found[1].split()]
+    return not subprocess.run(command, cwd=ROOT, stdout=sys.stderr).returncode
 
 
 def _without_pytorch() -> list[str]:

@@ -74,7 +74,8 @@ class Home:
 
     def serve(self, *arguments, command="serve", env=None):
         """`url`, and the first administrator's `username` and `password`."""
-        server = self.start(command, "--port", 0, "--json", *arguments, env=env)
+        program = ROOT / "tests/quick_passwords.py"
+        server = self.start(command, "--port", 0, "--json", *arguments, env=env, program=program)
         return json.loads(server.stdout.readline())
 
     def stop_processes(self):

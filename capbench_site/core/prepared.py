@@ -89,14 +89,15 @@ class _Statement:
         converters = compiler.get_converters([column for column, *_ in compiler.select])
         compiler.get_converters = lambda _: converters
         compiler.execute_sql = lambda *_, **__: [vars(thread).pop("fetched")]
-        self._rows = rows.all()
-        vars(self._rows.query)["get_compiler"] = lambda *_, **__: compiler
+        own: Any = rows.all()
+        own.query.get_compiler = lambda *_, **__: compiler
+        self._made = own._iterable_class(own)
 
     def rows(self, values: list[Any]) -> list[Any]:
         if not (fetched := self._fetch(self._sql, values)):
             return []
         self._thread.fetched = [row[: self._width] for row in fetched]
-        return list(self._rows._iterable_class(self._rows))
+        return list(self._made)
 
     def count(self, values: list[Any]) -> int:
         return int(self._fetch(f"SELECT COUNT(*) FROM ({self._sql}) counted", values)[0][0])

@@ -1,6 +1,7 @@
 """One request to one endpoint, with nothing in it or in its reply that should not be there."""
 
 import json
+import ssl
 import time
 from collections.abc import Callable
 from dataclasses import replace
@@ -33,13 +34,17 @@ class Transport:
         self._key = keys.key_of(endpoint)
         self._is_default = endpoint.is_default
         self._timeout = timeout
+        is_plain = endpoint.base_url.startswith("http:")
         self._openai = openai.OpenAI(
             base_url=endpoint.base_url,
             api_key=self._key or "none",  # given none, the package would take OPENAI_API_KEY
             max_retries=0,
             timeout=openai.Timeout(timeout, connect=min(timeout, CONNECT_TIMEOUT)),
             http_client=openai.DefaultHttpxClient(
-                follow_redirects=False, event_hooks={"request": [self._own_headers_only]}
+                follow_redirects=False,
+                event_hooks={"request": [self._own_headers_only]},
+                # Certificates are slow to load, so plain HTTP gets a context that trusts none.
+                verify=ssl.SSLContext(ssl.PROTOCOL_TLS_CLIENT) if is_plain else True,
             ),
         )
 

@@ -6,13 +6,12 @@ from playwright.sync_api import expect, sync_playwright
 
 from capbench_site.jobs import running
 from capbench_site.jobs.models import Job
-from tests.browser.driving import launch, sign_in
-from tests.making import PASSWORD
+from tests.browser.driving import launch
 
 expect.set_options(timeout=30_000)
 
 
-@pytest.fixture(scope="module")
+@pytest.fixture(scope="package")
 def browser():
     with sync_playwright() as playwright:
         yield launch(playwright)
@@ -58,12 +57,15 @@ def worker(transactional_db):
 
 
 @pytest.fixture
-def page_of(live_server, worker, new_page):
+def page_of(live_server, worker, new_page, signed_in, settings):
     """A signed-in page on the test's own database. `page.goto("/path/")` works."""
 
     def page_of(user, **options):
         page = new_page(base_url=live_server.url, **options)
-        sign_in(page, live_server.url, user.username, PASSWORD)
+        name = settings.SESSION_COOKIE_NAME
+        session = {"name": name, "value": signed_in(user).cookies[name].value}
+        page.context.add_cookies([session | {"url": live_server.url}])
+        page.goto("/")
         return page
 
     return page_of

@@ -5,7 +5,7 @@ from playwright.sync_api import expect
 
 from tests.browser.driving import assert_accessible, sign_in
 from tests.browser.reviewing import press
-from tests.making import read_jsonl
+from tests.making import read_jsonl, write_jsonl
 from tests.shared import shared
 
 KEYS = {"correct": "c", "incorrect": "x"}
@@ -14,7 +14,8 @@ KEYS = {"correct": "c", "incorrect": "x"}
 def test_decisions_by_keyboard_stand_in_the_export_and_move_the_rate_by_just_that_much(
     home, new_page
 ):
-    before = home.run("import_run", shared("data/evouna/nq-gpt4.jsonl"), "--name", "gpt4")
+    answers = read_jsonl(shared("data/evouna/nq-gpt4.jsonl"))[:200]
+    before = home.run("import_run", write_jsonl(home.path / "in.jsonl", answers), "--name", "gpt4")
     server, page = home.serve("--no-worker"), new_page()
     sign_in(page, **server)
     page.get_by_role("link", name="gpt4", exact=True).first.click()
@@ -34,7 +35,7 @@ def test_decisions_by_keyboard_stand_in_the_export_and_move_the_rate_by_just_tha
     rows = read_jsonl(download.value.path())
 
     by_people = {row["task_id"]: row for row in rows if row["verdict_source"] == "human"}
-    assert len(rows) == 1342
+    assert len(rows) == 200
     assert len(decided) == 7
     assert {task_id: row["verdict"] for task_id, row in by_people.items()} == decided
     assert all(row["decisions"][0]["by"] == "admin" for row in by_people.values())
