@@ -25,6 +25,8 @@ def main() -> None:
     # round, through every module as Python ends, would too.
     gc.set_threshold(100_000, 20, 100)
     atexit.register(gc.freeze)
+    # NumPy's threads spin while they wait, and no table of ours is large enough to need them.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     # First on the path, so that `datasets` is our app and not Hugging Face's library.
     sys.path.insert(0, str(Path(__file__).resolve().parent))
     from capbench_site.config.environment import load_env_files

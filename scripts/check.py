@@ -51,7 +51,8 @@ def main(home: str, *, everything: bool) -> list[str]:
         began, kept = time.monotonic(), None if live else subprocess.PIPE
         command, ours = [python, *arguments], env | more_env
         done = subprocess.run(command, cwd=ROOT, env=ours, stdout=kept, stderr=STDOUT, text=True)
-        said = f"\n{done.stdout.rstrip()}" if done.stdout else ""
+        worth_showing = done.stdout and (done.returncode or name not in STATIC)
+        said = f"\n{done.stdout}" if worth_showing else ""
         result = "failed" if done.returncode else "passed"
         print(f"{said}\n== {name}: {result} in {time.monotonic() - began:.0f} s", flush=True)
         failed.extend([name] if done.returncode else [])

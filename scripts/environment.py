@@ -33,7 +33,8 @@ def prepare(*, for_checks: bool) -> str:
 
 def _installed_by_uv(packages: list[str]) -> bool:
     """It is many times as quick as pip, but knows only those of pip's settings that we pass on."""
-    _run([*PIP, "install", "--quiet", "-c", "requirements-dev.txt", "uv"])
+    pins = (ROOT / "requirements-dev.txt").read_text(encoding="utf-8").split()
+    _run([*PIP, "install", "--quiet", next(pin for pin in pins if pin.startswith("uv=="))])
     settings = subprocess.check_output([*PIP, "config", "list"], text=True)
     command = [str(PYTHON), "-m", "uv", "pip", "install", "--quiet", *packages]
     for name in ("index-url", "find-links"):

@@ -3,6 +3,7 @@ import shutil
 
 import pytest
 from django.contrib.contenttypes.management import create_contenttypes
+from django.core.servers.basehttp import WSGIRequestHandler
 from django.db import connection
 from django.db.models.signals import post_migrate
 from django.test import Client
@@ -10,6 +11,8 @@ from django.test import Client
 from tests.homes import Home
 from tests.making import person
 from tests.migrated import migrated_database, on_server
+
+WSGIRequestHandler.disable_nagle_algorithm = True  # or each reply of `live_server` waits 40 ms
 
 
 @pytest.fixture(scope="session")

@@ -11,6 +11,7 @@ atexit.register(lambda: os.getpid() == _owner and shutil.rmtree(_home, ignore_er
 os.environ["CAPBENCH_HOME"] = _home
 os.environ["DJANGO_ALLOW_ASYNC_UNSAFE"] = "1"  # Playwright keeps an event loop in the test's thread
 os.environ["CAPBENCH_MEANING"] = "off"  # the tests of meaning turn it on
+os.environ["OPENBLAS_NUM_THREADS"] = "1"  # as `manage.py` has it
 for _name in ("OPENAI_API_KEY", "OPENAI_BASE_URL", "CAPBENCH_SIMILARITY", "CAPBENCH_ENCODER"):
     os.environ.pop(_name, None)
 
