@@ -21,9 +21,8 @@ QUIET = """
 
 
 def main() -> None:
-    # We make many small objects and few cycles, so the collector would mostly lose time. Its last
-    # round, through every module as Python ends, would too.
-    gc.set_threshold(100_000, 20, 100)
+    # The collector would only lose time while the modules load, and in its round as Python ends.
+    gc.set_threshold(1_000_000)
     atexit.register(gc.freeze)
     # NumPy's threads spin while they wait, and no table of ours is large enough to need them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")

@@ -81,4 +81,4 @@ def empty_home(tmp_path):
 def pytest_collection_finish():
     """Every full collection would otherwise walk all the imported modules again."""
     gc.freeze()
-    gc.set_threshold(100_000, 20, 100)  # as `manage.py` has it
+    gc.set_threshold(100_000, 20, 100)  # as a command has it

@@ -1,5 +1,6 @@
 """What all commands share: `--json`, a home that sets itself up, errors with no traceback."""
 
+import gc
 import json
 import sys
 from typing import Any
@@ -35,6 +36,8 @@ class Command(BaseCommand):
     def run_from_argv(self, argv: list[str]) -> None:
         """As Django's, but it touches no setting or database by itself."""
         self._called_from_command_line = True
+        gc.freeze()  # the modules stay, so the collector need not walk them
+        gc.set_threshold(100_000, 20, 100)  # we make many small objects, and few cycles
         options = vars(self.create_parser(argv[0], argv[1]).parse_args(argv[2:]))
         try:
             self.execute(**options)

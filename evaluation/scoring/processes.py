@@ -1,5 +1,6 @@
 """Scoring on several cores, for work that has no encoder to keep them busy."""
 
+import gc
 import multiprocessing
 import os
 import signal
@@ -55,6 +56,7 @@ def score_lots(
 def _start(config: ScoringConfig, cache_dir: Path | None) -> None:
     global _scorer
     _scorer = Scorer(config, cache_dir=cache_dir)
+    gc.set_threshold(1_000_000)  # scoring makes next to no cycles
     if hasattr(os, "nice"):
         os.nice(10)  # reviewers on the same machine come first
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # the parent answers Ctrl-C
