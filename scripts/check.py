@@ -5,7 +5,6 @@ PostgreSQL gets the tests in which the database matters, and with --all every on
 """
 
 import os
-import shutil
 import subprocess
 import sys
 import tempfile
@@ -29,7 +28,6 @@ UNSET = ("DATABASE_URL", "REDIS_URL", "PYTHONDONTWRITEBYTECODE")
 PYTEST = ("-m", "pytest", "-q", "-rfEs", "--durations", "10")
 # In their own order, so that the browser's tests follow one another and share it.
 IN_TWO = ("-n", "2", "--dist", "loadfile", "--no-loadscope-reorder")
-BROWSERS = ("chromium-headless-shell", "chromium-browser", "google-chrome")
 STATIC = {
     "ruff": ("-m", "ruff", "check", "."),
     "ruff format": ("-m", "ruff", "format", "--check", "."),
@@ -69,18 +67,12 @@ def main(home: str, *, everything: bool) -> list[str]:
         else:
             print("\nPostgreSQL is not installed, so the tests run on SQLite alone.")
 
-    _find_a_browser(python)
     # Tests often wait, for a download, a server or a browser, and the rest fill those gaps.
     with ThreadPoolExecutor(1) as beside:
         rest = beside.submit(the_rest)
         check("tests on SQLite", *PYTEST, *IN_TWO)
         rest.result()
     return failed
-
-
-def _find_a_browser(python: str) -> None:
-    if not any(map(shutil.which, (os.environ.get("CHROMIUM", "chromium"), *BROWSERS))):
-        subprocess.run([python, "-m", "playwright", "install", "chromium"])
 
 
 if __name__ == "__main__":

@@ -2,6 +2,8 @@
 
 import os
 import shutil
+import subprocess
+import sys
 
 from axe_playwright_python.sync_playwright import Axe
 
@@ -13,6 +15,8 @@ QUIET = ["--disable-background-networking", "--disable-component-update", "--dis
 def launch(playwright):
     names = (os.environ.get("CHROMIUM"), *BROWSERS)
     found = next(filter(None, (shutil.which(name) for name in names if name)), None)
+    if not found:
+        subprocess.run([sys.executable, "-m", "playwright", "install", "chromium"], check=True)
     return playwright.chromium.launch(executable_path=found, args=[*QUIET, "--disable-gpu"])
 
 
