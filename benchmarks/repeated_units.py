@@ -28,6 +28,8 @@ TASKS = {
 }
 FLOOR = 0.02  # seconds; a ratio of less is noise
 
+Growth = tuple[float, float, str, str]  # times the cost, seconds, the unit, the task
+
 
 def units(count: int, seed: int) -> list[str]:
     draw = random.Random(seed)
@@ -46,6 +48,15 @@ def cost(scorer: Scorer, case: Case) -> float:
     return time.process_time() - began
 
 
+def growth(scorer: Scorer, unit: str, name: str, size: int, turns: int = 1) -> Growth:
+    """The quickest of some turns at each size."""
+    cases = [answered(TASKS[name], unit, each) for each in (size // 10, size)]
+    costs = [[cost(scorer, case) for case in cases] for _ in range(turns)]
+    gc.collect()
+    small, large = map(min, zip(*costs, strict=True))
+    return large / max(small, FLOOR / 10), large, unit, name
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--size", type=int, default=50_000)
@@ -57,11 +68,10 @@ def main() -> None:
     gc.disable()  # its pauses would be taken for growth
     found = []
     for unit in (*PIECES, *units(options.random, options.seed)):
-        for name, task in TASKS.items():
-            sizes = (options.size // 10, options.size)
-            small, large = (cost(scorer, answered(task, unit, size)) for size in sizes)
-            found.append((large / max(small, FLOOR / 10), large, unit, name))
-        gc.collect()
+        for name in TASKS:
+            first = growth(scorer, unit, name, options.size)
+            # One timing of hundreds is often high by chance.
+            found.append(growth(scorer, unit, name, options.size, 7) if first[0] > 11 else first)
     slowest = max(large for _, large, _, _ in found)
     print(f"{len(found)} answers of {options.size:,} characters; the slowest took {slowest:.2f} s")
     for ratio, large, unit, name in sorted(found, reverse=True)[:8]:

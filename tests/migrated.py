@@ -38,7 +38,7 @@ def migrated_database():
 
 def _migrate(home, **env):
     program = (
-        "import django; django.setup(); from django.db import connection;"
+        "import django, gc; gc.disable(); django.setup(); from django.db import connection;"
         "from capbench_site.running.database import prepare_database;"
         "prepare_database(); connection.close()"
     )

@@ -45,6 +45,8 @@ def fisher_below(hits: int, total: int, all_hits: int, everyone: int) -> float:
     def ways(of: int, chosen: Any) -> Any:
         return gammaln(of + 1) - gammaln(chosen + 1) - gammaln(of - chosen + 1)
 
-    fewer = np.arange(max(0, total - (everyone - all_hits)), hits + 1)
+    # Twenty standard deviations down, the terms no longer count.
+    far_below = int(min(hits, total * all_hits / (everyone or 1)) - 10 * sqrt(total)) - 20
+    fewer = np.arange(max(0, total - (everyone - all_hits), far_below), hits + 1)
     logs = ways(all_hits, fewer) + ways(everyone - all_hits, total - fewer) - ways(everyone, total)
     return min(1.0, float(np.exp(logs).sum()))

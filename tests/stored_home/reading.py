@@ -1,5 +1,6 @@
 """All that can be read from the home in CAPBENCH_HOME. As a program, it prints that as JSON."""
 
+import gc
 import hashlib
 import html
 import json
@@ -82,6 +83,7 @@ def found_by(words):
 if __name__ == "__main__":
     import django
 
+    gc.set_threshold(100_000, 20, 100)  # as a command has it
     sys.path[0] = str(Path(__file__).resolve().parents[2])
     os.environ["DJANGO_SETTINGS_MODULE"] = "capbench_site.settings"
     django.setup()

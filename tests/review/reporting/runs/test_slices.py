@@ -91,6 +91,9 @@ def test_a_shuffled_column_raises_a_false_alarm_under_5_percent_of_the_time():
     assert 0.01 < 20 * hypergeom.cdf(most, 600, 480, 30) <= 0.05
     expected = fisher_exact([[3, 9], [40, 12]], alternative="less").pvalue
     assert fisher_below(3, 12, 43, 64) == pytest.approx(expected)
+    for hits in (57_000, 59_900, 60_000, 66_000):
+        exact = hypergeom.cdf(hits, 1_000_000, 750_000, 80_000)
+        assert fisher_below(hits, 80_000, 750_000, 1_000_000) == pytest.approx(exact, 1e-6, abs=0)
 
 
 def test_an_audit_gives_a_slice_its_estimate_where_the_sample_allows(reviewer):
