@@ -1,17 +1,29 @@
-"""Fixed statistics for SQLite's query planner.
+"""Statistics for the database's query planner."""
 
-With none, it assumes that `run = 3` leaves ten rows, and walks a whole run to find forty keys.
-ANALYZE would teach it better, but holds the one write lock for as long as it reads every index.
-"""
-
-from django.db import connection, transaction
+from django.db import connection, models, transaction
 
 ROWS = 1_000_000
 COARSE = {"run_id": 10, "dataset_id": 10, "scoring_id": 10, "queue": 3}  # distinct values
 LARGE_TABLES_HAVE = {"task_id", "result_id"}
+NOTICEABLE = 500  # rows
+
+
+def note_growth(model: type[models.Model], rows: int) -> None:
+    """PostgreSQL counts by itself only a minute later, and until then plans for a small table."""
+    if connection.vendor != "postgresql" or rows < NOTICEABLE:
+        return
+    table = connection.ops.quote_name(model._meta.db_table)
+    with connection.cursor() as cursor:
+        cursor.execute("SELECT reltuples FROM pg_class WHERE oid = %s::regclass", [table])
+        if rows > cursor.fetchone()[0] / 10:  # as its own rule has it
+            cursor.execute(f"ANALYZE (SKIP_LOCKED) {table}")
 
 
 def teach_planner() -> None:
+    """With no statistics, SQLite assumes that `run = 3` leaves ten rows. It gets fixed ones.
+
+    ANALYZE would teach it better, but holds the one write lock while it reads every index.
+    """
     if connection.vendor != "sqlite":
         return
     with transaction.atomic(), connection.cursor() as cursor:

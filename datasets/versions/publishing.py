@@ -21,6 +21,7 @@ from capbench_site.core.bulk import (
 )
 from capbench_site.core.errors import UserError
 from capbench_site.core.locks import held
+from capbench_site.core.planner import note_growth
 from capbench_site.core.progress import SILENT, Progress
 from capbench_site.trail import chain
 from datasets.tasks.models import Dataset, Revision, Task, Version
@@ -89,6 +90,7 @@ def write_version(
         position = next_position(dataset, dataset.version)
         delete_in_batches(Task.objects.filter(dataset=dataset, position__gte=position))
         count = before + _write_tasks(dataset, number, position, added, progress) - position
+        note_growth(Task, count - before)
         _write_revisions(dataset, number, revised or {}, progress)
         version = Version(
             dataset=dataset,

@@ -10,6 +10,7 @@ from capbench_site.core.canonical import digest
 from capbench_site.core.errors import UserError
 from capbench_site.core.locks import held
 from capbench_site.core.names import clean_name
+from capbench_site.core.planner import note_growth
 from capbench_site.core.progress import SILENT, Progress
 from capbench_site.core.wording import counted
 from capbench_site.trail import chain
@@ -182,6 +183,7 @@ def _store(run: Run, labels: Mapping[str, Any], results: Spool, progress: Progre
             insert_rows(Result, STORED, [(run.pk, at, *r) for at, r in enumerate(batch, count)])
         count += len(batch)
         progress.advance(len(batch))
+    note_growth(Result, count)
     with short_write():
         run.result_count = count
         run.save(update_fields=["result_count"])

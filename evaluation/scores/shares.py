@@ -11,6 +11,7 @@ from django.utils import timezone
 
 from capbench_site.config.home import cache_dir
 from capbench_site.core.bulk import insert_rows, short_write
+from capbench_site.core.planner import note_growth
 from capbench_site.core.progress import Progress
 from capbench_site.jobs import running
 from evaluation.scores.models import Score, Scoring, Share
@@ -52,6 +53,8 @@ def score_shares(
             store(scoring, share_pk, zip(result_pks, scores, strict=True))
             left = scoring.shares.filter(done=False).aggregate(n=Sum("size", default=0))["n"]
             progress.advance(progress.total - left - progress.done)
+    if to_the_end:
+        note_growth(Score, sum(sizes.values()))
 
 
 def _scored(

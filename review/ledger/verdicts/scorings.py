@@ -8,6 +8,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from capbench_site.core.bulk import among, short_write, values_in_order, write_batches
+from capbench_site.core.planner import note_growth
 from capbench_site.core.progress import Progress
 from datasets.tasks.models import Task
 from datasets.tasks.selectors import slices_of, states_of
@@ -29,7 +30,7 @@ _Scored = namedtuple("_Scored", FIELDS)  # type: ignore[misc]
 
 def follow(scoring: Scoring, progress: Progress) -> None:
     run, version = scoring.run, scoring.version.number
-    progress.stage(f"Queueing {run.name}", scoring.scores.count())
+    progress.stage(f"Queueing {run.name}", count := scoring.scores.count())
     scores: Iterator[Any] = map(
         _Scored._make, chain.from_iterable(values_in_order(scoring.scores.all(), *FIELDS))
     )
@@ -40,6 +41,7 @@ def follow(scoring: Scoring, progress: Progress) -> None:
             evidence = Evidence(lock_dataset(run.dataset_id), [v.task_id for v in verdicts])
             keep(verdicts, evidence, replacing=stored)
         progress.advance(len(batch))
+    note_growth(Verdict, count)
 
 
 def score_fields(scores: QuerySet[Score]) -> "QuerySet[Score, Any]":
