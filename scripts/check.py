@@ -18,7 +18,7 @@ from environment import ROOT, prepare
 # Where the database matters: locks, races, search, raw SQL, and moving data between the two.
 ON_POSTGRES = """
     capbench_site/backups capbench_site/test_jobs.py capbench_site/test_trail.py deployment
-    capbench_site/test_bulk.py capbench_site/test_prepared.py
+    capbench_site/test_bulk.py capbench_site/test_prepared.py capbench_site/test_planner.py
     stored_home datasets/access/test_access.py datasets/browsing datasets/versions review/ledger
     review/custody/erasing review/custody/trail review/reviewing/queue review/reporting/results
     review/reporting/dashboard review/reporting/reports/test_report.py

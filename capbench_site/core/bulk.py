@@ -119,6 +119,10 @@ def insert_rows(
     )
     values = _encoded(list(rows), () if json_as_text else json_columns)
     with connection.cursor() as cursor:
+        if len(values) == 1:  # on PostgreSQL, the other ways take several round trips
+            places = ", ".join(["%s"] * len(columns))
+            cursor.execute(f"INSERT INTO {target} VALUES ({places}){ending}", values[0])
+            return
         if connection.vendor == "postgresql" and not replace_on:
             with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
                 for row in values:

@@ -1,4 +1,4 @@
-"""On SQLite, the server's threads take turns at the review screen's steps."""
+"""The server's threads take turns at the review screen's steps."""
 
 import threading
 from collections.abc import Iterator
@@ -6,14 +6,17 @@ from contextlib import contextmanager
 
 from django.db import connection
 
-LONGEST_WAIT = 3  # seconds; then a step goes ahead, so that one slow step stalls nobody for long
+# Seconds; then a step goes ahead, so that one slow step stalls nobody for long.
+LONGEST_WAIT = 3
+LONGEST_ON_POSTGRES = 0.5  # there, the slow one may be waiting on another dataset
 _turn = threading.Lock()
 
 
 @contextmanager
 def one_at_a_time() -> Iterator[None]:
-    """SQLite's own waiting is by sleep and retry, which idles the lock and starves some writers."""
-    taken = connection.vendor == "sqlite" and _turn.acquire(timeout=LONGEST_WAIT)
+    """A thread that holds the database's lock would otherwise wait for others at each query."""
+    patience = LONGEST_WAIT if connection.vendor == "sqlite" else LONGEST_ON_POSTGRES
+    taken = _turn.acquire(timeout=patience)
     try:
         yield
     finally:
