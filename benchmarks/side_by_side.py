@@ -17,7 +17,7 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack
 from functools import partial
-from itertools import islice
+from itertools import count, islice
 from pathlib import Path
 from typing import Any
 
@@ -30,6 +30,7 @@ from tests.shared import ROOT
 Measure = Callable[[], float]
 
 ROWS, TEAM, SECONDS = 10_000, 6, 4
+MOST_A_TURN = 360  # decisions, so that the queue of 2,700 lasts for all the turns
 BY_WORDS = {"CAPBENCH_SIMILARITY": "lexical", "CAPBENCH_MEANING": "off"}
 OURS, RATE = "This checkout", "Decisions a second, six reviewers"
 
@@ -110,11 +111,11 @@ def in_turns(measures: Mapping[str, Measure], turns: int) -> dict[str, float]:
 
 
 def rate_of(team: Sequence[Measure]) -> float:
-    began = time.monotonic()
+    began, numbers = time.monotonic(), count()
 
     def work(decide: Measure) -> int:
         made = 0
-        while time.monotonic() < began + SECONDS:
+        while time.monotonic() < began + SECONDS and next(numbers) < MOST_A_TURN:
             decide()
             made += 1
         return made
