@@ -14,6 +14,7 @@ EAGER = 2.0  # seconds of that; a lock that is held for longer will not be freed
 GAP = 2 * LOOK_MS / 1000
 COMPANY_STAYS = 10.0  # seconds after another's last write
 LONGEST_PAUSE = 0.2
+_IN_MEMORY = 2
 _WRITES = ("BEGIN IMMEDIATE", "INSERT", "UPDATE", "DELETE")
 
 
@@ -37,7 +38,7 @@ def _eagerly(execute: Callable[..., Any], sql: str, params: Any, many: bool, con
     database = context["connection"].connection
     if many or database.in_transaction or not sql.startswith(_WRITES):
         return execute(sql, params, many, context)
-    with _pragma(database, "busy_timeout", most=LOOK_MS):
+    with _pragma(database, "busy_timeout", LOOK_MS):
         until = time.monotonic() + EAGER
         while time.monotonic() < until:
             try:
@@ -69,7 +70,9 @@ def short_write() -> Iterator[None]:
             yield
         return
     time.sleep(max(0.0, _pace.resume - time.monotonic()))
-    with transaction.atomic():
+    connection.ensure_connection()
+    # Else SQLite copies each page that a statement changes to a file, in case the statement fails.
+    with _pragma(connection.connection, "temp_store", _IN_MEMORY), transaction.atomic():
         began = time.monotonic()
         yield
     ended = time.monotonic()
@@ -89,14 +92,14 @@ def fleeting_write() -> Iterator[None]:
     else:
         connection.ensure_connection()
         # With a write-ahead log, level 1 cannot damage the file.
-        with _pragma(connection.connection, "synchronous", most=1), transaction.atomic():
+        with _pragma(connection.connection, "synchronous", 1), transaction.atomic():
             yield
 
 
 @contextmanager
-def _pragma(database: sqlite3.Connection, name: str, *, most: int) -> Iterator[None]:
+def _pragma(database: sqlite3.Connection, name: str, value: int) -> Iterator[None]:
     (usual,) = database.execute(f"PRAGMA {name}").fetchone()
-    database.execute(f"PRAGMA {name} = {min(usual, most)}")
+    database.execute(f"PRAGMA {name} = {value}")
     try:
         yield
     finally:

@@ -21,6 +21,7 @@ def other(transactional_db, monkeypatch):
 
 
 def pragma(name):
+    connection.ensure_connection()
     return connection.connection.execute(f"PRAGMA {name}").fetchone()[0]
 
 
@@ -65,3 +66,12 @@ def test_only_a_fleeting_write_goes_without_the_disk(transactional_db):
     levels.append(pragma("synchronous"))
     connection.close()
     assert (levels, Group.objects.count()) == ([1, 2], 0)
+
+
+@sqlite_pass
+def test_only_a_short_write_keeps_its_temporary_pages_in_memory(transactional_db):
+    """A sort or a vacuum of a large database must still be free to use the disk."""
+    usual = pragma("temp_store")
+    with turns.short_write():
+        within = pragma("temp_store")
+    assert (usual, within, pragma("temp_store")) == (0, 2, 0)
