@@ -12,7 +12,7 @@ _put_off: list[str] | None = None
 def import_parts(app: str, name: str) -> list[ModuleType]:
     """Import the module called `name` from every subpackage of `app` that has one."""
     folder = Path(import_module(app).__path__[0])
-    found = [*folder.glob(f"*/{name}.py"), *folder.glob(f"*/*/{name}.py")]
+    found = [*folder.glob(f"*/{name}.py"), *folder.glob(f"[!_]*/[!_]*/{name}.py")]
     packages = sorted(
         (file.parent.relative_to(folder).parts for file in found), key=lambda p: p[-1]
     )

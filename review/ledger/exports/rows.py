@@ -69,7 +69,7 @@ def _row(
         row["steps"] = record.steps
     if record.contexts:
         row["contexts"] = record.contexts
-    return row | {
+    row |= {
         "response": record.response,
         "status": record.status,
         "profile": record.profile,
@@ -89,6 +89,7 @@ def _row(
         "completion_tokens": record.completion_tokens,
         "latency_ms": record.latency_ms,
     }
+    return row
 
 
 def _reused(origin: Decision) -> Row:
