@@ -28,9 +28,12 @@ def bind(*, host: str, port: int) -> socket.socket:
         raise UserError(f"{port} is not a port: choose one from 1 to 65535.")
     family = socket.AF_INET6 if ":" in host else socket.AF_INET
     try:
-        return socket.create_server((host, port), family=family, backlog=1024)
+        listening = socket.create_server((host, port), family=family, backlog=1024)
     except OSError as error:
         raise UserError(f"Cannot listen on {host}:{port} ({error}). Try --port.") from error
+    # Now, or a browser that connects while the server starts waits 40 ms for each reply.
+    listening.setsockopt(socket.IPPROTO_TCP, socket.TCP_NODELAY, 1)
+    return listening
 
 
 def serve(listening: socket.socket, *, processes: int, threads: int) -> None:
