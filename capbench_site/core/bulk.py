@@ -118,10 +118,10 @@ def insert_rows(
         model, tuple(columns), tuple(replace_on), frozenset(alike)
     )
     values = _encoded(list(rows), () if json_as_text else json_columns)
+    one_row = f"({', '.join(['%s'] * len(columns))})"
     with connection.cursor() as cursor:
         if len(values) == 1:  # on PostgreSQL, the other ways take several round trips
-            places = ", ".join(["%s"] * len(columns))
-            cursor.execute(f"INSERT INTO {target} VALUES ({places}){ending}", values[0])
+            cursor.execute(f"INSERT INTO {target} VALUES {one_row}{ending}", values[0])
             return
         if connection.vendor == "postgresql" and not replace_on:
             with connection.wrap_database_errors, cursor.copy(f"COPY {target} FROM STDIN") as copy:
@@ -132,7 +132,7 @@ def insert_rows(
         together = connection.vendor == "sqlite" and len(values) > FEW_ROWS
         most = MOST_VALUES // len(columns) if together else 1
         for size, lots in groupby(batches(values, most), len):
-            places = ", ".join([f"({', '.join(['%s'] * len(columns))})"] * size)
+            places = ", ".join([one_row] * size)
             flat = [list(chain.from_iterable(some)) for some in lots]
             cursor.executemany(f"INSERT INTO {target} VALUES {places}{ending}", flat)
 

@@ -34,17 +34,19 @@ def next_case(*, by: User, scope: Scope, holding: Keys = (), screen: str = "") -
     `holding`: results that the caller already has, to load ahead. Mind the verdict's `blind`.
     """
     scope.check(by)
-    offers, without = Offers.to(by, scope), list(holding)
+    offers, tallies, without = Offers.to(by, scope), scope.few_tallies(), list(holding)
     for stage in offers.stages():
-        while found := _shortlist(offers, stage, without):
+        while found := _shortlist(offers, stage, tallies, without):
             if case := _claim(*found, without, offers, stage, screen):
                 return case
     return None
 
 
-def _shortlist(offers: Offers, stage: Stage, without: Keys) -> tuple[int, Keys] | None:
+def _shortlist(
+    offers: Offers, stage: Stage, tallies: Keys | None, without: Keys
+) -> tuple[int, Keys] | None:
     """A dataset and its best cases. Read with no lock, as a narrow filter may have far to look."""
-    tallies, now = offers.scope.few_tallies(), timezone.now()
+    now = timezone.now()
     crowded = offers.scope.crowded_runs() if tallies is None and not stage.blind else None
     runs: Sequence[int | None] = [None] if crowded is None else crowded
     best = sorted(

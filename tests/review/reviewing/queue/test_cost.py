@@ -13,6 +13,7 @@ from review.reviewing.queue.offers import Offers
 from review.reviewing.queue.progress import progress_of
 from review.reviewing.queue.scope import Scope
 from review.reviewing.queue.serving import _best
+from tests.homes import sqlite_pass
 from tests.review.reviewing.queue.making import (
     make_blind,
     result,
@@ -87,7 +88,7 @@ def test_a_crowded_queue_gives_the_same_cases_and_counts(reviewer, monkeypatch):
     assert [waiting for _, waiting in usual] == [8, 6, 3]
 
 
-@pytest.mark.skipif(connection.vendor != "sqlite", reason="It counts SQLite's steps.")
+@sqlite_pass
 def test_the_next_case_costs_the_same_however_many_wait_in_a_hidden_run(reviewer, monkeypatch):
     monkeypatch.setattr(scoping, "A_QUERY", 1)
     wrong_run(2), wrong_run(2)
